@@ -1,0 +1,51 @@
+// Bundles the command line into dist/. One bundle starts several times faster than the packages
+// that it is made of, and a chunk is loaded only by the command or provider that needs it.
+
+import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const [outdir = "dist"] = process.argv.slice(2);
+await rm(outdir, { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: { assay: "src/hosts/cli/main.ts" },
+  outdir,
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // jsonc-parser's `main` is a UMD file whose imports cannot be followed.
+  mainFields: ["module", "main"],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: "none",
+  loader: { ".md": "text" },
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  metafile: true,
+  logLevel: "warning",
+});
+await chmod(join(outdir, "assay.js"), 0o755);
+await writeFile(
+  join(outdir, "THIRD-PARTY-LICENSES.txt"),
+  await licencesOf(Object.keys(metafile.inputs)),
+);
+
+async function licencesOf(inputs) {
+  const folders = new Set(
+    inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map(async (folder) => {
+    const { name, version, license } = JSON.parse(
+      await readFile(join(folder, "package.json"), "utf8"),
+    );
+    const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  return (await Promise.all(notices)).join(`\n\n${"-".repeat(72)}\n\n`);
+}

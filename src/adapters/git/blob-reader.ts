@@ -1,0 +1,67 @@
+import { LIMITS } from "../../core/limits.ts";
+import { type Git, GitFailure, type GitProcess } from "./git.ts";
+
+const ARGS = ["cat-file", "--batch"];
+
+/** Reads objects through one long-lived `git cat-file --batch`. */
+export class BlobReader {
+  private running?: { process: GitProcess; chunks: AsyncIterator<Buffer> };
+  private unread: Buffer = Buffer.alloc(0);
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly git: Git) {}
+
+  /** Undefined if the object is missing, as in a partial clone, or too large. */
+  read(id: string): Promise<Buffer | undefined> {
+    const blob = this.queue.then(() => this.request(id));
+    this.queue = blob.catch(() => {});
+    return blob;
+  }
+
+  async close(): Promise<void> {
+    this.running?.process.child.kill();
+    this.running?.process.child.stdout.destroy();
+    await this.running?.process.exited;
+  }
+
+  private async request(id: string): Promise<Buffer | undefined> {
+    this.start().process.child.stdin.write(`${id}\n`);
+    while (!this.unread.includes("\n")) {
+      this.unread = Buffer.concat([this.unread, await this.nextChunk()]);
+    }
+    const header = this.take(this.unread.indexOf("\n") + 1).toString();
+    const size = Number(/ (\d+)\n$/.exec(header)?.[1]);
+    if (Number.isNaN(size)) return undefined;
+
+    const parts: Buffer[] = [];
+    // A line break follows the content.
+    for (let left = size + 1; left > 0; ) {
+      if (this.unread.length === 0) this.unread = await this.nextChunk();
+      const part = this.take(left);
+      if (size <= LIMITS.fileBytes) parts.push(part);
+      left -= part.length;
+    }
+    return size <= LIMITS.fileBytes ? Buffer.concat(parts, size) : undefined;
+  }
+
+  private take(length: number): Buffer {
+    const taken = this.unread.subarray(0, length);
+    this.unread = this.unread.subarray(taken.length);
+    return taken;
+  }
+
+  private async nextChunk(): Promise<Buffer> {
+    const { process, chunks } = this.start();
+    const next = await chunks.next();
+    if (next.done) throw new GitFailure(ARGS, (await process.exited).stderr);
+    return next.value;
+  }
+
+  private start(): NonNullable<BlobReader["running"]> {
+    if (!this.running) {
+      const process = this.git.start(ARGS);
+      this.running = { process, chunks: process.child.stdout[Symbol.asyncIterator]() };
+    }
+    return this.running;
+  }
+}

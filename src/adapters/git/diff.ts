@@ -1,0 +1,131 @@
+import { parsePatch } from "diff";
+import {
+  asBinary,
+  blankDiff,
+  type ChangeKind,
+  diffLines,
+  type FileDiff,
+  type Hunk,
+  toHunk,
+} from "../../core/diff.ts";
+import { LIMITS, mebibytes, tooLarge } from "../../core/limits.ts";
+import { decodeName, decodeText, plural } from "../../core/text.ts";
+import { type Git, splitFields } from "./git.ts";
+
+const KINDS: Record<string, ChangeKind> = {
+  A: "added",
+  D: "deleted",
+  R: "renamed",
+  C: "copied",
+  T: "type-changed",
+};
+const SECTION_START = Buffer.from("\ndiff --git ");
+
+export function diffArguments(
+  format: string[],
+  base: string,
+  head: string,
+  pathspecs: readonly string[],
+): string[] {
+  return ["diff-tree", "-r", "-M", ...format, base, head, "--", ...pathspecs];
+}
+
+/** Names, kinds and counts come from git's `-z` listings; only the hunks come from its patch. */
+export async function readDiff(
+  git: Git,
+  base: string,
+  head: string,
+  pathspecs: readonly string[],
+): Promise<FileDiff[]> {
+  const args = (...format: string[]): string[] => diffArguments(format, base, head, pathspecs);
+  // Without rename detection this reads no file, so a change past the limit is refused at once.
+  const names = splitFields(await git.bytes(args("-z", "--name-only", "--no-renames")));
+  if (names.length > LIMITS.changedFiles) {
+    throw tooLarge(`The change touches ${plural(names.length, "path")}`, LIMITS.changedFiles);
+  }
+  const [listing, sections] = await Promise.all([
+    git.bytes(args("-z", "--raw", "--numstat")),
+    readSections(git.stream(args("--patch"))),
+  ]);
+  let next = 0;
+  return readListing(splitFields(listing)).map((file) => {
+    // Git writes a type change as a deletion and then an addition.
+    const count = file.change === "type-changed" ? 2 : 1;
+    const own = sections.slice(next, next + count);
+    next += count;
+    if (file.binary) return file;
+    if (own.includes(null)) return { ...file, omitted: "oversized" };
+    const [first = [], second] = own.map((section) => hunksOf(section as Buffer));
+    const texts = (hunks: Hunk[]): string[] => hunks.flat().map((line) => line.text);
+    return { ...file, hunks: second ? diffLines(texts(first), texts(second)) : first };
+  });
+}
+
+/** Reads `--raw` records, then the `--numstat` records that follow them in the same order. */
+function readListing(fields: Buffer[]): FileDiff[] {
+  let index = 0;
+  const next = (): string => decodeName(fields[index++] ?? Buffer.alloc(0));
+  const realMode = (mode = ""): string | null => (/^0+$/.test(mode) ? null : mode);
+  const files: FileDiff[] = [];
+  while (fields[index]?.toString("latin1", 0, 1) === ":") {
+    const [oldMode, newMode, , , status = ""] = next().slice(1).split(" ");
+    const oldPath = /^[RC]/.test(status) ? next() : null;
+    files.push({
+      ...blankDiff(next()),
+      oldPath,
+      change: KINDS[status.charAt(0)] ?? "modified",
+      oldMode: realMode(oldMode),
+      newMode: realMode(newMode),
+    });
+  }
+  return files.map((file) => {
+    const [additions, deletions] = next().split("\t");
+    if (file.oldPath !== null) index += 2;
+    if (additions === "-") return asBinary(file);
+    return { ...file, additions: Number(additions), deletions: Number(deletions) };
+  });
+}
+
+/** Cuts a patch into one piece a file. An oversized piece is null, and is never held whole. */
+async function readSections(patch: AsyncIterable<Buffer>): Promise<(Buffer | null)[]> {
+  const sections: (Buffer | null)[] = [];
+  let parts: Buffer[] = [];
+  let size = 0;
+  let total = 0;
+  const append = (part: Buffer): void => {
+    size += part.length;
+    if (size <= LIMITS.fileDiffBytes) parts.push(part);
+  };
+  const finish = (): void => {
+    const fits = size <= LIMITS.fileDiffBytes;
+    sections.push(fits ? Buffer.concat(parts) : null);
+    total += fits ? size : 0;
+    if (total > LIMITS.changeBytes) throw tooLarge("The diff", mebibytes(LIMITS.changeBytes));
+    parts = [];
+    size = 0;
+  };
+
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of patch) {
+    rest = Buffer.concat([rest, chunk]);
+    for (let at = rest.indexOf(SECTION_START); at >= 0; at = rest.indexOf(SECTION_START)) {
+      append(rest.subarray(0, at + 1));
+      finish();
+      rest = rest.subarray(at + 1);
+    }
+    // The next chunk may complete a boundary that begins in this one.
+    const settled = Math.max(0, rest.length - SECTION_START.length);
+    append(rest.subarray(0, settled));
+    rest = rest.subarray(settled);
+  }
+  append(rest);
+  if (size > 0) finish();
+  return sections;
+}
+
+function hunksOf(section: Buffer): Hunk[] {
+  const start = section.indexOf("\n@@ ");
+  if (start < 0) return [];
+  const text = decodeText(section.subarray(start + 1)).replaceAll("\r\n", "\n");
+  return parsePatch(text).flatMap((patch) => patch.hunks.map(toHunk));
+}

@@ -1,0 +1,110 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { buffer } from "node:stream/consumers";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+
+export interface GitProcess {
+  child: ChildProcessWithoutNullStreams;
+  /** Never rejects, so a caller may read the output first. */
+  exited: Promise<{ code: number | null; stderr: string; error?: Error }>;
+}
+
+/** Runs git in one folder, with one environment. No argument ever passes through a shell. */
+export class Git {
+  constructor(
+    readonly cwd: string,
+    readonly env: Environment,
+    readonly signal: AbortSignal,
+    private readonly settings: readonly string[] = [],
+  ) {}
+
+  with(changes: { cwd?: string; env?: Environment; settings?: string[] }): Git {
+    const settings = [...this.settings, ...(changes.settings ?? [])];
+    return new Git(changes.cwd ?? this.cwd, { ...this.env, ...changes.env }, this.signal, settings);
+  }
+
+  start(args: readonly string[]): GitProcess {
+    const child = spawn("git", [...this.settings.flatMap((pair) => ["-c", pair]), ...args], {
+      cwd: this.cwd,
+      env: { ...this.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" },
+      // In a group of its own, git outlives Ctrl-C long enough for the findings so far to be shown.
+      detached: process.platform !== "win32",
+    });
+    // Git may exit before it has read its input. Its exit code tells why.
+    child.stdin.on("error", () => {});
+    const stderr = buffer(child.stderr).catch(() => "");
+    const exited: GitProcess["exited"] = new Promise((resolve) => {
+      child.once("error", (error) => resolve({ code: null, stderr: "", error }));
+      child.once("close", async (code) => resolve({ code, stderr: String(await stderr) }));
+    });
+    return { child, exited };
+  }
+
+  /** Yields git's output as it comes, and throws if git fails. Leaving early stops git. */
+  async *stream(args: readonly string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
+    this.signal.throwIfAborted();
+    const { child, exited } = this.start(args);
+    const stop = (): boolean => child.kill();
+    this.signal.addEventListener("abort", stop);
+    try {
+      child.stdin.end(options.input);
+      yield* child.stdout;
+      const { code, stderr, error } = await exited;
+      this.signal.throwIfAborted();
+      if (error) {
+        throw new AssayError("git", `Could not run git: ${error.message}.`, "Install git.");
+      }
+      if (code !== 0 && !options.okCodes?.includes(code ?? -1)) throw new GitFailure(args, stderr);
+    } finally {
+      this.signal.removeEventListener("abort", stop);
+      stop();
+    }
+  }
+
+  bytes(args: readonly string[], options?: RunOptions): Promise<Buffer> {
+    return buffer(this.stream(args, options));
+  }
+
+  async text(args: readonly string[]): Promise<string> {
+    return (await this.bytes(args)).toString("utf8").replace(/\n$/, "");
+  }
+
+  /** For questions that git answers with "no" by failing. */
+  async ask(args: readonly string[]): Promise<string | undefined> {
+    try {
+      return await this.text(args);
+    } catch (error) {
+      if (error instanceof GitFailure) return undefined;
+      throw error;
+    }
+  }
+}
+
+interface RunOptions {
+  input?: Buffer;
+  okCodes?: number[];
+}
+
+export class GitFailure extends AssayError {
+  constructor(
+    args: readonly string[],
+    readonly stderr: string,
+  ) {
+    super(
+      "git",
+      `git ${args[0]} failed: ${stderr.trim().split("\n").slice(0, 4).join(" ")}`,
+      "Mend what git reports, and run again. `git fsck` finds missing or damaged objects.",
+    );
+  }
+}
+
+/** The fields of `-z` output. They stay bytes, because names need not be UTF-8. */
+export function splitFields(output: Buffer): Buffer[] {
+  const fields: Buffer[] = [];
+  let start = 0;
+  for (let end = output.indexOf(0); end >= 0; end = output.indexOf(0, start)) {
+    fields.push(output.subarray(start, end));
+    start = end + 1;
+  }
+  return fields;
+}

@@ -1,0 +1,142 @@
+import { createHash } from "node:crypto";
+import { blankDiff, type FileDiff } from "../../core/diff.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { PinnedChange } from "../../core/snapshot.ts";
+import { diffArguments, readDiff } from "./diff.ts";
+import { GitFailure } from "./git.ts";
+import type { ObjectStore } from "./object-store.ts";
+import { fromTop } from "./pathspecs.ts";
+import type { Repository } from "./repository.ts";
+import {
+  findCommit,
+  findDefaultBranch,
+  firstParent,
+  mergeBase,
+  resolveRevision,
+} from "./revisions.ts";
+import { pinIndex, pinWorkingTree, writingTo } from "./uncommitted.ts";
+
+export type LocalTarget =
+  | { kind: "working-tree" | "staged"; base?: string }
+  | { kind: "commit"; revision: string }
+  | { kind: "range"; from: string; to: string };
+
+/** The commits at a change's ends. A null base is an empty repository; a null head, no commit. */
+interface Ends extends Pick<PinnedChange, "description" | "base" | "head"> {
+  target: string | null;
+  warning?: string;
+}
+
+/** Pins what the user named as two trees in the store, and reads the diff between them. */
+export async function pinLocalChange(
+  repo: Repository,
+  store: ObjectStore,
+  target: LocalTarget,
+  filters: readonly string[],
+): Promise<PinnedChange> {
+  const pathspecs = filters.map((filter) => fromTop(repo, filter));
+  const ends = await findEnds(repo, target);
+  await store.create(repo.objectFolders, repo.objectFormat);
+  const isWorking = ends.head === null && target.kind === "working-tree";
+  const working = isWorking ? await pinWorkingTree(repo, store, pathspecs) : undefined;
+  const empty = createHash(repo.objectFormat).update("tree 0\0").digest("hex");
+  const base = ends.base ?? empty;
+  const head = ends.head ?? working?.tree ?? (await pinIndex(repo, store));
+
+  const diff = await readDiff(store.git, base, head, pathspecs).catch(async (error: unknown) => {
+    if (!(error instanceof GitFailure)) throw error;
+    // A partial clone lacks some blobs. Its own git fetches those of a diff in one request.
+    await writingTo(store, repo).bytes(diffArguments(["--numstat"], base, head, pathspecs));
+    return readDiff(store.git, base, head, pathspecs);
+  });
+  const files = [...diff, ...(working?.oversized.map(oversizedFile) ?? [])];
+  if (files.length === 0 && filters.length > 0) {
+    const present = await store.git.text(diffArguments(["--name-only"], empty, head, pathspecs));
+    if (!present) throw nothingMatches(filters);
+  }
+  const nested = working?.nested.map((path) => `${path} is a repository of its own: left out.`);
+  return {
+    description: ends.description,
+    base: ends.base,
+    head: ends.head,
+    files,
+    untracked: working?.untracked ?? [],
+    trees: {
+      base: store.tree(base),
+      head: store.tree(head),
+      target: store.tree(ends.target ?? empty),
+    },
+    warnings: [...(ends.warning ? [ends.warning] : []), ...(nested ?? [])],
+  };
+}
+
+async function findEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
+  if (target.kind === "commit") {
+    const head = await resolveRevision(repo, target.revision);
+    const base = await firstParent(repo, head);
+    return {
+      description: `commit ${head.commit.slice(0, 10)}`,
+      base,
+      head: head.commit,
+      target: base,
+    };
+  }
+  if (target.kind === "range") {
+    const from = await resolveRevision(repo, target.from);
+    const to = await resolveRevision(repo, target.to);
+    const base = await mergeBase(repo, from, to);
+    return { description: `${from.name}..${to.name}`, base, head: to.commit, target: from.commit };
+  }
+  if (repo.root !== null) return findUncommittedEnds(repo, target.kind === "staged", target.base);
+  if (target.kind === "working-tree" && target.base !== undefined) {
+    return findEnds(repo, { kind: "range", from: target.base, to: "HEAD" });
+  }
+  throw new AssayError(
+    "usage",
+    "A bare repository has no working tree or index to review.",
+    "Name a range, as in `assay review main..feature`, or use `--commit REV`.",
+  );
+}
+
+async function findUncommittedEnds(
+  repo: Repository,
+  staged: boolean,
+  baseName: string | undefined,
+): Promise<Ends> {
+  const what = staged ? "staged changes" : "the working tree";
+  const commit = await findCommit(repo, "HEAD");
+  const named = baseName === undefined ? undefined : await resolveRevision(repo, baseName);
+  if (!commit) return { description: what, base: null, head: null, target: named?.commit ?? null };
+
+  const branch = named ?? (staged ? undefined : await findDefaultBranch(repo));
+  if (branch) {
+    const base = await mergeBase(repo, branch, { name: "HEAD", commit });
+    return {
+      description: `${what} against ${branch.name}`,
+      base,
+      head: null,
+      target: branch.commit,
+    };
+  }
+  const warning =
+    "Found no default branch, so only uncommitted changes are reviewed. Name one with --base.";
+  return {
+    description: what,
+    base: commit,
+    head: null,
+    target: commit,
+    ...(!staged && { warning }),
+  };
+}
+
+function oversizedFile(path: string): FileDiff {
+  return { ...blankDiff(path), change: "added", binary: true, omitted: "oversized" };
+}
+
+function nothingMatches(filters: readonly string[]): AssayError {
+  return new AssayError(
+    "usage",
+    `No file matches ${filters.join(" ")}.`,
+    "Check the spelling. Paths are relative to the current folder.",
+  );
+}

@@ -1,0 +1,104 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { remember } from "../../core/collections.ts";
+import { entryKind } from "../../core/diff.ts";
+import type { Environment } from "../../core/environment.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { decodeName } from "../../core/text.ts";
+import type { Tree, TreeEntry } from "../../core/tree.ts";
+import { BlobReader } from "./blob-reader.ts";
+import { Git, splitFields } from "./git.ts";
+
+/**
+ * A private bare repository that borrows the objects of the user's. It has no settings,
+ * attributes, replacements or remotes, so nothing that a user or a change configures can alter
+ * what is read here, and a missing object is never fetched behind our back.
+ */
+export class ObjectStore {
+  readonly git: Git;
+  private readonly blobs: BlobReader;
+  private readonly trees = new Map<string, Tree>();
+
+  constructor(
+    readonly folder: string,
+    env: Environment,
+    signal: AbortSignal,
+  ) {
+    const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!EXEC_PATH)/.test(name));
+    const isolated = {
+      ...Object.fromEntries(inherited),
+      GIT_DIR: folder,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ATTR_NOSYSTEM: "1",
+      HOME: folder,
+      XDG_CONFIG_HOME: folder,
+    };
+    const settings = [
+      `core.attributesFile=${devNull}`,
+      `core.bigFileThreshold=${LIMITS.fileBytes}`,
+    ];
+    this.git = new Git(folder, isolated, signal, settings);
+    this.blobs = new BlobReader(this.git);
+  }
+
+  get objectsFolder(): string {
+    return join(this.folder, "objects");
+  }
+
+  async create(borrowFrom: readonly string[], objectFormat: string): Promise<void> {
+    await mkdir(join(this.objectsFolder, "info"), { recursive: true });
+    await mkdir(join(this.folder, "refs"), { recursive: true });
+    const extension =
+      objectFormat === "sha1" ? "" : `[extensions]\nobjectformat = ${objectFormat}\n`;
+    const files = {
+      HEAD: "ref: refs/heads/none\n",
+      config: `[core]\nrepositoryformatversion = 1\nbare = true\n${extension}`,
+      "objects/info/alternates": borrowFrom.map((path) => `${path}\n`).join(""),
+    };
+    for (const [name, text] of Object.entries(files))
+      await writeFile(join(this.folder, name), text);
+  }
+
+  /** `id` names a tree or a commit. */
+  tree(id: string): Tree {
+    return remember(this.trees, id, () => new GitTree(id, this.git, this.blobs));
+  }
+
+  close(): Promise<void> {
+    return this.blobs.close();
+  }
+}
+
+class GitTree implements Tree {
+  private listing?: Promise<Map<string, TreeEntry>>;
+
+  constructor(
+    readonly id: string,
+    private readonly git: Git,
+    private readonly blobs: BlobReader,
+  ) {}
+
+  list(): Promise<ReadonlyMap<string, TreeEntry>> {
+    this.listing ??= this.git.bytes(["ls-tree", "-r", "-z", this.id]).then((output) => {
+      const entries = splitFields(output).map((field): [string, TreeEntry] => {
+        const tab = field.indexOf("\t");
+        const [mode = "", , id = ""] = field.toString("latin1", 0, tab).split(" ");
+        return [decodeName(field.subarray(tab + 1)), { kind: entryKind(mode), id }];
+      });
+      return new Map(entries);
+    });
+    return this.listing;
+  }
+
+  async read(path: string): Promise<Buffer | undefined> {
+    const entry = (await this.list()).get(path);
+    return entry?.kind === "file" ? this.blobs.read(entry.id) : undefined;
+  }
+
+  async search(text: string): Promise<string[]> {
+    const args = ["grep", "-l", "-z", "-I", "-i", "-F", "-f", "-", this.id];
+    const output = await this.git.bytes(args, { input: Buffer.from(text), okCodes: [1] });
+    return splitFields(output).map((field) => decodeName(field.subarray(this.id.length + 1)));
+  }
+}

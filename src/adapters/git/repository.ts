@@ -1,0 +1,55 @@
+import { delimiter, resolve } from "node:path";
+import { AssayError } from "../../core/errors.ts";
+import { type Git, GitFailure } from "./git.ts";
+
+/** The user's repository. It answers questions about names and history, and is never written. */
+export interface Repository {
+  /** Runs where the user is, so that variables such as `GIT_DIR` mean what they meant there. */
+  git: Git;
+  /** The top of the working tree; null in a bare repository. */
+  root: string | null;
+  /** The path from the top to where the user is: empty, or ending in a slash. */
+  prefix: string;
+  gitFolder: string;
+  indexFile: string;
+  objectFolders: string[];
+  objectFormat: string;
+  shallow: boolean;
+}
+
+/** Undefined if git finds no repository there. */
+export async function findRepository(git: Git): Promise<Repository | undefined> {
+  const questions = [
+    ...["--is-inside-work-tree", "--is-shallow-repository", "--show-object-format"],
+    ...["--absolute-git-dir", "--git-path", "index", "--git-path", "objects", "--show-prefix"],
+  ];
+  let answers: string[];
+  try {
+    answers = (await git.text(["rev-parse", ...questions, "--show-cdup"])).split("\n");
+  } catch (error) {
+    if (error instanceof GitFailure && /not a git repository/.test(error.stderr)) return undefined;
+    throw error;
+  }
+  const [inWorkTree, shallow, objectFormat = "", gitFolder = "", ...paths] = answers;
+  const [index = "", objects = "", prefix = "", up = ""] = paths;
+  // A server's hooks see the objects of a push through this variable.
+  const borrowed = git.env.GIT_ALTERNATE_OBJECT_DIRECTORIES?.split(delimiter) ?? [];
+  return {
+    git,
+    root: inWorkTree === "true" ? resolve(git.cwd, up) : null,
+    prefix,
+    gitFolder,
+    indexFile: resolve(git.cwd, index),
+    objectFolders: [objects, ...borrowed].map((path) => resolve(git.cwd, path)),
+    objectFormat,
+    shallow: shallow === "true",
+  };
+}
+
+export function notARepository(folder: string): AssayError {
+  return new AssayError(
+    "input",
+    `${folder} is not in a git repository.`,
+    "Run Assay inside one, name one with `-C DIR`, or review a diff with `--patch FILE`.",
+  );
+}

@@ -1,0 +1,102 @@
+import { AssayError } from "../../core/errors.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Revision {
+  name: string;
+  commit: string;
+}
+
+const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
+
+export async function findCommit(repo: Repository, name: string): Promise<string | undefined> {
+  const verify = (spec: string): Promise<string | undefined> =>
+    repo.git.ask(["rev-parse", "--quiet", "--verify", "--end-of-options", spec]);
+  // In two steps, because a suffix would become part of a search such as `:/fix`.
+  const object = await verify(name);
+  return object && /^\w+$/.test(object) ? verify(`${object}^{commit}`) : undefined;
+}
+
+/** A branch may also be one that only the remote has, as in a CI checkout. */
+export async function resolveRevision(repo: Repository, name: string): Promise<Revision> {
+  const commit = await findCommit(repo, name);
+  if (commit) return { name, commit };
+  const remote = await remoteName(repo);
+  const tracked = remote && (await findCommit(repo, `refs/remotes/${remote}/${name}`));
+  if (tracked) return { name: `${remote}/${name}`, commit: tracked };
+  throw new AssayError(
+    "input",
+    `This ${repo.shallow ? "shallow clone" : "repository"} has no commit named ${name}.`,
+    remote && repo.shallow
+      ? `Fetch it, with the history: \`${fetchEverything(remote)}\``
+      : "Check the name with `git log --oneline --all`, or fetch it.",
+  );
+}
+
+/** The branch that work goes into: the remote's own choice, else the first usual name. */
+export async function findDefaultBranch(repo: Repository): Promise<Revision | undefined> {
+  const [remote, configured, listing] = await Promise.all([
+    remoteName(repo),
+    repo.git.ask(["config", "init.defaultBranch"]),
+    repo.git.text([
+      "for-each-ref",
+      "--format=%(refname) %(objectname) %(symref)",
+      "refs/heads",
+      "refs/remotes",
+    ]),
+  ]);
+  const refs = new Map(listing.split("\n").map((line) => [line.split(" ")[0], line.split(" ")]));
+  const usual = [...USUAL_DEFAULT_BRANCHES, ...(configured ? [configured] : [])];
+  const wanted = [
+    `refs/remotes/${remote}/HEAD`,
+    ...usual.flatMap((name) => [`refs/remotes/${remote}/${name}`, `refs/heads/${name}`]),
+  ];
+  const [ref, commit, target] = wanted.map((name) => refs.get(name)).find(Boolean) ?? [];
+  if (ref && commit) return { name: (target || ref).replace(/^refs\/\w+\//, ""), commit };
+  if (!remote || !repo.shallow) return undefined;
+  throw new AssayError(
+    "input",
+    "This shallow clone does not have the default branch.",
+    `Fetch it, with the history: \`${fetchEverything(remote)}\``,
+  );
+}
+
+export async function mergeBase(repo: Repository, a: Revision, b: Revision): Promise<string> {
+  const base = await repo.git.ask(["merge-base", a.commit, b.commit]);
+  if (base) return base;
+  throw repo.shallow
+    ? new AssayError(
+        "input",
+        `This shallow clone does not reach the merge base of ${a.name} and ${b.name}.`,
+        `Fetch the history: \`git fetch --unshallow ${(await remoteName(repo)) ?? "origin"}\``,
+      )
+    : new AssayError(
+        "input",
+        `${a.name} and ${b.name} share no history.`,
+        "Name a branch that the change started from, with `--base REF`.",
+      );
+}
+
+/** Null for a root commit. */
+export async function firstParent(repo: Repository, revision: Revision): Promise<string | null> {
+  // Read from the object: at the edge of a shallow clone, git pretends that there is no parent.
+  const [header = ""] = (await repo.git.text(["cat-file", "commit", revision.commit])).split(
+    "\n\n",
+  );
+  const parent = /^parent (\w+)$/m.exec(header)?.[1];
+  if (!parent) return null;
+  if (await findCommit(repo, parent)) return parent;
+  throw new AssayError(
+    "input",
+    `This shallow clone does not have the parent of ${revision.name}.`,
+    `Fetch it: \`git fetch --deepen=1 ${(await remoteName(repo)) ?? "origin"}\``,
+  );
+}
+
+async function remoteName(repo: Repository): Promise<string | undefined> {
+  const remotes = (await repo.git.text(["remote"])).split("\n").filter(Boolean);
+  return remotes.includes("origin") ? "origin" : remotes[0];
+}
+
+function fetchEverything(remote: string): string {
+  return `git fetch --unshallow ${remote} "+refs/heads/*:refs/remotes/${remote}/*"`;
+}

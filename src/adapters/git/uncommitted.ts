@@ -1,0 +1,95 @@
+import { copyFile, lstat, stat, utimes } from "node:fs/promises";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { AssayError } from "../../core/errors.ts";
+import { LIMITS, tooLarge } from "../../core/limits.ts";
+import { decodeName, plural } from "../../core/text.ts";
+import { type Git, splitFields } from "./git.ts";
+import type { ObjectStore } from "./object-store.ts";
+import type { Repository } from "./repository.ts";
+
+export interface WorkingTree {
+  tree: string;
+  untracked: string[];
+  /** Untracked files that are too large to be worth hashing. They are not in `tree`. */
+  oversized: string[];
+  /** Untracked folders that are repositories of their own. */
+  nested: string[];
+}
+
+/** Git in the user's repository, but with its index and every new object kept in the store. */
+export function writingTo(store: ObjectStore, repo: Repository): Git {
+  return repo.git.with({
+    cwd: repo.root ?? repo.gitFolder,
+    env: {
+      GIT_DIR: repo.gitFolder,
+      GIT_WORK_TREE: repo.root ?? undefined,
+      GIT_INDEX_FILE: indexCopy(store),
+      GIT_OBJECT_DIRECTORY: store.objectsFolder,
+    },
+    settings: [
+      `core.hooksPath=${devNull}`,
+      "core.fsmonitor=false",
+      "core.splitIndex=false",
+      "core.safecrlf=false",
+    ],
+  });
+}
+
+/** The tree that `git commit` would record. */
+export async function pinIndex(repo: Repository, store: ObjectStore): Promise<string> {
+  await copyIndex(repo, store);
+  const git = writingTo(store, repo);
+  if (await git.text(["ls-files", "--unmerged"])) {
+    throw new AssayError(
+      "input",
+      "The index holds unresolved conflicts.",
+      "Resolve them and `git add` the files, or leave out `--staged` to review the working tree.",
+    );
+  }
+  return git.text(["write-tree", "--missing-ok"]);
+}
+
+/** The tree that `git add --all` and `git commit` would record. */
+export async function pinWorkingTree(
+  repo: Repository,
+  store: ObjectStore,
+  pathspecs: readonly string[],
+): Promise<WorkingTree> {
+  await copyIndex(repo, store);
+  const git = writingTo(store, repo);
+  const listing = ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs];
+  const others = splitFields(await git.bytes(listing));
+  if (others.length > LIMITS.changedFiles) {
+    const what = `The working tree has ${plural(others.length, "untracked file")}`;
+    throw tooLarge(what, LIMITS.changedFiles, "Add build output and dependencies to .gitignore.");
+  }
+  const found: Omit<WorkingTree, "tree"> = { untracked: [], oversized: [], nested: [] };
+  const toAdd: Buffer[] = [];
+  for (const name of others) {
+    const info = await lstat(Buffer.concat([Buffer.from(`${git.cwd}/`), name])).catch(() => null);
+    if (!info) continue;
+    const isOversized = info.size > LIMITS.fileBytes;
+    const group = info.isDirectory() ? "nested" : isOversized ? "oversized" : "untracked";
+    found[group].push(decodeName(name));
+    if (group === "untracked") toAdd.push(name, Buffer.alloc(1));
+  }
+  await git.bytes(["add", "--update"]);
+  // `--remove` lets a file vanish between the listing and now.
+  const add = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+  if (toAdd.length > 0) await git.bytes(add, { input: Buffer.concat(toAdd) });
+  return { tree: await git.text(["write-tree", "--missing-ok"]), ...found };
+}
+
+function indexCopy(store: ObjectStore): string {
+  return join(store.folder, "pinned-index");
+}
+
+async function copyIndex(repo: Repository, store: ObjectStore): Promise<void> {
+  const info = await stat(repo.indexFile).catch(() => null);
+  if (!info) return;
+  await copyFile(repo.indexFile, indexCopy(store));
+  // Git rereads files that are no older than the index. A fresh date would hide a quick edit.
+  const seconds = Math.floor(info.mtimeMs / 1000);
+  await utimes(indexCopy(store), seconds, seconds);
+}

@@ -1,0 +1,29 @@
+import { unique } from "../../core/collections.ts";
+import { AssayError } from "../../core/errors.ts";
+import { PROVIDERS, type Provider } from "./providers.ts";
+
+/** A model that the operator named. */
+export interface ModelChoice {
+  name: string;
+  providerName: string;
+  provider: Provider;
+  id: string;
+}
+
+/** Each entry is `provider/id`, or several of them with commas between. */
+export function parseModelNames(entries: readonly string[]): ModelChoice[] {
+  const names = entries.flatMap((entry) => entry.split(",")).map((name) => name.trim());
+  return unique(names.filter(Boolean)).flatMap((name) => {
+    const [providerName = "", ...rest] = name.split("/");
+    const provider = Object.hasOwn(PROVIDERS, providerName) ? PROVIDERS[providerName] : undefined;
+    const ids = rest.join("/") ? [rest.join("/")] : provider?.defaultModels;
+    if (!provider || !ids) {
+      throw new AssayError(
+        "usage",
+        `"${name}" does not name a provider and a model.`,
+        `Write PROVIDER/ID, where PROVIDER is one of ${Object.keys(PROVIDERS).join(", ")}.`,
+      );
+    }
+    return ids.map((id) => ({ name: `${providerName}/${id}`, providerName, provider, id }));
+  });
+}

@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { AssayError, messageOf } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type Report, reportSchema } from "../core/report.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { decodeText } from "../core/text.ts";
+import { describeIssues } from "../core/tool.ts";
+import { VERSION } from "../core/version.ts";
+import { readIfPresent, readRequired } from "./files.ts";
+
+const SNAPSHOT = "snapshot";
+const REPORT = "report.json";
+const OBJECTS = "git";
+const IGNORE_ALL = "# Written by assay prepare.\n*\n";
+const LARGEST_FILE = 5 * LIMITS.changeBytes;
+
+/** Where the steps hand over to one another. Only `report.json` in it is a stable format. */
+export class WorkFolder {
+  constructor(readonly path: string) {}
+
+  static async temporary(): Promise<WorkFolder> {
+    return new WorkFolder(await mkdtemp(join(tmpdir(), "assay-")));
+  }
+
+  /** Takes a new or empty folder, or one that an earlier `prepare` wrote. */
+  static async claim(path: string): Promise<WorkFolder> {
+    const unusable = (why: string): AssayError =>
+      new AssayError(
+        "usage",
+        `Cannot prepare into ${path}: ${why}.`,
+        "Name a new or empty folder.",
+      );
+    await mkdir(path, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+      throw unusable(messageOf(error));
+    });
+    const marker = await readIfPresent(join(path, ".gitignore"), ".gitignore", LIMITS.configBytes);
+    if (marker?.toString() !== IGNORE_ALL && (await readdir(path)).length > 0) {
+      throw unusable("it holds other files");
+    }
+    for (const name of [SNAPSHOT, REPORT, OBJECTS])
+      await rm(join(path, name), { recursive: true, force: true });
+    // Inside a working tree, the folder would otherwise become part of the change.
+    await writeFile(join(path, ".gitignore"), IGNORE_ALL);
+    return new WorkFolder(path);
+  }
+
+  get objects(): string {
+    return join(this.path, OBJECTS);
+  }
+
+  get reportPath(): string {
+    return join(this.path, REPORT);
+  }
+
+  writeSnapshot(snapshot: Snapshot): Promise<void> {
+    const body = JSON.stringify(snapshot);
+    return writeWhole(join(this.path, SNAPSHOT), `${sealOf(body)}\n${body}`);
+  }
+
+  async readSnapshot(): Promise<Snapshot> {
+    const bytes = await readIfPresent(join(this.path, SNAPSHOT), SNAPSHOT, LARGEST_FILE);
+    const [seal, body = ""] = bytes?.toString().split("\n") ?? [];
+    if (seal === sealOf(body)) return JSON.parse(body);
+    throw new AssayError(
+      "input",
+      bytes
+        ? `The change in ${this.path} is damaged, or another version of Assay prepared it.`
+        : `${this.path} holds no prepared change.`,
+      "Make it with `assay prepare --out DIR`.",
+    );
+  }
+
+  writeReport(report: Report): Promise<void> {
+    return writeWhole(this.reportPath, `${JSON.stringify(report, null, 2)}\n`);
+  }
+
+  remove(): Promise<void> {
+    return rm(this.path, { recursive: true, force: true });
+  }
+}
+
+export async function readReport(path: string, name: string): Promise<Report> {
+  const text = decodeText(await readRequired(path, name, LARGEST_FILE));
+  const invalid = (why: string): AssayError =>
+    new AssayError(
+      "input",
+      `${name} is not a report of Assay's: ${why}.`,
+      "Make it with `assay analyze DIR`.",
+    );
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw invalid("it is not complete JSON");
+  }
+  const parsed = reportSchema.safeParse(json);
+  if (!parsed.success) throw invalid(describeIssues(parsed.error));
+  return parsed.data;
+}
+
+function sealOf(body: string): string {
+  return `${VERSION} ${createHash("sha256").update(body).digest("hex")}`;
+}
+
+/** A step that is killed leaves no half of a file for the next one to read. */
+async function writeWhole(path: string, text: string): Promise<void> {
+  await writeFile(`${path}.part`, text, { mode: 0o600 });
+  await rename(`${path}.part`, path);
+}

@@ -1,0 +1,123 @@
+import type { ModelProfile, TokenUsage } from "../core/model.ts";
+import { NO_USAGE, type Usage } from "../core/result.ts";
+import { BudgetSpent } from "./job.ts";
+
+export interface Limits {
+  tokens: number;
+  dollars: number | null;
+}
+
+interface Amount {
+  tokens: number;
+  dollars: number;
+}
+
+export interface Reservation {
+  /** The longest reply that the budget can pay for. */
+  outputTokens: number;
+  /** `reported` is null if the request failed. `guess` stands in for counts that are missing. */
+  settle(reported: TokenUsage | null, guess: { input: number; output: number }): void;
+}
+
+/** A request that could not be answered in this many tokens is not worth sending. */
+export const SMALLEST_ANSWER = 800;
+
+/**
+ * Keeps a run within its limits. A request first reserves its input and its longest possible
+ * reply, so requests in parallel cannot overspend together.
+ */
+export class Budget {
+  private readonly committed: Amount = { tokens: 0, dollars: 0 };
+  private readonly inFlight = new Set<Promise<void>>();
+  private total: Usage = { ...NO_USAGE };
+  private replies = 0;
+
+  constructor(readonly limits: Limits) {}
+
+  get usage(): Usage {
+    return this.total;
+  }
+
+  /** Whether so many tokens could be spent now, within `share` of the limits. */
+  affords(model: ModelProfile, input: number, output: number, share: number): boolean {
+    return this.exceeded(worstCase(model, input, output), share) === undefined;
+  }
+
+  async reserve(
+    model: ModelProfile,
+    input: number,
+    output: number,
+    share: number,
+  ): Promise<Reservation> {
+    // Requests in flight usually give back most of what they hold.
+    while (this.inFlight.size > 0 && !this.affords(model, input, output, share)) {
+      await Promise.race(this.inFlight);
+    }
+    const least = Math.min(output, SMALLEST_ANSWER);
+    const limit = this.exceeded(worstCase(model, input, least), share);
+    if (limit) throw new BudgetSpent(`${limit} is used up`);
+    let outputTokens = output;
+    while (!this.affords(model, input, outputTokens, share)) {
+      outputTokens = Math.max(least, Math.floor(outputTokens * 0.9));
+    }
+
+    const held = worstCase(model, input, outputTokens);
+    let release = (): void => {};
+    const pending = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    this.commit(held, 1);
+    this.inFlight.add(pending);
+    return {
+      outputTokens,
+      settle: (reported, guess) => {
+        const used = {
+          ...reported,
+          input: reported?.input ?? guess.input,
+          output: reported?.output ?? guess.output,
+        };
+        this.commit(held, -1);
+        this.commit({ tokens: used.input + used.output, dollars: model.costOf?.(used) ?? 0 }, 1);
+        this.record(model, reported);
+        this.inFlight.delete(pending);
+        release();
+      },
+    };
+  }
+
+  private exceeded(need: Amount, share: number): string | undefined {
+    const { tokens, dollars } = this.limits;
+    if (this.committed.tokens + need.tokens > tokens * share) {
+      return `the token budget (--token-budget ${tokens})`;
+    }
+    const overCost = dollars !== null && this.committed.dollars + need.dollars > dollars * share;
+    return overCost ? `the cost limit (--max-cost ${dollars})` : undefined;
+  }
+
+  private commit(amount: Amount, sign: 1 | -1): void {
+    this.committed.tokens += sign * amount.tokens;
+    this.committed.dollars += sign * amount.dollars;
+  }
+
+  /** One reply without counts makes the total unknown: a part of it would read as the whole. */
+  private record(model: ModelProfile, reported: TokenUsage | null): void {
+    const { total } = this;
+    this.total = { ...total, calls: total.calls + 1 };
+    if (!reported) return;
+    const add = (sum: number | null, more: number | null | undefined): number | null =>
+      sum === null || more === null || more === undefined ? null : sum + more;
+    const cost = reported.input === null ? null : model.costOf?.(reported);
+    this.total = {
+      calls: this.total.calls,
+      input_tokens: add(total.input_tokens, reported.input),
+      output_tokens: add(total.output_tokens, reported.output),
+      cached_tokens: add(total.cached_tokens ?? 0, reported.cacheRead) ?? total.cached_tokens,
+      cost_usd: add(this.replies++ === 0 ? 0 : total.cost_usd, cost),
+    };
+  }
+}
+
+function worstCase(model: ModelProfile, input: number, output: number): Amount {
+  const dollars = model.costOf?.({ input, output, cacheWrite: input }) ?? 0;
+  return { tokens: input + output, dollars };
+}

@@ -1,0 +1,65 @@
+import { isRecord } from "../core/collections.ts";
+import type { Reply } from "../core/model.ts";
+import type { Job } from "./job.ts";
+import { asToolCall, findObjects, parseArguments, parseExactly } from "./reply-json.ts";
+
+export interface Call {
+  name: string;
+  input: unknown;
+}
+
+/** What a reply amounts to. */
+export type Intent = { answer: unknown } | { calls: Call[] } | { problem: string; final?: true };
+
+const UNFINISHED: Partial<Record<Reply["finish"], Intent>> = {
+  length: { problem: "it was cut off at the output limit" },
+  content_filter: { problem: "the model refused", final: true },
+  unknown: { problem: "it ended for an unknown reason" },
+};
+
+export function intentOf(reply: Reply, submit: Job<unknown>["submit"], lenient: boolean): Intent {
+  const unfinished = UNFINISHED[reply.finish];
+  if (unfinished) return unfinished;
+  return lenient ? lenientIntent(reply, submit) : exactIntent(reply);
+}
+
+function exactIntent(reply: Reply): Intent {
+  if (!reply.singleChoice || reply.finish !== "stop" || reply.toolCalls.length > 0) {
+    return { problem: "it is not one finished text choice" };
+  }
+  const answer = parseExactly(reply.text);
+  return answer === undefined ? { problem: "it is not JSON" } : { answer };
+}
+
+function lenientIntent(reply: Reply, { name, listField }: Job<unknown>["submit"]): Intent {
+  const objects = reply.toolCalls.length > 0 ? [] : findObjects(reply.text);
+  const calls = [
+    ...reply.toolCalls.map((call) => ({ name: call.name, input: parseArguments(call.input) })),
+    ...objects.flat().flatMap((object) => asToolCall(object) ?? []),
+  ];
+  const listOf = (answer: unknown): unknown[] | undefined => {
+    const field = isRecord(answer) ? answer[listField] : undefined;
+    const list = typeof field === "string" ? parseArguments(field) : field;
+    return Array.isArray(list) ? list : undefined;
+  };
+
+  const submitted = calls.filter((call) => call.name === name).map((call) => call.input);
+  if (submitted.length > 0) {
+    // Some models make one call an item.
+    const lists = submitted.map(listOf);
+    if (lists.includes(undefined)) return { problem: `${name} needs a list in \`${listField}\`` };
+    return { answer: Object.assign({}, ...submitted, { [listField]: lists.flat() }) };
+  }
+  if (calls.length > 0) return { calls };
+
+  // Prose may show an empty answer as an example, so the last one with items wins.
+  const answers = objects
+    .map((object) =>
+      Array.isArray(object) && object.length > 0 ? { [listField]: object } : object,
+    )
+    .filter(listOf);
+  const answer = answers.findLast((object) => listOf(object)?.length) ?? answers.at(-1);
+  return isRecord(answer)
+    ? { answer: { ...answer, [listField]: listOf(answer) } }
+    : { problem: `it holds no complete JSON object with a list in \`${listField}\`` };
+}

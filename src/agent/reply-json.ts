@@ -1,0 +1,84 @@
+import { jsonrepair } from "jsonrepair";
+import { isRecord } from "../core/collections.ts";
+import { withoutFence } from "../core/quote.ts";
+
+const THOUGHT_START = /^\s*<(think|thinking|thought|reasoning)>/i;
+const THOUGHT_END = /<\/(think|thinking|thought|reasoning)>/i;
+const MOST_ATTEMPTS = 200;
+
+export function parseExactly(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The JSON objects in a reply, among fences, prose and thinking tags. Stray commas and quotes are
+ * repaired, but never a missing end: a reply that stops inside an object gives none at all.
+ */
+export function findObjects(text: string): unknown[] {
+  const whole = parseExactly(withoutFence(text));
+  if (whole !== undefined) return [whole];
+  const answer = withoutThoughts(text);
+  const objects: unknown[] = [];
+  const opening = /\{\s*(?:["'“][\w-]+["'”]|\w+)\s*:|\[\s*\{\s*"/g;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const start = opening.exec(answer);
+    if (!start) break;
+    const end = endOfValue(answer, start.index);
+    const value = end === undefined ? undefined : parseRepaired(answer.slice(start.index, end));
+    // A quoted key marks real JSON; without one, it is probably code within the prose.
+    if (value === undefined && start[0].includes('"')) return [];
+    if (value === undefined) continue;
+    objects.push(value);
+    opening.lastIndex = end ?? opening.lastIndex;
+  }
+  return objects;
+}
+
+/** A tool's arguments, which models sometimes encode twice or write loosely. */
+export function parseArguments(input: string): unknown {
+  const [value] = input.trim() === "" ? [{}] : findObjects(input);
+  return typeof value === "string" ? findObjects(value)[0] : value;
+}
+
+/** A call written as text, by a model whose server did not recognise it as one. */
+export function asToolCall(value: unknown): { name: string; input: unknown } | undefined {
+  const call = isRecord(value) && isRecord(value.function) ? value.function : value;
+  if (!isRecord(call) || typeof call.name !== "string") return undefined;
+  const input = call.arguments ?? call.parameters ?? call.input;
+  if (input === undefined) return undefined;
+  return { name: call.name, input: typeof input === "string" ? parseArguments(input) : input };
+}
+
+/** Thoughts may hold drafts of the answer. Some servers leave out the opening tag. */
+function withoutThoughts(text: string): string {
+  const end = THOUGHT_END.exec(text);
+  if (!end) return THOUGHT_START.test(text) ? "" : text;
+  const before = text.slice(0, end.index);
+  const isInsideString = /"\s*:\s*"(?:[^"\\\n]|\\.)*$/.test(before.slice(-5000));
+  return isInsideString && !THOUGHT_START.test(text) ? text : text.slice(end.index + end[0].length);
+}
+
+function endOfValue(text: string, start: number): number | undefined {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const char = text[index];
+    if (inString && char === "\\") index++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && (char === "{" || char === "[")) depth++;
+    else if (!inString && (char === "}" || char === "]") && --depth === 0) return index + 1;
+  }
+  return undefined;
+}
+
+function parseRepaired(json: string): unknown {
+  try {
+    return parseExactly(json) ?? JSON.parse(jsonrepair(json));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { type RawFile, SettingsFile } from "./settings-file.ts";
+
+export const SMALLEST_WINDOW = 4096;
+
+const contextWindow = z.int().min(SMALLEST_WINDOW);
+const dollars = z.number().min(0);
+
+const modelSettings = z.object({
+  context_window: contextWindow.optional().describe("Tokens that this model can hold."),
+  max_output_tokens: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("The longest reply. If unset, a quarter of the window, and 16,000 at most."),
+  tools: z.boolean().optional().describe("`false` for a model that cannot call tools."),
+  price: z
+    .object({
+      input: dollars.describe("US dollars a million input tokens."),
+      output: dollars.describe("US dollars a million output tokens."),
+      cached_input: dollars.optional().describe("The same for cached input; `input`, if unset."),
+    })
+    .optional(),
+});
+
+/** `assay/config.yml`: what only the person who runs Assay may decide. */
+export const operatorSchema = z.object({
+  models: z
+    .array(z.string())
+    .default([])
+    .describe("`provider/id`, in fallback order. `--model` and `ASSAY_MODEL` win over it."),
+  base_url: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe("The endpoint for `compatible`. `ASSAY_BASE_URL` wins over it."),
+  token_budget: z
+    .int()
+    .min(1)
+    .default(2_000_000)
+    .describe("Input and output tokens for one whole run (`--token-budget`)."),
+  max_cost: dollars.nullable().default(null).describe("US dollars for one run (`--max-cost`)."),
+  context_window: contextWindow
+    .nullable()
+    .default(null)
+    .describe("The window of every model (`--context-window`, `ASSAY_CONTEXT_WINDOW`)."),
+  concurrency: z.int().min(1).default(4).describe("Requests at a time (`--concurrency`)."),
+  max_turns: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(8)
+    .describe("Replies in one job. The last must be the answer."),
+  request_timeout: z
+    .number()
+    .min(0.1)
+    .max(86_400)
+    .nullable()
+    .default(null)
+    .describe("Seconds for one request. If unset, 3600 for `compatible` and `ollama`, else 900."),
+  model_settings: z
+    .record(z.string(), modelSettings)
+    .default({})
+    .describe("Facts about single models, by `provider/id`."),
+});
+
+export type OperatorSettings = z.output<typeof operatorSchema>;
+
+export function loadOperatorSettings(raw: RawFile | undefined): {
+  settings: OperatorSettings;
+  warnings: string[];
+} {
+  if (!raw) return { settings: operatorSchema.parse({}), warnings: [] };
+  const file = new SettingsFile(raw);
+  const { settings, unknown } = file.read(operatorSchema);
+  return { settings, warnings: unknown.map((key) => file.unknownKeyWarning(key)) };
+}

@@ -1,0 +1,81 @@
+import { posix } from "node:path";
+import { remember } from "./collections.ts";
+import type { Side } from "./diff.ts";
+import { type PathMatcher, pathMatcher } from "./paths.ts";
+import type { SecretScanner } from "./secrets.ts";
+import type { ChangedFile, Snapshot } from "./snapshot.ts";
+import { linesInHunks, maskSource, type Source } from "./source.ts";
+import { decodeText, looksBinary, splitLines } from "./text.ts";
+import type { Trees } from "./tree.ts";
+
+/**
+ * The code of a snapshot as a review may see it: secrets are masked and ignored paths do not
+ * exist. Prompts, tools, checks and the gate all read through it, so they agree on every line.
+ */
+export class Change {
+  /** The files that are not set aside. */
+  readonly reviewable: ChangedFile[];
+  readonly isIgnored: PathMatcher;
+  private readonly byPath: Map<string, ChangedFile>;
+  private readonly sources = new Map<string, Promise<Source | undefined>>();
+
+  constructor(
+    readonly snapshot: Snapshot,
+    private readonly trees: Trees | null,
+    readonly scanner: SecretScanner,
+  ) {
+    this.reviewable = snapshot.files.filter((file) => !file.setAside);
+    this.isIgnored = pathMatcher(snapshot.policy.ignore);
+    const visible = snapshot.files.filter((file) => !this.isIgnored(file.path));
+    this.byPath = new Map(visible.map((file) => [file.path, file]));
+  }
+
+  /** False for a patch, where nothing but the hunks can be read. */
+  get hasRepository(): boolean {
+    return this.trees !== null;
+  }
+
+  file(path: string): ChangedFile | undefined {
+    return this.byPath.get(path);
+  }
+
+  /** One side of a file. `path` is its name after the change, on either side. */
+  source(path: string, side: Side = "RIGHT"): Promise<Source | undefined> {
+    return remember(this.sources, `${side}:${path}`, () => this.load(path, side));
+  }
+
+  /** The files after the change that hold `text`, in any case. */
+  async search(text: string): Promise<string[]> {
+    const paths = (await this.trees?.head.search(text)) ?? [];
+    return paths.filter((path) => !this.isIgnored(path));
+  }
+
+  /** The file that a model means, though it may add `b/`, use the old name or omit folders. */
+  async resolve(claimed: string): Promise<string | undefined> {
+    const tidy = posix.normalize(claimed.trim().replaceAll("\\", "/"));
+    const names = [claimed, tidy, tidy.replace(/^[ab]\//, ""), tidy.replace(/^\//, "")];
+    const listing = await this.trees?.head.list();
+    const exact = names.find((name) => this.byPath.has(name) || listing?.has(name));
+    if (exact !== undefined) return this.isIgnored(exact) ? undefined : exact;
+    const matches = [...this.byPath.values()].filter(
+      ({ path, oldPath }) => (oldPath && names.includes(oldPath)) || path.endsWith(`/${tidy}`),
+    );
+    return matches.length === 1 ? matches[0]?.path : undefined;
+  }
+
+  private async load(path: string, side: Side): Promise<Source | undefined> {
+    const file = this.file(path);
+    const name = side === "LEFT" ? (file?.oldPath ?? path) : path;
+    if (this.isIgnored(path) || this.isIgnored(name)) return undefined;
+    if (file?.change === (side === "LEFT" ? "added" : "deleted")) return undefined;
+
+    const bytes = await this.trees?.[side === "LEFT" ? "base" : "head"].read(name);
+    const text = bytes && decodeText(bytes);
+    if (text !== undefined && (file?.hunks.length || !looksBinary(text))) {
+      return maskSource(path, splitLines(text), true, this.scanner);
+    }
+    if (!file?.hunks.length) return undefined;
+    const whole = file.change === "added" || file.change === "deleted";
+    return maskSource(path, linesInHunks(file, side), whole, this.scanner);
+  }
+}

@@ -1,0 +1,8 @@
+// The words that flags accept. This file imports nothing, so `--help` need not load the schemas.
+
+export const PRESETS = ["standard", "strict", "gate"] as const;
+
+export const EFFORTS = ["low", "medium", "high", "max"] as const;
+
+export const FORMATS = ["text", "json", "markdown", "sarif", "rdjson", "codequality"] as const;
+export type Format = (typeof FORMATS)[number];

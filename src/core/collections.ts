@@ -1,0 +1,41 @@
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** Returns the value stored under `key`, making it on first use. */
+export function remember<K, V>(store: Map<K, V>, key: K, make: () => V): V {
+  if (!store.has(key)) store.set(key, make());
+  return store.get(key) as V;
+}
+
+export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** Cuts `items`, in order, into runs no larger than `capacity`. A larger item stands alone. */
+export function pack<T>(items: Iterable<T>, capacity: number, sizeOf: (item: T) => number): T[][] {
+  const runs: T[][] = [];
+  let room = -1;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (size > room) {
+      runs.push([]);
+      room = capacity;
+    }
+    runs.at(-1)?.push(item);
+    room -= size;
+  }
+  return runs;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

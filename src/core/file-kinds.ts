@@ -1,0 +1,48 @@
+import { extensionOf, type PathMatcher, pathMatcher } from "./paths.ts";
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const SOURCE_EXTENSIONS = new Set(
+  words(`
+    bash bat c cc cjs clj cmd cpp cs cts cxx dart erl ex exs fs go gradle groovy h hpp hs java js
+    jsx kt kts lua m mjs mm mts php pl ps1 psm1 py r rb rs scala sh sol sql svelte swift tf ts tsx
+    vb vue zig zsh`),
+);
+
+const DATA_EXTENSIONS = new Set(
+  words("csv geojson har ipynb json jsonl log ndjson po pot resx svg tsv txt xlf xliff xml"),
+);
+
+/** Written out, because `*.lock` would let a change hide any file by its choice of name. */
+export const isLockFile: PathMatcher = pathMatcher(
+  words(`
+    package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock
+    Cargo.lock go.sum go.work.sum Gopkg.lock poetry.lock Pipfile.lock pdm.lock uv.lock pixi.lock
+    pylock.toml conda-lock.yml Gemfile.lock composer.lock packages.lock.json paket.lock mix.lock
+    gradle.lockfile Podfile.lock Package.resolved Cartfile.resolved pubspec.lock flake.lock
+    .terraform.lock.hcl MODULE.bazel.lock Chart.lock conan.lock renv.lock stack.yaml.lock`),
+);
+
+export const hasMinifiedName: PathMatcher = pathMatcher(["*[.-]min.{js,mjs,cjs,css}"]);
+
+export const hasGeneratedName: PathMatcher = pathMatcher(
+  words(`
+    *.{js,mjs,cjs,css,d.ts}.map *.pb.{go,cc,h,swift} *.pb.gw.go *_pb2.{py,pyi} *_pb2_grpc.py
+    *_pb.{js,ts,d.ts} zz_generated*.go *.{g,freezed}.dart *.{g,Designer,designer}.cs
+    *.generated.{ts,js,cs,go,swift} __generated__ __snapshots__ node_modules .pnp.cjs
+    .yarn/{releases,plugins,sdks}`),
+);
+
+export function isSource(path: string): boolean {
+  return SOURCE_EXTENSIONS.has(extensionOf(path));
+}
+
+export function isData(path: string): boolean {
+  return DATA_EXTENSIONS.has(extensionOf(path));
+}
+
+export function isTest(path: string): boolean {
+  return /(^|\/)(tests?|specs?|__tests__|testdata|fixtures?)\/|(^|\/)test_|[._](test|spec)\.|[a-z]Tests?\./.test(
+    path,
+  );
+}

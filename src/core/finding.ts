@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { SIDES } from "./diff.ts";
+import { SEVERITIES } from "./severity.ts";
+
+export const CATEGORIES = [
+  "correctness",
+  "security",
+  "performance",
+  "maintainability",
+  "requirements",
+  "tests",
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** From strongest to weakest. */
+export const PROOFS = ["reproduced", "checked", "verified", "unverified"] as const;
+
+const lineNumber = z.int().min(1);
+
+const fixSchema = z.object({
+  start_line: lineNumber,
+  end_line: lineNumber,
+  replacement: z.string().describe("Replaces those lines, whole. Empty deletes them."),
+});
+export type Fix = z.infer<typeof fixSchema>;
+
+const assessment = {
+  severity: z.enum(SEVERITIES),
+  category: z.enum(CATEGORIES),
+  title: z.string(),
+  message: z.string(),
+  suggestion: z.string().nullable().describe("The smallest fix, in words."),
+  confidence: z.number().min(0).max(1),
+  source: z.enum(["model", "check"]),
+  proof: z.enum(PROOFS),
+};
+
+/** What a model or a check claims. Nothing in it is trusted until the gate has found its quote. */
+export const candidateSchema = z.object({
+  path: z.string(),
+  line: lineNumber.nullable(),
+  side: z.enum(SIDES).nullable(),
+  quote: z.string(),
+  ...assessment,
+  evidence: z.array(z.object({ path: z.string(), line: lineNumber.nullable(), quote: z.string() })),
+  fix: fixSchema.nullable(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;
+
+export const findingSchema = z.object({
+  id: z.string().describe("Made from the path and the code, so it survives moved lines."),
+  state: z.enum(["new", "open", "fixed", "dismissed"]),
+  path: z.string(),
+  line: lineNumber,
+  end_line: lineNumber,
+  side: z.enum(SIDES).describe("LEFT means that the lines are numbered as before the change."),
+  quote: z.string().describe("The code at those lines, with secrets masked."),
+  ...assessment,
+  evidence: z.array(z.object({ path: z.string(), line: lineNumber, quote: z.string() })),
+  fix: fixSchema.nullable(),
+  placement: z.enum(["inline", "summary"]),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const droppedSchema = z.object({
+  path: z.string(),
+  title: z.string(),
+  reason: z.enum(["invalid", "verify_rejected", "dropped_by_gate", "deduped", "already_posted"]),
+  detail: z.string(),
+});
+export type Dropped = z.infer<typeof droppedSchema>;
+
+export function drop(
+  { path, title }: Pick<Candidate, "path" | "title">,
+  reason: Dropped["reason"],
+  detail: string,
+): Dropped {
+  return { path, title, reason, detail };
+}
+
+/** Sorts the most severe first, then the best proven, then the most confident. */
+export function byImportance(
+  a: Pick<Candidate, "severity" | "proof" | "confidence">,
+  b: Pick<Candidate, "severity" | "proof" | "confidence">,
+): number {
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    PROOFS.indexOf(a.proof) - PROOFS.indexOf(b.proof) ||
+    b.confidence - a.confidence
+  );
+}
+
+/** In characters. */
+export const LONGEST = { title: 160, message: 2000, quotedLine: 400 } as const;

@@ -1,0 +1,30 @@
+import { AssayError } from "./errors.ts";
+
+export const MIB = 1024 * 1024;
+
+/** Sizes past which input is refused or set aside. docs/review.md lists them for users. */
+export const LIMITS = {
+  changedFiles: 20_000,
+  changeBytes: 100 * MIB,
+  fileDiffBytes: 2 * MIB,
+  fileBytes: 32 * MIB,
+  lineNumber: 5_000_000,
+  configBytes: MIB,
+  replyBytes: 16 * MIB,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}
+
+export function tooLarge(
+  what: string,
+  limit: number | string,
+  remedy = "Review it in parts: a shorter range, or `-- PATH…`.",
+): AssayError {
+  return new AssayError(
+    "limit",
+    `${what}: over the limit of ${limit.toLocaleString("en-US")}.`,
+    remedy,
+  );
+}

@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+
+export type PathMatcher = (path: string) => boolean;
+
+/**
+ * Matches as `.gitignore` does: a pattern without a slash matches at any depth, a folder covers
+ * all below it, and a later `!pattern` takes paths back. Throws on a malformed pattern.
+ */
+export function pathMatcher(patterns: readonly string[]): PathMatcher {
+  const rules = patterns.map(compile).reverse();
+  return (path) => rules.find((rule) => rule.matches(path))?.includes ?? false;
+}
+
+function compile(pattern: string): { includes: boolean; matches: PathMatcher } {
+  const negated = pattern.startsWith("!");
+  // A backslash before a name or `**` is a Windows separator, not an escape.
+  const body = pattern.slice(negated ? 1 : 0).replace(/\\(?=[\w.*]|$)/g, "/");
+  const name = body.replace(/^\.?\//, "").replace(/\/$/, "");
+  if (name === "") throw new Error("it names no path");
+  const glob = /\/./.test(body) ? name : `**/${name}`;
+  // Parentheses are common in folder names, and picomatch would read them as a group.
+  const literal = glob.replace(/(?<![\\@!?*+])\(([^()]*)\)/g, "\\($1\\)");
+  const options = { dot: true, nonegate: true, strictBrackets: true, flags: "s" };
+  return { includes: !negated, matches: picomatch([literal, `${literal}/**`], options) };
+}
+
+/** The folders above `path`, from the root (`""`) down, each ready to have a name appended. */
+export function foldersAbove(path: string): string[] {
+  const parts = path.split("/").slice(0, -1);
+  return ["", ...parts.map((_, index) => `${parts.slice(0, index + 1).join("/")}/`)];
+}
+
+export function extensionOf(path: string): string {
+  return posix.extname(path).slice(1).toLowerCase();
+}

@@ -1,0 +1,214 @@
+import * as z from "zod";
+import { EFFORTS, PRESETS } from "./choices.ts";
+import { HUNK_CONTEXT } from "./diff.ts";
+import { messageOf } from "./errors.ts";
+import { CATEGORIES, type Candidate, type Category } from "./finding.ts";
+import { pathMatcher } from "./paths.ts";
+import { isAtLeast, SEVERITIES, SEVERITY_ALIASES, type Severity, toSeverity } from "./severity.ts";
+
+const mustCompile = (compile: (text: string) => unknown): z.ZodString =>
+  z.string().check((context) => {
+    try {
+      compile(context.value);
+    } catch (error) {
+      const message = `is not a valid pattern (${messageOf(error)})`;
+      context.issues.push({ code: "custom", input: context.value, message });
+    }
+  });
+
+const globs = z.array(mustCompile((pattern) => pathMatcher([pattern])));
+const names = z.array(z.string());
+const optionalText = z.string().nullable().default(null);
+
+const severity = z
+  .enum([...SEVERITIES, ...Object.keys(SEVERITY_ALIASES)])
+  .transform((word) => toSeverity(word) as Severity);
+
+const categories = z
+  .union([z.array(z.enum(CATEGORIES)), z.partialRecord(z.enum(CATEGORIES), z.boolean())])
+  .transform((choice): Category[] =>
+    CATEGORIES.filter((name) =>
+      Array.isArray(choice) ? choice.includes(name) : choice[name] !== false,
+    ),
+  );
+
+/** `.review.yml`. Defaults, validation, the JSON Schema and the reference page all come from it. */
+export const policySchema = z.object({
+  preset: z
+    .enum(PRESETS)
+    .default("standard")
+    .describe("A set of values for the other settings. Those that you write win over it."),
+  effort: z
+    .enum(EFFORTS)
+    .default("medium")
+    .describe(
+      "`low`: one pass, no reading tools. `medium`: adds tools and the verifier. `high`: each file by itself, and each lens over the whole diff. `max`: repeats `high` until a round finds nothing new, three at most.",
+    ),
+  severity_threshold: severity
+    .prefault("minor")
+    .describe("Less severe findings are dropped. The last four names stand for the first four."),
+  min_confidence: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.5)
+    .describe("Less confident findings are dropped."),
+  max_comments: z
+    .int()
+    .min(0)
+    .default(10)
+    .describe("Findings shown inline. The rest go to the summary."),
+  categories: categories
+    .prefault({})
+    .describe("A list of the categories wanted, or a map that turns some off."),
+  ignore: globs.default([]).describe("Paths that are never shown to a model, by any route."),
+  generated: globs.default([]).describe("Paths that are not reviewed, but may be read."),
+  rules: z
+    .array(
+      z.object({
+        paths: globs.default([]).describe("Where the rule applies; everywhere, if empty."),
+        text: z.string().min(1).describe("The rule, in plain words."),
+      }),
+    )
+    .default([])
+    .describe("Your own rules, given to the model with the files that they cover."),
+  output_language: z
+    .string()
+    .regex(/^[\p{L}\p{M}\d ()_-]{2,40}$/u, "must be a language's name or code, such as pt-BR")
+    .default("en")
+    .describe("The language in which the model writes."),
+  security_guidelines: z
+    .string()
+    .min(1)
+    .nullable()
+    .default(null)
+    .describe(
+      "A file on the target branch that the security lens applies before its own checklist. If unset, `.github/security-guidelines.md` is used where it exists.",
+    ),
+  suggestions_mode: z
+    .enum(["apply", "text"])
+    .default("apply")
+    .describe("`text` shows a fix, but does not offer it as an edit in SARIF or rdjson."),
+  context: z
+    .object({
+      lines: z
+        .int()
+        .min(HUNK_CONTEXT)
+        .max(200)
+        .default(10)
+        .describe("Unchanged lines shown around each change, where the file is at hand."),
+      instructions: z
+        .boolean()
+        .default(true)
+        .describe("Show the AGENTS.md, CLAUDE.md and REVIEW.md files above each changed file."),
+    })
+    .prefault({}),
+  input: z
+    .object({
+      split: z.boolean().default(true).describe("Split a change into units that fit the window."),
+      set_aside: z
+        .boolean()
+        .default(true)
+        .describe("Set lock, generated, minified, binary and bulk data files aside."),
+      on_gap: z
+        .enum(["report", "fail"])
+        .default("report")
+        .describe("`fail` stops before any request if a file cannot be reviewed."),
+      on_secret: z
+        .enum(["mask", "stop"])
+        .default("mask")
+        .describe("`stop` sends nothing if the model would be shown a secret."),
+    })
+    .prefault({}),
+  requests: z
+    .object({
+      tools: z
+        .boolean()
+        .default(true)
+        .describe("Offer tools. If off, the answer is JSON in the reply's text."),
+      retries: z
+        .int()
+        .min(0)
+        .max(5)
+        .default(3)
+        .describe("Further tries after a passing error. At 0, a bad reply is not retried either."),
+      limit_output: z.boolean().default(true).describe("Send a limit on output tokens."),
+      proxy: z.boolean().default(true).describe("Honour `HTTPS_PROXY` and `HTTP_PROXY`."),
+      diagnostics: z
+        .enum(["detailed", "fixed"])
+        .default("detailed")
+        .describe("`fixed` logs one JSON record an attempt, and never a provider's text."),
+    })
+    .prefault({}),
+  replies: z
+    .object({
+      lenient: z
+        .boolean()
+        .default(true)
+        .describe(
+          "Read JSON among fences, prose and thinking tags. If off, only one finished text choice that is exactly the schema is accepted.",
+        ),
+      max_findings: z
+        .int()
+        .min(1)
+        .nullable()
+        .default(null)
+        .describe("A reply with more findings is rejected."),
+      on_bad_reference: z
+        .enum(["drop", "stop"])
+        .default("drop")
+        .describe("`stop` ends the run if a finding is not on a hunk's right side, or misquotes."),
+      on_secret: z
+        .enum(["mask", "stop"])
+        .default("mask")
+        .describe("`stop` ends the run if a reply holds a secret."),
+    })
+    .prefault({}),
+  skip: z
+    .object({
+      authors: names.default([]).describe("Authors whose pull requests are skipped."),
+      labels: names.default([]).describe("Labels that skip a pull request."),
+    })
+    .prefault({}),
+  skip_drafts: z.boolean().default(true).describe("Skip draft pull requests."),
+  branches: names.default([]).describe("Target branches that are covered; all, if empty."),
+  task_board: z
+    .object({
+      type: z.string().default("github").describe("The kind of board."),
+      project: optionalText.describe("The project on it."),
+      key_pattern: mustCompile((pattern) => new RegExp(pattern))
+        .nullable()
+        .default(null)
+        .describe("A regular expression that finds task keys."),
+      create_target: optionalText.describe("Where new tasks go."),
+      done_target: optionalText.describe("Where finished tasks go."),
+      options: z.record(z.string(), z.unknown()).default({}).describe("The board's own options."),
+    })
+    .nullable()
+    .default(null)
+    .describe("The board that holds the repository's tasks."),
+  fix: z
+    .object({
+      auto: z.boolean().default(false).describe("Fix findings without being asked."),
+      max_rounds: z.int().min(1).max(10).default(3).describe("Automatic rounds at most."),
+      label: z.string().default("ai-task").describe("Marks pull requests to fix."),
+      check: optionalText.describe("The command that checks a fix."),
+    })
+    .prefault({}),
+});
+
+export type Policy = z.output<typeof policySchema>;
+
+/** Why the policy does not want this candidate, if it does not. */
+export function objectionTo(candidate: Candidate, policy: Policy): string | undefined {
+  if (!policy.categories.includes(candidate.category)) {
+    return `the category ${candidate.category} is turned off`;
+  }
+  if (!isAtLeast(candidate.severity, policy.severity_threshold)) {
+    return `${candidate.severity} is below severity_threshold`;
+  }
+  if (candidate.confidence < policy.min_confidence) {
+    return `confidence ${candidate.confidence} is below min_confidence`;
+  }
+  return undefined;
+}

@@ -1,0 +1,88 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { LineCounter, parseAllDocuments } from "yaml";
+import { extensionOf, pathMatcher } from "./paths.ts";
+
+export interface SyntaxProblem {
+  language: "JSON" | "YAML";
+  line: number;
+  problem: string;
+}
+
+const allowsComments = pathMatcher([
+  "*.jsonc",
+  "{ts,js}config*.json",
+  "*.tsconfig.json",
+  ".*.json",
+  "{.vscode,.devcontainer,.zed,.config}/**",
+  "**/.vscode/**",
+  "{appsettings*,launchSettings,devcontainer,deno,turbo,nx,rush,tslint,typedoc,api-extractor}.json",
+  "{angular,biome,cspell,renovate,wrangler,global,language-configuration,*-color-theme}.json",
+]);
+
+const isTemplatePath = pathMatcher(["templates", "template", "*.{tpl,tmpl,template,j2}.*"]);
+// GitHub's `${{ … }}` is plain YAML, so it does not make a file a template.
+const TEMPLATE_SYNTAX = /(?<!\$)\{\{[^{}\n]*\}\}|\{%|<%|^\s*#(?:if|set|foreach)\s*\(/m;
+const UNQUOTED_VARIABLE = /[:,[]\s*(?:\$\{?\w|@\w+@|%\w+%)/;
+
+/**
+ * The first syntax error of a JSON or YAML file. Undefined also for other files, for templates,
+ * and for JSON with comments or trailing commas where that is normal or `relaxed` allows it.
+ */
+export function findSyntaxProblem(
+  path: string,
+  text: string,
+  relaxed = false,
+): SyntaxProblem | undefined {
+  const extension = extensionOf(path);
+  const isJson = extension === "json" || extension === "jsonc";
+  if (!isJson && extension !== "yml" && extension !== "yaml") return undefined;
+  if (isTemplatePath(path) || text.trim() === "") return undefined;
+  const found = isJson ? jsonProblem(text, relaxed || allowsComments(path)) : yamlProblem(text);
+  if (!found) return undefined;
+  // Inside a JSON string, template syntax is data: translations are full of it.
+  const code = isJson ? text.replace(/"(?:[^"\\\n]|\\.)*"/g, '""') : text;
+  return TEMPLATE_SYNTAX.test(code) || (isJson && UNQUOTED_VARIABLE.test(code)) ? undefined : found;
+}
+
+function jsonProblem(text: string, comments: boolean): SyntaxProblem | undefined {
+  const errors: ParseError[] = [];
+  const options = {
+    disallowComments: !comments,
+    allowTrailingComma: comments,
+    allowEmptyContent: comments,
+  };
+  try {
+    parse(text, errors, options);
+  } catch (error) {
+    // Nesting too deep for the parser's stack says nothing about the syntax.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+  const [first] = errors;
+  if (!first) return undefined;
+  return {
+    language: "JSON",
+    line: text.slice(0, first.offset).split("\n").length,
+    problem: printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase(),
+  };
+}
+
+// The specification forbids these, but the common parsers accept them.
+const TOLERATED_YAML = /^(Flow \w+ in block collection must be sufficiently|Comments must be sep)/;
+
+function yamlProblem(text: string): SyntaxProblem | undefined {
+  const lineCounter = new LineCounter();
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
+  const first = documents
+    .flatMap((document) => document.errors)
+    .find((error) => error.code !== "RESOURCE_EXHAUSTION");
+  if (!first || TOLERATED_YAML.test(first.message)) return undefined;
+  const problem = first.message.replace(/^./, (letter) => letter.toLowerCase());
+  return { language: "YAML", line: lineCounter.linePos(first.pos[0]).line, problem };
+}

@@ -1,0 +1,56 @@
+import { unique } from "../core/collections.ts";
+import type { Report } from "../core/report.ts";
+import type { FileResult, Result } from "../core/result.ts";
+import type { ChangedFile } from "../core/snapshot.ts";
+import { plural } from "../core/text.ts";
+
+/** Accounts for every file of the diff. One that the report does not vouch for is a gap. */
+export function coverageOf(
+  changed: readonly ChangedFile[],
+  report: Report,
+): Pick<Result, "files" | "status" | "reason"> {
+  const reviewed = new Set(report.reviewed);
+  const missed = new Map(report.missed.map(({ path, reason }) => [path, reason]));
+
+  function fateOf({
+    path,
+    setAside,
+  }: ChangedFile): Pick<FileResult, "reviewed" | "reason" | "gap"> {
+    if (setAside) return { reviewed: "no", ...setAside };
+    if (!report.with_model) return { reviewed: "checks", reason: null, gap: false };
+    if (reviewed.has(path)) return { reviewed: "model", reason: null, gap: false };
+    const reason = missed.get(path) ?? report.failure ?? "no model reviewed it";
+    return { reviewed: "checks", reason, gap: true };
+  }
+
+  const files = changed.map(
+    (file): FileResult => ({
+      path: file.path,
+      old_path: file.oldPath,
+      change: file.change,
+      binary: file.binary,
+      additions: file.additions,
+      deletions: file.deletions,
+      ...fateOf(file),
+    }),
+  );
+  return { files, ...statusOf(files, report) };
+}
+
+function statusOf(files: readonly FileResult[], report: Report): Pick<Result, "status" | "reason"> {
+  const gaps = files.filter((file) => file.gap);
+  if (report.failure !== null) return { status: "failed", reason: report.failure };
+  if (gaps.length === 0 && files.every((file) => file.reviewed === "no")) {
+    const why = files.length === 0 ? "there are no changes" : "every changed file is set aside";
+    return { status: "skipped", reason: `nothing to review: ${why}` };
+  }
+  if (!report.with_model) return { status: "checks-only", reason: "no model was named" };
+  if (gaps.length === 0) return { status: "complete", reason: null };
+  const reasons = unique(gaps.map((file) => file.reason))
+    .slice(0, 3)
+    .join("; ");
+  return {
+    status: "partial",
+    reason: `${plural(gaps.length, "file")} went unreviewed: ${reasons}`,
+  };
+}

@@ -1,0 +1,64 @@
+import type { Anchored } from "../core/anchor.ts";
+import { type LineRange, overlaps } from "../core/diff.ts";
+import type { Fix } from "../core/finding.ts";
+import { extensionOf } from "../core/paths.ts";
+import { withoutFence } from "../core/quote.ts";
+import { MASK } from "../core/secrets.ts";
+import { textAt } from "../core/source.ts";
+import { findSyntaxProblem } from "../core/syntax.ts";
+import { splitLines } from "../core/text.ts";
+
+const MOST_LINES = 60;
+const INDENTATION_IS_SYNTAX = ["py", "pyi", "yml", "yaml"];
+const GUTTER = /^\d+ [-+ ] /;
+
+/** The candidate's fix, moved to where its quote really is. Null unless it plainly applies there. */
+export function applicableFix({ candidate, anchor }: Anchored): Fix | null {
+  const { fix } = candidate;
+  const { source, path } = anchor;
+  if (!fix || anchor.side !== "RIGHT") return null;
+  const range = rangeOf(fix, anchor, anchor.start - (candidate.line ?? anchor.start));
+  if (!range || range.start < 1 || range.end - range.start >= MOST_LINES) return null;
+
+  const old = Array.from(source.lines.slice(range.start - 1, range.end));
+  const text = fix.replacement.trimStart().startsWith("```")
+    ? withoutFence(fix.replacement)
+    : fix.replacement;
+  const lines = splitLines(text);
+  const replacement = lines.join("\n");
+  const [before, after] = [source.lines.slice(0, range.start - 1), source.lines.slice(range.end)];
+  const indent = (line = ""): boolean => /^\s/.test(line);
+  const repeats = (neighbour: string | undefined, line?: string, replaced?: string): boolean =>
+    /\w/.test(neighbour ?? "") && line === neighbour && replaced !== neighbour;
+
+  const faults = [
+    old.length !== range.end - range.start + 1 || old.includes(undefined),
+    lines.length > MOST_LINES * 2,
+    replacement === textAt(source, range),
+    // It would write the mask into the file.
+    replacement.includes(MASK),
+    GUTTER.test(replacement) && !GUTTER.test(old[0] ?? ""),
+    // The model meant to replace a line that its range leaves out.
+    repeats(before.at(-1), lines[0], old[0]) || repeats(after[0], lines.at(-1), old.at(-1)),
+    INDENTATION_IS_SYNTAX.includes(extensionOf(path)) &&
+      lines.length > 0 &&
+      indent(old[0]) &&
+      !indent(lines[0]),
+    source.whole &&
+      findSyntaxProblem(path, [...before, ...lines, ...after].join("\n")) !== undefined &&
+      findSyntaxProblem(path, source.lines.join("\n")) === undefined,
+  ];
+  return faults.includes(true)
+    ? null
+    : { start_line: range.start, end_line: range.end, replacement };
+}
+
+/** A model that miscounts its finding's line has either miscounted the fix alike, or not at all. */
+function rangeOf(fix: Fix, anchor: LineRange, drift: number): LineRange | undefined {
+  if (fix.end_line < fix.start_line) return undefined;
+  const readings = [...new Set([drift, 0])]
+    .map((shift) => ({ start: fix.start_line + shift, end: fix.end_line + shift }))
+    .filter((range) => overlaps(range, anchor));
+  if (readings.length <= 1) return readings[0];
+  return readings.find((range) => range.start === anchor.start && range.end === anchor.end);
+}

@@ -1,0 +1,64 @@
+import type { Change } from "../core/change.ts";
+import { AssayError } from "../core/errors.ts";
+import type { Dropped, Finding } from "../core/finding.ts";
+import type { Plan } from "../core/plan.ts";
+import { maskReport, type Report } from "../core/report.ts";
+import type { Result } from "../core/result.ts";
+import { isAtLeast } from "../core/severity.ts";
+import { sift } from "../core/sift.ts";
+import { coverageOf } from "./coverage.ts";
+import { placeFindings } from "./findings.ts";
+
+/** Decides what is said. It takes nothing in the report on trust that it can check against the code. */
+export async function gate(untrusted: Report, change: Change): Promise<Plan> {
+  const { snapshot } = change;
+  if (untrusted.run_id !== snapshot.runId) {
+    throw new AssayError(
+      "input",
+      "The report belongs to another run than the prepared change.",
+      "Run `assay analyze` on this folder again.",
+    );
+  }
+  const report = await maskReport(untrusted, change.scanner);
+  const sifted = await sift(change, report.candidates);
+  const { findings, excerpts, movedToSummary, capped } = placeFindings(change, sifted.kept);
+  const { files, status, reason } = coverageOf(snapshot.files, report);
+  const dropped = [...report.dropped, ...sifted.dropped];
+  const count = (why: Dropped["reason"]): number =>
+    dropped.filter((item) => item.reason === why).length;
+  const result: Result = {
+    schema: 1,
+    run_id: snapshot.runId,
+    status,
+    target: null,
+    published: null,
+    reason,
+    base: snapshot.base,
+    head: snapshot.head,
+    verdict: verdictOf(findings, status),
+    summary: report.summary,
+    models: report.models,
+    fallbacks: report.fallbacks,
+    files,
+    findings,
+    dropped,
+    counters: {
+      invalid: count("invalid"),
+      verify_rejected: count("verify_rejected"),
+      dropped_by_gate: count("dropped_by_gate"),
+      deduped: count("deduped"),
+      already_posted: count("already_posted"),
+      moved_to_summary: movedToSummary,
+      capped,
+    },
+    usage: report.usage,
+    warnings: [...snapshot.warnings, ...report.warnings],
+  };
+  return { result, excerpts, offerEdits: snapshot.policy.suggestions_mode === "apply" };
+}
+
+function verdictOf(findings: readonly Finding[], status: Result["status"]): Result["verdict"] {
+  if (findings.some(({ severity }) => isAtLeast(severity, "major"))) return "request-changes";
+  if (findings.some(({ severity }) => isAtLeast(severity, "minor"))) return "comment";
+  return status === "complete" ? "clean" : null;
+}

@@ -1,0 +1,77 @@
+import type { Environment } from "../../core/environment.ts";
+import type { Progress } from "../../core/progress.ts";
+import { clip } from "../../core/text.ts";
+import { oneLine, withoutLogCommands } from "../../render/escape.ts";
+import { type Colour, Style, type Terminal } from "../../render/style.ts";
+import type { Output } from "./host.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const CLEAR_LINE = "\r\x1b[2K";
+
+export function terminalOf(output: Output, env: Environment): Terminal {
+  const forced = env.FORCE_COLOR ? !["0", "false"].includes(env.FORCE_COLOR) : undefined;
+  const colour = !env.NO_COLOR && (forced ?? (output.isTTY === true && env.TERM !== "dumb"));
+  return { colour, columns: output.columns || 100 };
+}
+
+/** Standard error: one live line on a terminal, and plain lines in a log. */
+export class Console implements Progress {
+  private readonly style: Style;
+  private readonly live: boolean;
+  private readonly started = Date.now();
+  private current = "";
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly output: Output,
+    env: Environment,
+  ) {
+    this.style = new Style(terminalOf(output, env));
+    this.live = output.isTTY === true && env.TERM !== "dumb";
+  }
+
+  notice(text: string): void {
+    this.print(text, "yellow");
+  }
+
+  status(text: string): void {
+    if (text === this.current) return;
+    this.current = text;
+    if (!this.live) {
+      this.print(text, "dim");
+      return;
+    }
+    this.timer ??= setInterval(() => this.draw(), 100).unref();
+    this.draw();
+  }
+
+  record(fields: Record<string, string | number | boolean | null>): void {
+    this.print(JSON.stringify(fields), "dim");
+  }
+
+  error(message: string, remedy: string): void {
+    this.endStatus();
+    this.print(`error: ${message}`, "red");
+    this.print(remedy, "reset");
+  }
+
+  /** Takes the live line away, so that results can be printed. */
+  endStatus(): void {
+    if (this.timer) this.output.write(CLEAR_LINE);
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private print(text: string, colour: Colour): void {
+    const line = this.style.paint(colour, withoutLogCommands(oneLine(text)));
+    this.output.write(`${this.timer ? CLEAR_LINE : ""}${line}\n`);
+  }
+
+  private draw(): void {
+    const elapsed = Date.now() - this.started;
+    const frame = SPINNER.charAt(Math.floor(elapsed / 100) % SPINNER.length);
+    const text = clip(oneLine(this.current), (this.output.columns || 80) - 12);
+    const clock = this.style.paint("dim", `${Math.floor(elapsed / 1000)} s`);
+    this.output.write(`${CLEAR_LINE}${this.style.paint("cyan", frame)} ${text}  ${clock}`);
+  }
+}

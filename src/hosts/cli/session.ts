@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { PROVIDERS } from "../../adapters/models/providers.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import { failedResult } from "../../core/result.ts";
+import { SecretScanner } from "../../core/secrets.ts";
+import type { Run } from "../../pipeline/steps.ts";
+import { toJson } from "../../render/escape.ts";
+import { Console } from "./console.ts";
+import { EXIT, type Host } from "./host.ts";
+
+/** One command's run: its process, its console, and what must be released when it ends. */
+export interface Session extends Run {
+  host: Host;
+  progress: Console;
+  scanner: SecretScanner;
+  /** Runs at the end, last added first, however the command ends. */
+  defer(release: () => Promise<void>): void;
+}
+
+const SECRET_VARIABLES = [
+  ...Object.values(PROVIDERS).flatMap((provider) => provider.keyVariables),
+  ...["GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"],
+  ...["ASSAY_WEBHOOK_SECRET", "ASSAY_ADMIN_TOKEN"],
+];
+
+/** Runs a command, and turns whatever it throws into a message and an exit code. */
+export async function inSession(
+  host: Host,
+  printsJson: boolean,
+  command: (session: Session) => Promise<number>,
+): Promise<number> {
+  const releases: (() => Promise<void>)[] = [];
+  const ended = new AbortController();
+  const session: Session = {
+    id: randomUUID(),
+    host,
+    signal: AbortSignal.any([host.signal, ended.signal]),
+    progress: new Console(host.stderr, host.env),
+    scanner: new SecretScanner(SECRET_VARIABLES.flatMap((name) => host.env[name]?.trim() ?? [])),
+    defer: (release) => releases.unshift(release),
+  };
+  try {
+    await requireFolder(host.cwd);
+    const exitCode = await command(session);
+    return host.signal.aborted ? EXIT.interrupted : exitCode;
+  } catch (error) {
+    const { message, remedy, exitCode } = explain(error, host.signal.aborted);
+    const reason = await session.scanner.mask(message);
+    session.progress.error(reason, remedy);
+    if (printsJson) host.stdout.write(toJson(failedResult(session.id, `${reason} ${remedy}`)));
+    return exitCode;
+  } finally {
+    session.progress.endStatus();
+    // After a failure, other requests may still be under way.
+    ended.abort();
+    for (const release of releases) await release();
+  }
+}
+
+function explain(
+  error: unknown,
+  interrupted: boolean,
+): { message: string; remedy: string; exitCode: number } {
+  if (interrupted) {
+    return { message: "Interrupted.", remedy: "No review was made.", exitCode: EXIT.interrupted };
+  }
+  if (error instanceof AssayError) {
+    const exitCode = error.code === "git" ? EXIT.incomplete : EXIT.badInput;
+    return { message: error.message, remedy: error.remedy, exitCode };
+  }
+  const isSystem = error instanceof Error && "syscall" in error;
+  const place = error instanceof Error ? (/^\s+(at .*)/m.exec(error.stack ?? "")?.[1] ?? "") : "";
+  return {
+    message: messageOf(error),
+    remedy: isSystem
+      ? "Check the permissions and the free space there. TMPDIR chooses the temporary folder."
+      : `This is a fault in Assay (${place}). Please report it, with the command that you ran.`,
+    exitCode: EXIT.incomplete,
+  };
+}
+
+async function requireFolder(path: string): Promise<void> {
+  if ((await stat(path).catch(() => null))?.isDirectory()) return;
+  throw new AssayError("usage", `There is no folder ${path}.`, "Check the path after -C.");
+}

@@ -1,0 +1,79 @@
+import { isAbsolute, join, resolve } from "node:path";
+import { readIfPresent, readRequired } from "../../adapters/files.ts";
+import {
+  loadOperatorSettings,
+  type OperatorSettings,
+  SMALLEST_WINDOW,
+} from "../../config/operator.ts";
+import { loadPolicy, POLICY_FILE_NAMES } from "../../config/policy-file.ts";
+import type { RawFile } from "../../config/settings-file.ts";
+import { AssayError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Tree } from "../../core/tree.ts";
+import type { Host } from "./host.ts";
+import type { ChangeOptions, ModelOptions } from "./options.ts";
+import type { Session } from "./session.ts";
+
+/** The operator's settings: flags win over the environment, and that over the file. */
+export async function operatorSettings(
+  { host, progress }: Session,
+  options: ModelOptions,
+): Promise<OperatorSettings> {
+  const { env } = host;
+  const { settings, warnings } = loadOperatorSettings(await operatorFile(host));
+  for (const warning of warnings) progress.notice(warning);
+
+  const window =
+    options.contextWindow ?? (env.ASSAY_CONTEXT_WINDOW ? Number(env.ASSAY_CONTEXT_WINDOW) : null);
+  if (window !== null && !(Number.isInteger(window) && window >= SMALLEST_WINDOW)) {
+    throw new AssayError(
+      "usage",
+      `The context window must be a whole number of tokens, ${SMALLEST_WINDOW} at least.`,
+      "Correct --context-window or ASSAY_CONTEXT_WINDOW.",
+    );
+  }
+  const named = options.model ?? (env.ASSAY_MODEL?.trim() ? [env.ASSAY_MODEL] : settings.models);
+  return {
+    ...settings,
+    models: named || [],
+    token_budget: options.tokenBudget ?? settings.token_budget,
+    max_cost: options.maxCost ?? settings.max_cost,
+    context_window: window ?? settings.context_window,
+    concurrency: options.concurrency ?? settings.concurrency,
+  };
+}
+
+async function operatorFile({ env }: Host): Promise<RawFile | undefined> {
+  const home = env.HOME ?? env.USERPROFILE;
+  // A relative path would let the repository under review supply the operator's settings.
+  const folder = [env.XDG_CONFIG_HOME, home && join(home, ".config")].find(
+    (path) => path && isAbsolute(path),
+  );
+  const name = folder && join(folder, "assay", "config.yml");
+  const bytes = name && (await readIfPresent(name, name, LIMITS.configBytes));
+  return name && bytes ? { name, bytes } : undefined;
+}
+
+/** `home` holds `.review.yml`: a folder, or the target branch where there is no working tree. */
+export async function readPolicy(
+  host: Host,
+  options: ChangeOptions,
+  home: string | Tree,
+): Promise<ReturnType<typeof loadPolicy>> {
+  const overrides = { preset: options.preset, effort: options.effort };
+  if (options.config !== undefined) {
+    const bytes = await readRequired(
+      resolve(host.cwd, options.config),
+      options.config,
+      LIMITS.configBytes,
+    );
+    return loadPolicy({ name: options.config, bytes }, overrides);
+  }
+  for (const name of POLICY_FILE_NAMES) {
+    const bytes = await (typeof home === "string"
+      ? readIfPresent(join(home, name), name, LIMITS.configBytes)
+      : home.read(name));
+    if (bytes) return loadPolicy({ name, bytes }, overrides);
+  }
+  return loadPolicy(undefined, overrides);
+}

@@ -1,0 +1,112 @@
+import { resolve } from "node:path";
+import { addAbortSignal } from "node:stream";
+import { readLimited, readRequired } from "../../adapters/files.ts";
+import { Git } from "../../adapters/git/git.ts";
+import { type LocalTarget, pinLocalChange } from "../../adapters/git/local-change.ts";
+import type { ObjectStore } from "../../adapters/git/object-store.ts";
+import { findRepository, notARepository } from "../../adapters/git/repository.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import { LIMITS, tooLarge } from "../../core/limits.ts";
+import { readPatch } from "../../core/patch/read.ts";
+import { pathMatcher } from "../../core/paths.ts";
+import type { PinnedChange } from "../../core/snapshot.ts";
+import { plural } from "../../core/text.ts";
+import type { Tree } from "../../core/tree.ts";
+import type { ChangeOptions } from "./options.ts";
+import type { Session } from "./session.ts";
+
+export interface TargetOptions extends ChangeOptions {
+  range?: string;
+  paths: string[];
+}
+
+/** Pins the change that the arguments name, and says where its `.review.yml` is to be found. */
+export async function pinTarget(
+  session: Session,
+  store: ObjectStore,
+  options: TargetOptions,
+): Promise<{ pinned: PinnedChange; policyHome: string | Tree }> {
+  const { cwd, env } = session.host;
+  const target = localTargetOf(options);
+  const lookUp = findRepository(new Git(cwd, env, session.signal));
+  if (options.patch !== undefined) {
+    // A patch needs no repository, nor even git.
+    const repo = await lookUp.catch(() => undefined);
+    return {
+      pinned: await pinPatch(session, options.patch, options.paths),
+      policyHome: repo?.root ?? cwd,
+    };
+  }
+  const repo = await lookUp;
+  if (!repo) throw notARepository(cwd);
+  const pinned = await pinLocalChange(repo, store, target, options.paths);
+  return { pinned, policyHome: repo.root ?? pinned.trees?.target ?? cwd };
+}
+
+function localTargetOf({ range, base, staged, commit, patch }: TargetOptions): LocalTarget {
+  if (range === undefined) {
+    if (commit !== undefined) return { kind: "commit", revision: commit };
+    return { kind: staged ? "staged" : "working-tree", base };
+  }
+  const [, from, to] = /^(.*?)\.{2,3}(?![./])(.*)$/.exec(range) ?? [];
+  if (from === undefined || to === undefined || from + to === "") {
+    throw new AssayError(
+      "usage",
+      `${range} is not a range of commits.`,
+      "Write A..B for a range, --base REF to compare with a branch, --commit REV for one commit, or `-- PATH` for paths.",
+    );
+  }
+  if (staged || (base ?? commit ?? patch) !== undefined) {
+    throw new AssayError(
+      "usage",
+      "A range cannot go with --base, --staged, --commit or --patch.",
+      "Choose one.",
+    );
+  }
+  return { kind: "range", from: from || "HEAD", to: to || "HEAD" };
+}
+
+async function pinPatch(
+  { host, signal }: Session,
+  file: string,
+  filters: string[],
+): Promise<PinnedChange> {
+  const name = file === "-" ? "standard input" : file;
+  const bytes = await (file === "-"
+    ? readLimited(addAbortSignal(signal, host.stdin()), name, LIMITS.changeBytes)
+    : readRequired(resolve(host.cwd, file), name, LIMITS.changeBytes));
+  const all = readPatch(bytes, name);
+  const files = all.filter(filters.length > 0 ? patchFilter(filters) : () => true);
+  if (files.length === 0 && all.length > 0) {
+    throw new AssayError(
+      "usage",
+      `No file in ${name} matches ${filters.join(" ")}.`,
+      "Write paths as the patch does.",
+    );
+  }
+  if (files.length > LIMITS.changedFiles) {
+    throw tooLarge(`The patch touches ${plural(files.length, "file")}`, LIMITS.changedFiles);
+  }
+  return {
+    description: `the patch in ${name}`,
+    base: null,
+    head: null,
+    files,
+    untracked: [],
+    trees: null,
+    warnings: [],
+  };
+}
+
+function patchFilter(filters: string[]): (file: { path: string }) => boolean {
+  try {
+    const matches = pathMatcher(filters.map((filter) => (filter === "." ? "**" : filter)));
+    return ({ path }) => matches(path);
+  } catch (error) {
+    throw new AssayError(
+      "usage",
+      `A path filter is malformed: ${messageOf(error)}.`,
+      "Correct it.",
+    );
+  }
+}

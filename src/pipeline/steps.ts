@@ -1,0 +1,84 @@
+// The three steps of every review. A host may chain them, or run each with its own credential.
+
+import { Agent } from "../agent/agent.ts";
+import { Budget, type Limits } from "../agent/budget.ts";
+import { collect } from "../collect/collect.ts";
+import type { OperatorSettings } from "../config/operator.ts";
+import type { Change } from "../core/change.ts";
+import type { Model, ModelProfile } from "../core/model.ts";
+import type { Policy } from "../core/policy.ts";
+import type { Preview } from "../core/preview.ts";
+import type { Progress } from "../core/progress.ts";
+import { maskReport, type Report } from "../core/report.ts";
+import type { Result } from "../core/result.ts";
+import type { PinnedChange, Snapshot } from "../core/snapshot.ts";
+import { gate } from "../gate/gate.ts";
+import type { Publisher } from "../publish/publisher.ts";
+import { preview } from "../review/preview.ts";
+import { review } from "../review/review.ts";
+
+export interface Run {
+  id: string;
+  progress: Progress;
+  signal: AbortSignal;
+}
+
+/** Decides what will be reviewed, and under which rules. It needs no model. */
+export async function prepare(pinned: PinnedChange, policy: Policy, run: Run): Promise<Snapshot> {
+  const snapshot = await collect(run.id, pinned, policy);
+  for (const warning of snapshot.warnings) run.progress.notice(warning);
+  const untracked = new Set(pinned.untracked);
+  const included = snapshot.files.filter((file) => untracked.has(file.path) && !file.setAside);
+  if (included.length > 0) {
+    run.progress.notice(
+      `Untracked, and part of the review: ${included.map((file) => file.path).join(", ")}`,
+    );
+  }
+  return snapshot;
+}
+
+/** Reviews the change, with the checks alone if there are no models. It can write nowhere. */
+export async function analyze(
+  change: Change,
+  [first, ...fallbacks]: readonly Model[],
+  settings: OperatorSettings,
+  { progress, signal }: Run,
+): Promise<Report> {
+  const { policy } = change.snapshot;
+  const { scanner } = change;
+  const budget = new Budget(limitsOf(settings));
+  const context = { policy, maxTurns: settings.max_turns, budget, scanner, progress, signal };
+  const agent = first && new Agent([first, ...fallbacks], context, settings.concurrency);
+  const sizesUnits = policy.input.split && change.reviewable.length > 0;
+  const early = sizesUnits && first?.windowWarning ? [first.windowWarning] : [];
+  for (const warning of early) progress.notice(warning);
+
+  progress.status("Running the checks");
+  const report = await maskReport(await review(change, agent), scanner);
+  for (const warning of report.warnings) progress.notice(warning);
+  return { ...report, warnings: [...early, ...report.warnings] };
+}
+
+/** Checks the report against the code, and hands what stands to the publisher. It needs no model. */
+export async function publish(
+  report: Report,
+  change: Change,
+  publisher: Publisher,
+): Promise<Result> {
+  const plan = await gate(report, change);
+  await publisher.publish(plan);
+  return plan.result;
+}
+
+/** What `analyze` would send first. */
+export function previewAnalysis(
+  change: Change,
+  model: ModelProfile | undefined,
+  settings: OperatorSettings,
+): Promise<Preview> {
+  return preview(change, model, limitsOf(settings), settings.context_window ?? undefined);
+}
+
+function limitsOf(settings: OperatorSettings): Limits {
+  return { tokens: settings.token_budget, dollars: settings.max_cost };
+}

@@ -1,0 +1,17 @@
+import type { Format } from "../core/choices.ts";
+import type { Plan } from "../core/plan.ts";
+import { renderCodeQuality, renderRdjson } from "./diagnostics.ts";
+import { toJson } from "./escape.ts";
+import { renderMarkdown } from "./markdown.ts";
+import { renderSarif } from "./sarif.ts";
+import type { Terminal } from "./style.ts";
+import { renderTerminal } from "./terminal.ts";
+
+export const RENDERERS: Record<Format, (plan: Plan, terminal: Terminal) => string> = {
+  text: renderTerminal,
+  json: ({ result }) => toJson(result),
+  markdown: renderMarkdown,
+  sarif: renderSarif,
+  rdjson: renderRdjson,
+  codequality: renderCodeQuality,
+};

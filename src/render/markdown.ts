@@ -1,0 +1,58 @@
+import { isSource } from "../core/file-kinds.ts";
+import type { Finding } from "../core/finding.ts";
+import { extensionOf } from "../core/paths.ts";
+import type { Plan } from "../core/plan.ts";
+import type { Result } from "../core/result.ts";
+import { markdownBlock, markdownCode, markdownProse, markdownText } from "./escape.ts";
+import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
+
+export function renderMarkdown({ result }: Plan): string {
+  const commit = result.head ? ` · ${result.head.slice(0, 10)}` : "";
+  const blocks = [
+    "## Assay review",
+    `**${markdownText(headline(result))}**`,
+    markdownProse(result.summary),
+    ...result.findings.flatMap(findingBlocks),
+    ...leftOutBlocks(result),
+    ...result.warnings.map((warning) => `Warning: ${markdownProse(warning)}`),
+    "---",
+    markdownText([droppedLine(result), closingLine(result) + commit].filter(Boolean).join(" ")),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function findingBlocks(finding: Finding): string[] {
+  const { fix } = finding;
+  const notes = [finding.side === "LEFT" && "removed code", finding.category, finding.proof];
+  return [
+    `### ${finding.severity}: ${markdownProse(finding.title)}`,
+    [markdownCode(placeOf(finding)), ...notes, markdownCode(finding.id)]
+      .filter(Boolean)
+      .join(" · "),
+    code(finding.path, finding.quote),
+    markdownProse(bodyOf(finding)),
+    ...finding.evidence.flatMap(({ path, line, quote }) => [
+      `Evidence at ${markdownCode(`${path}:${line}`)}:`,
+      code(path, quote),
+    ]),
+    finding.suggestion ? `Fix: ${markdownProse(finding.suggestion)}` : "",
+    ...(fix
+      ? [
+          `Replace lines ${fix.start_line} to ${fix.end_line} with:`,
+          code(finding.path, fix.replacement),
+        ]
+      : []),
+  ];
+}
+
+function leftOutBlocks(result: Result): string[] {
+  const items = leftOut(result).flatMap(({ reason, files }) =>
+    files.map((file) => `- ${markdownCode(file.path)}: ${markdownProse(reason)}`),
+  );
+  return items.length > 0 ? ["### Not reviewed", items.join("\n")] : [];
+}
+
+/** Only known languages are named: forges run some others, such as `mermaid`, as markup. */
+function code(path: string, text: string): string {
+  return markdownBlock(text, isSource(path) ? extensionOf(path) : "");
+}

@@ -1,0 +1,107 @@
+// Phrases that several formats share. They return plain text, which each format escapes.
+
+import { groupBy } from "../core/collections.ts";
+import type { Finding } from "../core/finding.ts";
+import type { FileResult, Result } from "../core/result.ts";
+import { SEVERITIES } from "../core/severity.ts";
+import { plural } from "../core/text.ts";
+
+const DROP_REASONS = {
+  invalid: "invalid",
+  verify_rejected: "refuted by the verifier",
+  dropped_by_gate: "below the policy",
+  deduped: "repeated",
+  already_posted: "already posted",
+} as const;
+
+export function headline({ status, findings, reason, verdict }: Result): string {
+  const found = tally(findings);
+  if (status === "skipped") return sentence(reason ?? "skipped");
+  if (status === "failed") return `The review failed: ${reason?.replace(/\.$/, "")}.`;
+  if (status === "partial")
+    return `The review is incomplete: ${reason}. ${found ?? "No findings in the rest"}.`;
+  if (status === "checks-only")
+    return `Only the checks ran, since no model was named. ${found ?? "They found nothing"}.`;
+  return verdict === "request-changes"
+    ? `Changes requested. ${found}.`
+    : `${found ?? "No findings"}.`;
+}
+
+function tally(findings: readonly Finding[]): string | undefined {
+  if (findings.length === 0) return undefined;
+  const bySeverity = groupBy(findings, (finding) => finding.severity);
+  const counts = SEVERITIES.flatMap((name) =>
+    bySeverity.has(name) ? `${bySeverity.get(name)?.length} ${name}` : [],
+  );
+  return `${plural(findings.length, "finding")}: ${counts.join(", ")}`;
+}
+
+export function droppedLine({ counters, dropped }: Result): string | undefined {
+  const parts = Object.entries(DROP_REASONS).flatMap(([reason, words]) => {
+    const count = counters[reason as keyof typeof DROP_REASONS];
+    return count > 0 ? `${count} ${words}` : [];
+  });
+  return parts.length > 0
+    ? `${plural(dropped.length, "candidate")} dropped: ${parts.join(", ")}.`
+    : undefined;
+}
+
+/** Coverage, models, tokens and cost. */
+export function closingLine({ files, models, usage, status }: Result): string {
+  const how = status === "checks-only" ? "checks" : "model";
+  const covered = files.filter((file) => file.reviewed === how).length;
+  const coverage = `${covered} of ${plural(files.length, "file")} ${how === "checks" ? "checked" : "reviewed"}`;
+  if (usage.calls === 0) return `${coverage} · no requests, no tokens, no cost`;
+  const tokens =
+    usage.input_tokens === null || usage.output_tokens === null
+      ? "tokens unknown"
+      : `${number(usage.input_tokens)} tokens in, ${number(usage.output_tokens)} out`;
+  return [coverage, ...models, plural(usage.calls, "request"), tokens, cost(usage.cost_usd)].join(
+    " · ",
+  );
+}
+
+/** The files that were left out, by reason, gaps first. */
+export function leftOut({
+  files,
+}: Result): { reason: string; gap: boolean; files: FileResult[] }[] {
+  const groups = groupBy(
+    files.filter((file) => file.reason !== null),
+    (file) => `${file.gap}${file.reason}`,
+  );
+  return [...groups.values()]
+    .map((group) => ({ reason: group[0]?.reason ?? "", gap: group[0]?.gap ?? false, files: group }))
+    .sort((a, b) => Number(b.gap) - Number(a.gap));
+}
+
+export function placeOf({ path, line, end_line }: Finding): string {
+  return `${path}:${line}${end_line > line ? `-${end_line}` : ""}`;
+}
+
+/** Where the model gave no title, it is the message's first sentence, and is not said twice. */
+export function bodyOf({ title, message }: Finding): string {
+  const isSentence = /[.!?]$/.test(title) || message === title;
+  return isSentence && message.startsWith(title) ? message.slice(title.length).trim() : message;
+}
+
+/** A finding as one paragraph, for formats that have a single text field. */
+export function paragraphOf(finding: Finding): string {
+  const lead = finding.message.startsWith(finding.title.replace(/…$/, ""))
+    ? ""
+    : sentence(finding.title);
+  const removed = finding.side === "LEFT" ? `(About removed line ${finding.line}.)` : "";
+  return [lead, finding.message, finding.suggestion, removed].filter(Boolean).join(" ");
+}
+
+export function cost(dollars: number | null): string {
+  if (dollars === null) return "cost unknown";
+  return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 4 : 2)}`;
+}
+
+export function number(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!?]$/.test(text) ? "" : "."}`;
+}

@@ -1,0 +1,35 @@
+import { SMALLEST_WINDOW_FOR_TOOLS } from "../agent/request.ts";
+import type { Change } from "../core/change.ts";
+import { BYTES_PER_TOKEN, type ModelProfile } from "../core/model.ts";
+import type { Tool } from "../core/tool.ts";
+import { readingTools } from "../tools/reading-tools.ts";
+import { Guidance } from "./guidance.ts";
+
+/** What every job of a review is built from. */
+export interface Brief {
+  change: Change;
+  /** The first model of the chain. Units are sized for it. */
+  model: ModelProfile;
+  guidance: Guidance;
+  tools: Tool[];
+  verifies: boolean;
+}
+
+const MOST_GUIDANCE_TOKENS = 12_000;
+
+export function briefFor(change: Change, model: ModelProfile): Brief {
+  const thorough = change.snapshot.policy.effort !== "low";
+  const share = model.contextWindow < SMALLEST_WINDOW_FOR_TOOLS ? 1 / 16 : 1 / 6;
+  const guidanceTokens = Math.min(MOST_GUIDANCE_TOKENS, model.contextWindow * share);
+  return {
+    change,
+    model,
+    guidance: new Guidance(change.snapshot, Math.floor(guidanceTokens * BYTES_PER_TOKEN)),
+    tools: thorough ? readingTools(change) : [],
+    verifies: thorough,
+  };
+}
+
+export function joinSections(...sections: (string | false | null | undefined)[]): string {
+  return sections.flatMap((section) => (section ? section.trim() : [])).join("\n\n");
+}

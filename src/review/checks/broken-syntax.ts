@@ -1,0 +1,57 @@
+import { type DiffLine, isChanged } from "../../core/diff.ts";
+import type { Candidate } from "../../core/finding.ts";
+import { findSyntaxProblem, type SyntaxProblem } from "../../core/syntax.ts";
+import { checked, type Subject } from "./check.ts";
+
+// Tests of parsers keep broken files on purpose.
+const FIXTURE = /(^|\/)(testdata|test[-_]data|_*fixtures?_*|tests?|corpus)\//i;
+
+/** Reports a JSON or YAML file that parsed before the change, or is new, and does not parse now. */
+export async function checkSyntax(subject: Subject): Promise<Candidate[]> {
+  const { file, source } = subject;
+  // A mask can replace a string's quotes, so masked text proves nothing.
+  const isTrueText = source.whole && source.secrets.every(({ start, end }) => start === end);
+  const problem = isTrueText ? await newProblem(subject) : undefined;
+  const row = problem && nearestChange(file.hunks.flat(), problem.line);
+  if (!problem || !row || source.secrets.some(({ start }) => start === problem.line)) return [];
+
+  const before = row.mark === "-" ? await subject.change.source(file.path, "LEFT") : undefined;
+  return [
+    checked(subject, row.newLine, {
+      severity: "major",
+      category: "correctness",
+      title: `The file is not valid ${problem.language}`,
+      message: `Parsing fails at line ${problem.line}: ${problem.problem}. Whatever loads this file will fail until the syntax is corrected.`,
+      ...(before && {
+        side: "LEFT",
+        line: row.oldLine,
+        quote: before.lines[row.oldLine - 1] ?? "",
+      }),
+    }),
+  ];
+}
+
+async function newProblem({ change, file, source }: Subject): Promise<SyntaxProblem | undefined> {
+  const text = source.lines.join("\n");
+  const problem = findSyntaxProblem(file.path, text);
+  if (!problem) return undefined;
+  if (file.change === "added") return FIXTURE.test(file.path) ? undefined : problem;
+
+  const before = await change.source(file.path, "LEFT");
+  if (!before?.whole) return undefined;
+  const oldText = before.lines.join("\n");
+  if (!findSyntaxProblem(file.path, oldText)) return problem;
+  // A file that had comments all along is read by something that allows them.
+  return findSyntaxProblem(file.path, oldText, true)
+    ? undefined
+    : findSyntaxProblem(file.path, text, true);
+}
+
+/** A parser often notices a fault some lines late, on a line that the change did not touch. */
+function nearestChange(rows: DiffLine[], line: number): DiffLine | undefined {
+  const distance = (row: DiffLine): number =>
+    Math.abs(row.newLine - line) + (row.mark === "-" ? 2.5 : 0);
+  const changed = rows.filter(isChanged);
+  const visible = changed.filter((row) => row.text.trim() !== "");
+  return visible.sort((a, b) => distance(a) - distance(b))[0];
+}

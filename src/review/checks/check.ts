@@ -1,0 +1,30 @@
+import type { Change } from "../../core/change.ts";
+import type { Candidate } from "../../core/finding.ts";
+import type { ChangedFile } from "../../core/snapshot.ts";
+import type { Source } from "../../core/source.ts";
+
+/** A changed file that exists after the change. */
+export interface Subject {
+  change: Change;
+  file: ChangedFile;
+  source: Source;
+  addedLines: ReadonlySet<number>;
+}
+
+type Details = Pick<Candidate, "severity" | "category" | "title" | "message"> & Partial<Candidate>;
+
+export function checked({ file, source }: Subject, line: number, details: Details): Candidate {
+  return {
+    path: file.path,
+    line,
+    side: "RIGHT",
+    quote: source.lines[line - 1] ?? "",
+    suggestion: null,
+    confidence: 1,
+    source: "check",
+    proof: "checked",
+    evidence: [],
+    fix: null,
+    ...details,
+  };
+}

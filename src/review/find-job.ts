@@ -1,0 +1,143 @@
+import findPrompt from "../../prompts/find.md?raw";
+import { type Answer, type Job, RunStopped } from "../agent/job.ts";
+import { anchorCandidate } from "../core/anchor.ts";
+import type { Change } from "../core/change.ts";
+import { pack } from "../core/collections.ts";
+import { contains, hunkRanges, overlaps } from "../core/diff.ts";
+import { renderBlocks } from "../core/diff-view.ts";
+import type { Candidate } from "../core/finding.ts";
+import { BYTES_PER_TOKEN } from "../core/model.ts";
+import type { Policy } from "../core/policy.ts";
+import { type Brief, joinSections } from "./brief.ts";
+import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
+import type { Lens } from "./lenses.ts";
+import { filesOf, type Unit } from "./units.ts";
+
+/** One unit, seen through some lenses. */
+export interface Pass {
+  unit: Unit;
+  lenses: Lens[];
+}
+
+/** The rest of the budget is kept for the verifier. */
+const FINDERS_SHARE = 0.8;
+
+export function findersShare(brief: Brief): number {
+  return brief.verifies ? FINDERS_SHARE : 1;
+}
+
+/** The most that each list beside the diff may take: other files, and findings so far. */
+export function listBytes(brief: Brief): number {
+  return Math.min(2400, Math.floor((brief.model.contextWindow / 40) * BYTES_PER_TOKEN));
+}
+
+export function findJob(
+  brief: Brief,
+  { unit, lenses }: Pass,
+  known: readonly Candidate[],
+  splittable: boolean,
+): Job<Findings> {
+  const { change } = brief;
+  const { policy } = change.snapshot;
+  const paths = filesOf(unit).map((file) => file.path);
+  return {
+    // What all units share comes first, for prompt caches.
+    system: joinSections(
+      findPrompt,
+      constraintsOf(policy),
+      brief.guidance.textFor(paths),
+      "# What to look for\nEach heading is a `category`.",
+      ...lenses.map((lens) => lens.prompt),
+    ),
+    prompt: joinSections(
+      otherFiles(brief, new Set(paths)),
+      alreadyFound(
+        brief,
+        known.filter((candidate) => paths.includes(candidate.path)),
+      ),
+      `Review this diff.\n${renderBlocks(change, unit)}`,
+    ),
+    tools: brief.tools,
+    submit: SUBMIT_FINDINGS,
+    budgetShare: findersShare(brief),
+    splittable,
+    async read(answer): Promise<Answer<Findings>> {
+      const read = readFindings(answer, policy.replies);
+      if ("value" in read && policy.replies.on_bad_reference === "stop") {
+        for (const candidate of read.value.candidates)
+          await requireSoundReference(change, candidate);
+      }
+      return read;
+    },
+  };
+}
+
+function constraintsOf({ output_language: language, replies, severity_threshold }: Policy): string {
+  return [
+    language !== "en" &&
+      `Write \`summary\`, \`title\` and \`message\` in this language: ${nameOf(language)}. Leave code as it is.`,
+    severity_threshold !== "nit" && `Leave out findings below \`${severity_threshold}\`.`,
+    replies.max_findings !== null && `Report ${replies.max_findings} findings at most.`,
+    replies.on_bad_reference === "stop" &&
+      "Quote only added lines, or unchanged ones within three lines of a change: never a removed one.",
+    !replies.lenient && "Use no code fence, no null and no other field.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Small models follow "German" where they overlook "de". */
+function nameOf(language: string): string {
+  const isCode = /^[a-z]{2,3}(-([a-z]{2}|[a-z]{4}|\d{3}))?$/i.test(language);
+  const name =
+    isCode && new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(language);
+  return name ? `${name} (${language})` : language;
+}
+
+/** Without this, a model reports as missing whatever it was not shown. */
+function otherFiles(brief: Brief, shown: ReadonlySet<string>): string {
+  const { change } = brief;
+  const others = change.snapshot.files.filter(({ path }) => !shown.has(path) && change.file(path));
+  const setAsideFirst = others.toSorted((a, b) => Number(!a.setAside) - Number(!b.setAside));
+  const lines = setAsideFirst.map(({ path, change: kind, setAside }) => {
+    const note = setAside ? `, ${setAside.reason.replace(/[;:].*/, "")}` : "";
+    return `${JSON.stringify(path)} (${kind}${note})`;
+  });
+  return list(
+    "The change also has these files, which are not shown here:",
+    lines,
+    listBytes(brief),
+  );
+}
+
+function alreadyFound(brief: Brief, known: readonly Candidate[]): string {
+  const lines = known.map(({ path, line, title }) =>
+    JSON.stringify(`${path}:${line ?? ""} ${title}`),
+  );
+  return list(
+    "These defects are known already. Do not report them again:",
+    lines,
+    listBytes(brief),
+  );
+}
+
+function list(heading: string, items: readonly string[], maxBytes: number): string {
+  const [shown = []] = pack(items, maxBytes, (item) => Buffer.byteLength(item) + 3);
+  const rest = items.length > shown.length ? [`and ${items.length - shown.length} more`] : [];
+  return shown.length > 0 ? [heading, ...shown, ...rest].join("\n- ") : "";
+}
+
+async function requireSoundReference(change: Change, candidate: Candidate): Promise<void> {
+  const file = change.file(candidate.path);
+  const hunks = file && !file.setAside ? hunkRanges(file, "RIGHT") : [];
+  const line = candidate.line ?? 0;
+  const anchored = await anchorCandidate(change, candidate);
+  const isSound =
+    "anchor" in anchored &&
+    anchored.anchor.side === "RIGHT" &&
+    candidate.side !== "LEFT" &&
+    hunks.some((hunk) => overlaps(hunk, anchored.anchor)) &&
+    hunks.some((hunk) => contains(hunk, { start: line, end: line }));
+  if (!isSound)
+    throw new RunStopped("a finding refers to code that is not on the diff's right side");
+}

@@ -1,0 +1,82 @@
+import type { Agent } from "../agent/agent.ts";
+import { sum } from "../core/collections.ts";
+import type { Candidate, Dropped } from "../core/finding.ts";
+import { plural } from "../core/text.ts";
+import type { Brief } from "./brief.ts";
+import { findJob, type Pass } from "./find-job.ts";
+import type { Findings } from "./findings-reply.ts";
+import type { Schedule } from "./passes.ts";
+import { filesOf, halve, tokensOf } from "./units.ts";
+
+export interface Round {
+  candidates: Candidate[];
+  malformed: Dropped[];
+  summaries: string[];
+  /** The files that some pass failed to show, with why. */
+  missed: Map<string, string>;
+  /** Set if no pass was answered, because the models failed. */
+  failure: string | null;
+}
+
+type PassResult =
+  { pass: Pass; findings: Findings } | { pass: Pass; reason: string; overBudget: boolean };
+
+/** Runs each pass once. Results keep the schedule's order, however the replies are timed. */
+export async function findRound(
+  brief: Brief,
+  agent: Agent,
+  { passes, affordable }: Schedule,
+  known: readonly Candidate[],
+): Promise<Round> {
+  const maySplit = brief.change.snapshot.policy.input.split;
+  const total = sum(passes, (pass) => tokensOf(pass.unit));
+  let done = 0;
+  const showProgress = (): void => {
+    const percent = Math.min(100, Math.floor((done / total) * 100));
+    agent.context.progress.status(`Reviewing ${plural(passes.length, "unit")}: ${percent}%`);
+  };
+
+  async function run(pass: Pass): Promise<PassResult[]> {
+    const halves = maySplit ? halve(pass.unit) : undefined;
+    const outcome = await agent.run(findJob(brief, pass, known, halves !== undefined));
+    const failure = "failure" in outcome ? outcome.failure : undefined;
+    // What is left of a budget may still cover the riskier files of a unit.
+    if (
+      halves &&
+      (failure === "overflow" || (failure === "budget" && filesOf(pass.unit).length > 1))
+    ) {
+      return runInOrder(halves.map((unit) => ({ ...pass, unit })));
+    }
+    done += tokensOf(pass.unit);
+    showProgress();
+    if ("value" in outcome) return [{ pass, findings: outcome.value }];
+    return [{ pass, reason: outcome.reason, overBudget: failure === "budget" }];
+  }
+
+  async function runInOrder(queue: readonly Pass[]): Promise<PassResult[]> {
+    const results: PassResult[][] = [];
+    for (const pass of queue) results.push(await run(pass));
+    return results.flat();
+  }
+
+  showProgress();
+  const inParallel = await Promise.all(passes.slice(0, affordable).map(run));
+  // One at a time, or a file of less risk could take the last of the budget.
+  return summarize([...inParallel.flat(), ...(await runInOrder(passes.slice(affordable)))]);
+}
+
+function summarize(results: PassResult[]): Round {
+  const answered = results.flatMap((result) => ("findings" in result ? result.findings : []));
+  const failed = results.flatMap((result) => ("reason" in result ? result : []));
+  const missed = failed.flatMap(({ pass, reason }) =>
+    filesOf(pass.unit).map((file): [string, string] => [file.path, reason]),
+  );
+  return {
+    candidates: answered.flatMap((findings) => findings.candidates),
+    malformed: answered.flatMap((findings) => findings.malformed),
+    summaries: answered.map((findings) => findings.summary.trim()).filter(Boolean),
+    missed: new Map(missed),
+    failure:
+      answered.length > 0 ? null : (failed.find((result) => !result.overBudget)?.reason ?? null),
+  };
+}

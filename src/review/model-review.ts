@@ -1,0 +1,81 @@
+import type { Agent } from "../agent/agent.ts";
+import type { Change } from "../core/change.ts";
+import { unique } from "../core/collections.ts";
+import type { Candidate, Dropped } from "../core/finding.ts";
+import type { Report } from "../core/report.ts";
+import { sift } from "../core/sift.ts";
+import { type Brief, briefFor } from "./brief.ts";
+import { findRound, type Round } from "./finder.ts";
+import { type Schedule, schedulePasses } from "./passes.ts";
+import { reasonNotToSend } from "./preconditions.ts";
+import { verify } from "./verifier.ts";
+
+type ModelReview = Pick<
+  Report,
+  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped" | "warnings"
+>;
+
+const MOST_ROUNDS = 3;
+const MOST_SUMMARIES = 4;
+
+/** Finds, sifts and verifies. The checks' findings are among those returned. */
+export async function reviewWithModel(
+  change: Change,
+  agent: Agent,
+  checks: Candidate[],
+): Promise<Partial<ModelReview>> {
+  const brief = briefFor(change, agent.models[0]);
+  const refusal = await reasonNotToSend(brief);
+  if (refusal) return { failure: refusal };
+
+  const schedule = await schedulePasses(brief, agent.context.budget);
+  const first = await findRound(brief, agent, schedule, checks);
+  const repeats = change.snapshot.policy.effort === "max" && first.missed.size === 0;
+  const later = repeats ? await laterRounds(brief, agent, schedule, checks, first) : [];
+  const rounds = [first, ...later];
+  const sifted = await sift(change, [...checks, ...rounds.flatMap((round) => round.candidates)]);
+
+  const toVerify = sifted.kept.filter(
+    ({ candidate }) => brief.verifies && candidate.source === "model",
+  );
+  const settled = sifted.kept.filter((claim) => !toVerify.includes(claim));
+  const verified = await verify(brief, agent, toVerify);
+  const dropped: Dropped[] = [...rounds.flatMap((round) => round.malformed), ...sifted.dropped];
+  if (agent.stopReason) return { failure: agent.stopReason };
+  return {
+    failure: first.failure,
+    summary: unique(first.summaries).slice(0, MOST_SUMMARIES).join(" "),
+    reviewed: change.reviewable.map((file) => file.path).filter((path) => !first.missed.has(path)),
+    missed: [...first.missed].map(([path, reason]) => ({ path, reason })),
+    candidates: [...settled.map((claim) => claim.candidate), ...verified.candidates],
+    dropped: [...dropped, ...verified.dropped],
+    warnings: [
+      ...brief.guidance.warnings,
+      ...unique(later.flatMap((round) => [...round.missed.values()])).map(
+        (reason) => `A later round was cut short: ${reason}.`,
+      ),
+      ...verified.warnings,
+    ],
+  };
+}
+
+/** Asks again, naming what is known, for as long as the last round found something new. */
+async function laterRounds(
+  brief: Brief,
+  agent: Agent,
+  schedule: Schedule,
+  checks: Candidate[],
+  first: Round,
+): Promise<Round[]> {
+  const distinct = async (candidates: Candidate[]): Promise<Candidate[]> =>
+    (await sift(brief.change, candidates)).kept.map((claim) => claim.candidate);
+  const rounds = [first];
+  let known = await distinct(checks);
+  while (rounds.length < MOST_ROUNDS) {
+    const now = await distinct([...known, ...(rounds.at(-1)?.candidates ?? [])]);
+    if (now.length <= known.length) break;
+    known = now;
+    rounds.push(await findRound(brief, agent, schedule, known));
+  }
+  return rounds.slice(1);
+}

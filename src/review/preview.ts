@@ -1,0 +1,47 @@
+import { Budget, type Limits, SMALLEST_ANSWER } from "../agent/budget.ts";
+import type { Change } from "../core/change.ts";
+import { sum } from "../core/collections.ts";
+import { CAUTIOUS_WINDOW, defaultOutputLimit, type ModelProfile } from "../core/model.ts";
+import type { Preview } from "../core/preview.ts";
+import { briefFor } from "./brief.ts";
+import { requestTokens, schedulePasses } from "./passes.ts";
+import { filesOf } from "./units.ts";
+
+/** Plans the review exactly as a run would, and sends nothing. */
+export async function preview(
+  change: Change,
+  named: ModelProfile | undefined,
+  limits: Limits,
+  contextWindow: number = CAUTIOUS_WINDOW,
+): Promise<Preview> {
+  const model: ModelProfile = named ?? {
+    name: "",
+    contextWindow,
+    maxOutputTokens: defaultOutputLimit(contextWindow),
+    callsTools: true,
+    truncatesSilently: false,
+  };
+  const brief = briefFor(change, model);
+  const { passes, affordable } = await schedulePasses(brief, new Budget(limits));
+  const units = passes.map((pass) => ({
+    files: filesOf(pass.unit).map((file) => file.path),
+    lenses: pass.lenses.map((lens) => lens.name),
+    input_tokens: requestTokens(brief, pass),
+  }));
+  const { costOf } = model;
+  return {
+    schema: 1,
+    model: named?.name ?? null,
+    context_window: model.contextWindow,
+    token_budget: limits.tokens,
+    units,
+    set_aside: change.snapshot.files.flatMap(({ path, setAside }) =>
+      setAside ? { path, reason: setAside.reason } : [],
+    ),
+    input_tokens: sum(units, (unit) => unit.input_tokens),
+    cost_usd: costOf
+      ? sum(units, (unit) => costOf({ input: unit.input_tokens, output: SMALLEST_ANSWER }))
+      : null,
+    within_budget: affordable === passes.length,
+  };
+}

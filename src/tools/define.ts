@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { isRecord } from "../core/collections.ts";
+import { clip } from "../core/text.ts";
+import { describeIssues, type Tool, toParameters } from "../core/tool.ts";
+
+/** Models send numbers as strings, and count from 0 as often as from 1. */
+export const lineArgument = z.coerce
+  .number()
+  .int()
+  .transform((line) => Math.max(1, line));
+
+export function defineTool<T>(definition: {
+  name: string;
+  description: string;
+  input: z.ZodType<T>;
+  run(input: T, maxBytes: number): Promise<string>;
+}): Tool {
+  return {
+    name: definition.name,
+    description: definition.description,
+    parameters: toParameters(definition.input),
+    async run(input, maxBytes): Promise<string> {
+      // Models write null for an argument that they mean to leave out.
+      const given = isRecord(input)
+        ? Object.entries(input).filter(([, value]) => value !== null)
+        : [];
+      const parsed = definition.input.safeParse(Object.fromEntries(given));
+      if (!parsed.success) return `Bad arguments. ${describeIssues(parsed.error)}`;
+      return definition.run(parsed.data, maxBytes);
+    },
+  };
+}
+
+/** As many of `lines` as fit, and at least a part of the first. `more` words what is left. */
+export function firstLines(
+  lines: readonly string[],
+  maxBytes: number,
+  more: (shown: number) => string,
+): string {
+  const shown: string[] = [];
+  let room = maxBytes;
+  for (const line of lines) {
+    room -= Buffer.byteLength(line) + 1;
+    if (room < 0 && shown.length > 0) break;
+    shown.push(room < 0 ? clip(line, Math.floor(maxBytes / 3)) : line);
+  }
+  return [...shown, ...(shown.length < lines.length ? [`[${more(shown.length)}]`] : [])].join("\n");
+}
