@@ -70,8 +70,9 @@ export async function setFilesAside(
   return decided;
 }
 
-function obstacle({ omitted }: FileDiff): SetAside {
-  return omitted && gap(OBSTACLES[omitted]);
+/** A deletion is known in full without its lines, so it is never a gap. */
+function obstacle({ omitted, change }: FileDiff): SetAside {
+  return omitted && { reason: OBSTACLES[omitted], gap: change !== "deleted" };
 }
 
 function isBulky(file: FileDiff): boolean {

@@ -61,7 +61,7 @@ export function isChanged(line: DiffLine): boolean {
   return line.mark !== " ";
 }
 
-export function countMarked(hunks: Hunk[], mark: DiffLine["mark"]): number {
+function countMarked(hunks: Hunk[], mark: DiffLine["mark"]): number {
   return sum(hunks, (hunk) => hunk.filter((line) => line.mark === mark).length);
 }
 

@@ -28,7 +28,7 @@ export function mergeDuplicates(candidates: readonly Anchored[]): {
   return { kept, dropped };
 }
 
-export function isSameDefect(a: Anchored, b: Anchored): boolean {
+function isSameDefect(a: Anchored, b: Anchored): boolean {
   const [here, there] = [a.anchor, b.anchor];
   if (here.path !== there.path || here.side !== there.side || !overlaps(here, there)) return false;
   const [first, second] = [a.candidate, b.candidate];
@@ -38,6 +38,10 @@ export function isSameDefect(a: Anchored, b: Anchored): boolean {
     `${second.title} ${second.message}`,
   );
   return wording >= (withCheck ? SAME_AS_CHECK : SAME_WORDING);
+}
+
+export function isAlike(a: string, b: string): boolean {
+  return similarity(a, b) >= SAME_WORDING;
 }
 
 /** The cosine of the two texts' sets of word stems. */

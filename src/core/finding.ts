@@ -13,7 +13,7 @@ export const CATEGORIES = [
 export type Category = (typeof CATEGORIES)[number];
 
 /** From strongest to weakest. */
-export const PROOFS = ["reproduced", "checked", "verified", "unverified"] as const;
+const PROOFS = ["reproduced", "checked", "verified", "unverified"] as const;
 
 const lineNumber = z.int().min(1);
 

@@ -1,6 +1,6 @@
 import { AssayError } from "./errors.ts";
 
-export const MIB = 1024 * 1024;
+const MIB = 1024 * 1024;
 
 /** Sizes past which input is refused or set aside. docs/review.md lists them for users. */
 export const LIMITS = {

@@ -21,9 +21,12 @@ const WORD = /^[\p{L}\p{N}_]{2}$/u;
 
 const indexes = new WeakMap<Source, Index>();
 
-/** Drops what models change when they copy code: whitespace, and the shape of quote marks. */
+/** Drops what models change when they copy code: whitespace, the shape of quote marks, and escapes. */
 export function squash(text: string): string {
-  return text.replace(/\s+/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  return text
+    .replace(/[\s\\]+/g, "")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 }
 
 /** Every place where the passages stand in order, close to one another. */
@@ -69,7 +72,7 @@ function findPassage(source: Source, passage: string): Occurrence[] {
 /** Whether a cut after so many visible characters falls inside a word: `i < 10` in `i < 100`. */
 function splitsWord(line = "", visible: number): boolean {
   let left = visible;
-  for (const [run] of line.matchAll(/\S+/g)) {
+  for (const [run] of line.matchAll(/[^\s\\]+/g)) {
     if (left < run.length) return left > 0 && WORD.test(run.slice(left - 1, left + 1));
     left -= run.length;
   }

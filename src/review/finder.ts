@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/agent.ts";
 import { sum } from "../core/collections.ts";
+import { isAlike } from "../core/duplicates.ts";
 import type { Candidate, Dropped } from "../core/finding.ts";
 import { plural } from "../core/text.ts";
 import type { Brief } from "./brief.ts";
@@ -74,9 +75,15 @@ function summarize(results: PassResult[]): Round {
   return {
     candidates: answered.flatMap((findings) => findings.candidates),
     malformed: answered.flatMap((findings) => findings.malformed),
-    summaries: answered.map((findings) => findings.summary.trim()).filter(Boolean),
+    summaries: answered.flatMap(summaryOf),
     missed: new Map(missed),
     failure:
       answered.length > 0 ? null : (failed.find((result) => !result.overBudget)?.reason ?? null),
   };
+}
+
+/** A summary is not checked, so one that retells a finding would carry it past the verifier. */
+function summaryOf({ summary, candidates }: Findings): string[] {
+  const retells = candidates.some(({ message }) => isAlike(summary, message));
+  return retells || summary.trim() === "" ? [] : [summary.trim()];
 }

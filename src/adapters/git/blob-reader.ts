@@ -5,7 +5,7 @@ const ARGS = ["cat-file", "--batch"];
 
 /** Reads objects through one long-lived `git cat-file --batch`. */
 export class BlobReader {
-  private running?: { process: GitProcess; chunks: AsyncIterator<Buffer> };
+  private running?: { git: GitProcess; chunks: AsyncIterator<Buffer> };
   private unread: Buffer = Buffer.alloc(0);
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -19,13 +19,13 @@ export class BlobReader {
   }
 
   async close(): Promise<void> {
-    this.running?.process.child.kill();
-    this.running?.process.child.stdout.destroy();
-    await this.running?.process.exited;
+    this.running?.git.child.kill();
+    this.running?.git.child.stdout.destroy();
+    await this.running?.git.exited;
   }
 
   private async request(id: string): Promise<Buffer | undefined> {
-    this.start().process.child.stdin.write(`${id}\n`);
+    this.start().git.child.stdin.write(`${id}\n`);
     while (!this.unread.includes("\n")) {
       this.unread = Buffer.concat([this.unread, await this.nextChunk()]);
     }
@@ -51,16 +51,16 @@ export class BlobReader {
   }
 
   private async nextChunk(): Promise<Buffer> {
-    const { process, chunks } = this.start();
+    const { git, chunks } = this.start();
     const next = await chunks.next();
-    if (next.done) throw new GitFailure(ARGS, (await process.exited).stderr);
+    if (next.done) throw new GitFailure(ARGS, (await git.exited).stderr);
     return next.value;
   }
 
   private start(): NonNullable<BlobReader["running"]> {
     if (!this.running) {
-      const process = this.git.start(ARGS);
-      this.running = { process, chunks: process.child.stdout[Symbol.asyncIterator]() };
+      const git = this.git.start(ARGS);
+      this.running = { git, chunks: git.child.stdout[Symbol.asyncIterator]() };
     }
     return this.running;
   }

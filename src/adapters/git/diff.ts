@@ -67,9 +67,11 @@ function readListing(fields: Buffer[]): FileDiff[] {
   const next = (): string => decodeName(fields[index++] ?? Buffer.alloc(0));
   const realMode = (mode = ""): string | null => (/^0+$/.test(mode) ? null : mode);
   const files: FileDiff[] = [];
+  const sameContent: boolean[] = [];
   while (fields[index]?.toString("latin1", 0, 1) === ":") {
-    const [oldMode, newMode, , , status = ""] = next().slice(1).split(" ");
+    const [oldMode, newMode, oldId, newId, status = ""] = next().slice(1).split(" ");
     const oldPath = /^[RC]/.test(status) ? next() : null;
+    sameContent.push(oldId === newId);
     files.push({
       ...blankDiff(next()),
       oldPath,
@@ -78,10 +80,11 @@ function readListing(fields: Buffer[]): FileDiff[] {
       newMode: realMode(newMode),
     });
   }
-  return files.map((file) => {
+  return files.map((file, position) => {
     const [additions, deletions] = next().split("\t");
     if (file.oldPath !== null) index += 2;
-    if (additions === "-") return asBinary(file);
+    if (additions === "-")
+      return sameContent[position] ? { ...file, binary: true } : asBinary(file);
     return { ...file, additions: Number(additions), deletions: Number(deletions) };
   });
 }

@@ -1,0 +1,152 @@
+import { describe, expect, test } from "vitest";
+import { cartRepo, finding, reviewWith } from "./support/cli.ts";
+import { calls, completion, fails, reviewer, says } from "./support/endpoint.ts";
+
+const ANSWER = { summary: "Changes a loop.", findings: [finding()] };
+const JSON_TEXT = JSON.stringify(ANSWER, null, 2);
+const EMPTY = '{"findings": []}';
+const answering = (reply) => reviewWith(() => reply, cartRepo(), ["--effort", "low"]);
+
+describe("a sloppy but complete reply is read, with no further request", () => {
+  test.each(
+    Object.entries({
+      "plain JSON": says(JSON_TEXT),
+      "fence and prose": says(
+        `The loop \`for (…) {\` and { a: 1 are off:\n\`\`\`json\n${JSON_TEXT}\n\`\`\`\nOtherwise ${EMPTY}.`,
+      ),
+      "thinking tags": says(`<think>Perhaps {"findings": [{"file": </think>\n${JSON_TEXT}`),
+      "only the closing tag": says(`Perhaps ${EMPTY}\n</think>${JSON_TEXT}`),
+      "a tag within the answer": says(
+        `Here: ${JSON.stringify({ findings: [finding({ message: "It strips </think> twice." })] })}`,
+      ),
+      "trailing commas and a raw line break": says(
+        JSON_TEXT.replace("0.9", "0.9,").replace("throws. ", "throws.\n"),
+      ),
+      "a bare list": says(ANSWER.findings),
+      "a call written as text": says(
+        `<tool_call>\n${JSON.stringify({ name: "submit_findings", arguments: ANSWER })}\n</tool_call>`,
+      ),
+      "arguments encoded twice": calls(["submit_findings", JSON.stringify(JSON_TEXT)]),
+      "a list encoded as text": calls([
+        "submit_findings",
+        { findings: JSON.stringify(ANSWER.findings) },
+      ]),
+      "one call after an empty one": calls(["submit_findings", EMPTY], ["submit_findings", ANSWER]),
+      "loose values": says({
+        findings: [
+          finding({
+            line: "L3-4",
+            side: "right",
+            severity: "High",
+            category: "bug",
+            confidence: "90%",
+            fix: null,
+            evidence: ["see above"],
+          }),
+        ],
+      }),
+    }),
+  )("%s", async (_, reply) => {
+    const { result, requests } = await answering(reply);
+    expect(result.findings).toMatchObject([
+      { line: 3, severity: "major", category: "correctness", confidence: 0.9 },
+    ]);
+    expect(requests).toHaveLength(1);
+  });
+});
+
+describe("a bad reply is never an empty review", () => {
+  test.each(
+    Object.entries({
+      "cut off, though it parses": says(EMPTY, "length"),
+      "cut off without saying so": says(JSON_TEXT.slice(0, -20)),
+      "cut off after an example": says(
+        `None would be ${EMPTY}. Mine: {"findings": [{"file": "cart.js"`,
+      ),
+      "cut-off arguments": calls(["submit_findings", '{"findings": [']),
+      "unfinished thoughts": says(`<think>Maybe ${EMPTY}`),
+      filtered: says(EMPTY, "content_filter"),
+      refused: completion({ content: null, refusal: "I cannot help." }),
+      "an unknown finish": says(EMPTY, "eos_or_so"),
+      "only reasoning": completion({ content: "", reasoning_content: EMPTY }),
+      prose: says("Looks good to me!"),
+      "an empty object": calls(["submit_findings", {}]),
+      "null findings": says({ findings: null }),
+      "no well-formed finding": says({ findings: ["the loop is wrong", { note: "bad" }] }),
+      "no choices": { body: { choices: [] } },
+    }),
+  )("%s", async (_, reply) => {
+    const { code, result, requests } = await answering(reply);
+    expect([code, result.status, result.verdict, result.models]).toEqual([3, "failed", null, []]);
+    expect(requests.length).toBeLessThanOrEqual(2);
+  });
+});
+
+test("an unreadable reply is asked for again, with the tool forced", async () => {
+  const script = (request, index) =>
+    index === 0 ? says("The loop is wrong.") : reviewer([finding()])(request);
+  const { result, requests } = await reviewWith(script, cartRepo());
+  expect([requests[1].tools, requests[1].body.tool_choice]).toEqual([
+    ["submit_findings"],
+    "required",
+  ]);
+  expect(result.findings).toMatchObject([{ proof: "verified" }]);
+});
+
+test("a reading call written as text is answered", async () => {
+  const read = says(
+    '<tool_call>{"name": "read_file", "arguments": {"path": "cart.js", "end_line": 1}}</tool_call>',
+  );
+  const { requests } = await reviewWith(
+    (request, index) => (index === 0 ? read : reviewer()(request)),
+    cartRepo(),
+  );
+  expect(requests[1].body.messages.at(-1)).toEqual({
+    role: "user",
+    content: "1   export function total(items) {",
+  });
+});
+
+describe("a model that lacks a feature works without it", () => {
+  test.each([
+    [400, "registry/library/tiny does not support tools"],
+    [500, "tools param requires --jinja flag"],
+    [404, "No endpoints found that support tool use."],
+    [400, '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'],
+  ])("%i %s", async (status, message) => {
+    const script = (request) =>
+      request.body.tools ? fails(status, message) : reviewer([finding()])(request);
+    const { result, requests } = await reviewWith(script, cartRepo());
+    expect(result.findings).toMatchObject([{ proof: "verified" }]);
+    expect(requests.map(({ body }) => body.response_format?.type)).toEqual([
+      undefined,
+      "json_schema",
+      "json_schema",
+    ]);
+  });
+
+  test("no tools, no schema, and another name for the output limit", async () => {
+    const script = (request) => {
+      if (request.body.tools) return fails(400, "tools are not supported");
+      if (request.body.response_format)
+        return fails(400, "This response_format type is unavailable now");
+      if (request.body.max_tokens)
+        return fails(
+          400,
+          "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+        );
+      return reviewer()(request);
+    };
+    const { result, requests } = await reviewWith(script, cartRepo());
+    expect([result.verdict, requests.at(-1).body.max_completion_tokens]).toEqual(["clean", 8192]);
+  });
+
+  test("no forced tool", async () => {
+    const script = (request, index) => {
+      if (request.body.tool_choice === "required")
+        return fails(400, "this model does not support this tool_choice");
+      return index === 0 ? says("Hm.") : reviewer()(request);
+    };
+    expect((await reviewWith(script, cartRepo())).result.verdict).toBe("clean");
+  });
+});

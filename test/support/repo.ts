@@ -1,0 +1,73 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { temporaryFolder } from "./cleanup.ts";
+
+/** All that a test inherits, so that no key, endpoint or git setting of the machine is used. */
+export const EMPTY_ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+
+const AUTHOR = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "gc.auto=0"];
+
+export function git(cwd, ...args) {
+  return gitBytes(cwd, ...args)
+    .toString()
+    .trim();
+}
+
+export function gitBytes(cwd, ...args) {
+  return execFileSync("git", [...AUTHOR, ...args], {
+    cwd,
+    env: EMPTY_ENV,
+    stdio: "pipe",
+    maxBuffer: 2 ** 30,
+  });
+}
+
+/** Writes files; `null` deletes one. */
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (content === null) rmSync(path);
+    else writeFileSync(path, content);
+  }
+  return folder;
+}
+
+export class Repo {
+  path = temporaryFolder();
+
+  constructor(files?, ...initArgs) {
+    this.git("init", "--quiet", "--template=", "--initial-branch=main", ...initArgs);
+    if (files) this.commit(files);
+  }
+
+  git(...args) {
+    return git(this.path, ...args);
+  }
+
+  write(files) {
+    writeFiles(this.path, files);
+    return this;
+  }
+
+  commit(files = {}, message = "Change") {
+    this.write(files).git("add", "--all");
+    this.git("commit", "--quiet", "--allow-empty", "-m", message);
+    return this;
+  }
+
+  branch(name) {
+    this.git("checkout", "--quiet", "-b", name);
+    return this;
+  }
+}
+
+/** A repository with `before` committed and `after` in its working tree. */
+export function changed(before, after) {
+  return new Repo(before).write(after);
+}
+
+export function numberedLines(count, name = "value") {
+  return Array.from({ length: count }, (_, i) => `const ${name}${i + 1} = ${i + 1};\n`).join("");
+}

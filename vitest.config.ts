@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    setupFiles: ["test/support/setup.ts"],
+    // Tests share no state, so a worker need not load the source again for each file.
+    isolate: false,
+    testTimeout: 60_000,
+  },
+});
