@@ -1,0 +1,121 @@
+// What a review of the reference change costs, against a scripted model that calls no reading tool.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { parsePatch } from "diff";
+import { reviewer, startEndpoint } from "../test/support/endpoint.ts";
+import { assay, BIN, measure, medians } from "./measure.ts";
+import { referenceChange } from "./reference-change.ts";
+import { atLeast, atMost, show } from "./scoreboard.ts";
+
+/** Long enough that requests sent together are all under way before one is answered. */
+const REPLY_MS = 500;
+
+export async function cost() {
+  const repo = referenceChange();
+  const lines = changedLines(repo);
+  const longestByFile = new Map(
+    lines
+      .filter(({ mark }) => mark === "+")
+      .sort((a, b) => a.text.length - b.text.length)
+      .map((row) => [row.path, row]),
+  );
+  const three = [...longestByFile.values()].slice(-3).map(({ path, line, text }) => ({
+    file: path,
+    line,
+    code_quote: text,
+    message:
+      "An empty input reaches this line and makes it throw, which ends the fiber. Return early when it is empty.",
+    severity: "major",
+    category: "correctness",
+    confidence: 0.9,
+  }));
+
+  for (const [findings, limit] of [
+    [[], 160],
+    [three, 210],
+  ]) {
+    const { requests, result, megabytes } = await review(repo, findings, REPLY_MS);
+    const label = `${findings.length} findings`;
+    const verified = result.findings.filter(({ proof }) => proof === "verified");
+    if (verified.length !== findings.length)
+      throw new Error(`${label} were scripted, ${verified.length} verified`);
+    atLeast(
+      `${label}: changed lines sent, of ${lines.length}`,
+      shareSent(lines, requests),
+      100,
+      "%",
+    );
+    show(`${label}: requests`, requests.length);
+    atMost(`${label}: requests in sequence`, Math.max(...requests.map(({ depth }) => depth)), 2);
+    atMost(
+      `${label}: sent`,
+      requests.reduce((bytes, { raw }) => bytes + Buffer.byteLength(raw), 0) / 1000,
+      limit,
+      " KB",
+    );
+    atMost(`${label}: peak memory`, megabytes, 250, " MB");
+  }
+
+  const tenfold = referenceChange({ copies: 10 });
+  const { one, ten } = await medians(3, {
+    one: () => review(repo, [], 0),
+    ten: () => review(tenfold, [], 0),
+  });
+  atLeast(
+    "tenfold change: changed lines sent",
+    shareSent(changedLines(tenfold), ten.requests),
+    100,
+    "%",
+  );
+  show("reference change: CPU", one.cpuSeconds, " s");
+  atMost(
+    "tenfold change: CPU, against the reference change",
+    ten.cpuSeconds / one.cpuSeconds,
+    12,
+    "x",
+  );
+  show("tenfold change: peak memory", ten.megabytes, " MB");
+
+  const { bare, version } = await medians(21, {
+    bare: () => measure([process.execPath, "-e", "0"]),
+    version: () => measure([process.execPath, BIN, "--version"]),
+  });
+  atMost("--version, against node -e 0", version.seconds / bare.seconds, 2, "x");
+}
+
+async function review(repo, findings, replyMs) {
+  const { env, requests } = await startEndpoint((request) =>
+    sleep(replyMs, reviewer(findings)(request)),
+  );
+  const run = await assay(repo.path, ["review", "--commit", "HEAD"], { env });
+  if (run.result.status !== "complete")
+    throw new Error(`The review is ${run.result.status}: ${run.result.reason}`);
+  return { ...run, requests };
+}
+
+/** Read from git's own diff, not by Assay's code. */
+function changedLines(repo) {
+  return parsePatch(repo.git("diff", "-U0", "--no-prefix", "HEAD~", "HEAD")).flatMap(
+    ({ newFileName: path, hunks }) =>
+      hunks.flatMap(({ lines, oldStart, newStart }) => {
+        const next = { "-": oldStart, "+": newStart };
+        return lines
+          .filter((raw) => raw[0] in next)
+          .map((raw) => ({ path, mark: raw[0], line: next[raw[0]]++, text: raw.slice(1) }));
+      }),
+  );
+}
+
+/** A line counts only if it is sent under its own file, number and mark. */
+function shareSent(lines, requests) {
+  const sent = new Set();
+  for (const { prompt } of requests.filter(({ job }) => job === "find")) {
+    for (const [, path, rows] of prompt.matchAll(/^<file path="([^"]+)".*?>\n(.*?)^<\/file>/gms)) {
+      for (const row of rows.split("\n")) sent.add(`${path} ${row.trimEnd()}`);
+    }
+  }
+  const found = lines.filter(({ path, line, mark, text }) =>
+    sent.has(`${path} ${line} ${mark} ${text}`.trimEnd()),
+  );
+  return (found.length / lines.length) * 100;
+}

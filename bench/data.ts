@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export function readJsonLines(folder, name) {
+  return readFileSync(join(folder, name), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
+/** The clone of `owner/name` below the folder that `--repos` names. */
+export function cloneOf(repos, slug) {
+  const flat = slug.replace("/", "+");
+  const found = [`${flat}/repo`, flat, slug, `${slug}.git`]
+    .map((name) => join(repos, name))
+    .find(existsSync);
+  if (!found) throw new Error(`There is no clone of ${slug} in ${repos}.`);
+  return found;
+}
+
+/** Numbers in [0, 1) that are the same for the same seed. */
+export function randomFrom(seed) {
+  let counter = 0;
+  return () =>
+    createHash("sha256").update(`${seed} ${counter++}`).digest().readUInt32BE() / 2 ** 32;
+}

@@ -1,0 +1,4 @@
+// Preloaded into a measured process, to report its peak resident memory.
+process.on("exit", () => {
+  require("node:fs").writeSync(2, `\npeak-kilobytes ${process.resourceUsage().maxRSS}\n`);
+});

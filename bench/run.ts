@@ -1,0 +1,43 @@
+// npm run bench -- [NAME…] [--data DIR --repos DIR]. docs/benchmarks.md gives the methods.
+
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { cleanUp } from "../test/support/cleanup.ts";
+import { anchors } from "./anchors.ts";
+import { cost } from "./cost.ts";
+import { diffs } from "./diffs.ts";
+
+const BENCHMARKS = {
+  cost: { run: cost, needs: [] },
+  diffs: { run: diffs, needs: ["data", "repos"] },
+  anchors: { run: anchors, needs: ["data", "repos"] },
+};
+
+const { values, positionals } = parseArgs({
+  options: { data: { type: "string" }, repos: { type: "string" } },
+  allowPositionals: true,
+});
+const folders = Object.fromEntries(
+  Object.entries(values).map(([name, path]) => [name, resolve(path)]),
+);
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+  if (!BENCHMARKS[name])
+    throw new Error(
+      `There is no benchmark ${name}. Choose from ${Object.keys(BENCHMARKS).join(", ")}.`,
+    );
+  const missing = BENCHMARKS[name].needs.filter((folder) => !folders[folder]);
+  console.log(`\n${name}`);
+  if (missing.length > 0) {
+    console.log(`  Not run: it needs ${missing.map((folder) => `--${folder} DIR`).join(" and ")}.`);
+    if (positionals.length > 0) process.exitCode = 2;
+    continue;
+  }
+  try {
+    await BENCHMARKS[name].run(folders);
+  } finally {
+    await cleanUp();
+  }
+}

@@ -1,0 +1,95 @@
+// Writes the files that are made from the schemas. With --check, fails if one is out of date.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import * as z from "zod";
+import { operatorSchema } from "../src/config/operator.ts";
+import { policyFileSchema } from "../src/config/policy-file.ts";
+import { PRESET_VALUES } from "../src/config/presets.ts";
+import { resultSchema } from "../src/core/result.ts";
+
+const PULL_REQUEST_KEYS = /^(skip|skip_drafts|branches|task_board|fix)\b/;
+
+const jsonSchema = (schema) => z.toJSONSchema(schema, { io: "input" });
+const code = (value) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
+const options = (schema) => (schema.anyOf ?? [schema]).filter(({ type }) => type !== "null");
+
+/** One row a setting, with the keys of maps and of lists' items spelled out. */
+function rowsOf(schema, prefix = "") {
+  return Object.entries(schema.properties).flatMap(([name, setting]) => {
+    const key = prefix + name;
+    const [shape] = options(setting);
+    const nested = [
+      [shape, "."],
+      [shape.items, "[]."],
+      [shape.additionalProperties, ".NAME."],
+    ].find(([inner]) => inner?.properties);
+    const children = nested ? rowsOf(nested[0], key + nested[1]) : [];
+    if (!setting.description && !nested) throw new Error(`${key} has no description`);
+    const value = "default" in setting ? code(setting.default) : "";
+    const cells = [
+      code(key),
+      options(setting).map(typeOf).join(", or "),
+      value,
+      setting.description,
+    ];
+    return [...(setting.description ? [{ key, cells }] : []), ...children];
+  });
+}
+
+function typeOf(shape) {
+  if (shape.enum) return shape.enum.map(code).join(", ");
+  if (shape.type === "array") return shape.items.enum ? `list of ${typeOf(shape.items)}` : "list";
+  if (shape.minimum === undefined)
+    return { string: "text", object: "map" }[shape.type] ?? shape.type;
+  const range =
+    shape.maximum < Number.MAX_SAFE_INTEGER
+      ? `${shape.minimum} to ${shape.maximum}`
+      : `from ${shape.minimum}`;
+  return `${shape.type}, ${range}`;
+}
+
+function table(header, rows) {
+  return [header, header.map(() => "---"), ...rows]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+const settingsTable = (rows) =>
+  table(
+    ["Key", "Values", "Default", "Meaning"],
+    rows.map(({ cells }) => cells),
+  );
+
+function flatten(values, prefix = "") {
+  return Object.entries(values).flatMap(([key, value]) =>
+    typeof value === "object"
+      ? flatten(value, `${prefix}${key}.`)
+      : [[code(prefix + key), code(value)]],
+  );
+}
+
+const policyRows = rowsOf(jsonSchema(policyFileSchema));
+const tables = {
+  policy: settingsTable(policyRows.filter(({ key }) => !PULL_REQUEST_KEYS.test(key))),
+  "pull-requests": settingsTable(policyRows.filter(({ key }) => PULL_REQUEST_KEYS.test(key))),
+  strict: table(["Key", "Value"], flatten(PRESET_VALUES.strict)),
+  operator: settingsTable(rowsOf(jsonSchema(operatorSchema))),
+};
+const asFile = (schema) => `${JSON.stringify(jsonSchema(schema), null, 2)}\n`;
+const files = {
+  "schemas/result.schema.json": asFile(resultSchema),
+  "schemas/review-config.schema.json": asFile(policyFileSchema),
+  "docs/configuration.md": readFileSync("docs/configuration.md", "utf8").replace(
+    /(<!-- made from the schema: ([\w-]+) -->\n).*?(<!-- end -->)/gs,
+    (_, start, name, end) => `${start}${tables[name]}\n${end}`,
+  ),
+};
+
+for (const [path, text] of Object.entries(files)) {
+  if (!process.argv.includes("--check")) {
+    writeFileSync(path, text);
+  } else if (readFileSync(path, "utf8") !== text) {
+    console.error(`${path} is out of date. Run \`npm run docs\`.`);
+    process.exitCode = 1;
+  }
+}
