@@ -51,6 +51,11 @@ describe("a patch as people save it reads like a clean one", () => {
       utf16BigEndian: Buffer.from(`\uFEFF${clean}`, "utf16le").swap16(),
       windows1252: Buffer.from(clean, "latin1"),
       noFinalNewline: clean.trimEnd(),
+      spacesAtTheEnd: `${clean.replace("diff --git a/empty", "  \n$&")}   \n`,
+      paddedHeaders: clean.replace(
+        /^(diff|index|new|old|deleted|similarity|rename|---|\+\+\+ [b/]).*/gm,
+        (line) => (line.startsWith("--- three") ? line : `${line}  `),
+      ),
       blankContextTrimmed: clean.replace(/^ $/gm, ""),
       fenced: `Here is the change:\n\n\`\`\`diff\n${clean}\`\`\`\n`,
     };

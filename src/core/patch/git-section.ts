@@ -9,9 +9,9 @@ const NO_CONTENT = /^(e69de29|473a0f4|0+$)/;
 /** Reads the one file of a section that begins with `diff --git`. */
 export function readGitSection(section: Section): FileDiff {
   const bodyStart = section.lines.findIndex((line) => /^(--- |@@|GIT binary patch)/.test(line));
-  const header = bodyStart < 0 ? section.lines : section.lines.slice(0, bodyStart);
+  const header = unpadded(bodyStart < 0 ? section.lines : section.lines.slice(0, bodyStart));
   const patch = parseHeader(header);
-  const binary = patch.isBinary === true || section.lines[bodyStart] === "GIT binary patch";
+  const binary = patch.isBinary === true || /^GIT/.test(section.lines[bodyStart] ?? "");
   const hunks = binary ? [] : parseSection(section).flatMap((part) => part.hunks.map(toHunk));
 
   if (!patch.oldFileName || !patch.newFileName) {
@@ -30,6 +30,12 @@ export function readGitSection(section: Section): FileDiff {
     newMode: patch.newMode ?? mode,
   };
   return binary ? asBinary(file) : withHunks(file, hunks);
+}
+
+/** Copying from a terminal pads lines. A name can end in a space, but a mode or an id cannot. */
+function unpadded(header: string[]): string[] {
+  const isPadded = header.some((line) => /^(index|similarity|\w+ (file )?mode) .*\s$/.test(line));
+  return isPadded ? header.map((line) => line.trimEnd()) : header;
 }
 
 /** Parses the header alone, where names are exact: `---` lines lose a name's outer spaces. */
@@ -51,7 +57,7 @@ function withStandardPrefixes(line: string): string {
 function kindOf(patch: Partial<StructuredPatch>, lines: string[]): ChangeKind {
   // Diffs written by hand or by other tools often leave the mode lines out.
   const hunkStart = lines.findIndex((line) => line.startsWith("@@"));
-  const header = lines.slice(0, Math.max(hunkStart, 0));
+  const header = lines.slice(0, Math.max(hunkStart, 0)).map((line) => line.trimEnd());
   if (patch.isCreate || header.includes("--- /dev/null")) return "added";
   if (patch.isDelete || header.includes("+++ /dev/null")) return "deleted";
   if (patch.isRename) return "renamed";

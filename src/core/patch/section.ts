@@ -54,6 +54,11 @@ function parseOrExplain(section: Section): StructuredPatch[] {
     const message = messageOf(error);
     const hunkLine = /^[\w ]*?hunk at line (\d+)( has more)?/i.exec(message);
     if (!hunkLine) throw damaged(section.source, lastLine(section), "a file header is incomplete");
+    // A line of spaces after the last hunk looks like one more line of context.
+    const end = section.lines.findLastIndex((text) => text !== "");
+    if (hunkLine[2] && section.lines[end]?.trim() === "") {
+      return parseOrExplain({ ...section, lines: section.lines.slice(0, end) });
+    }
     const line = section.firstLine + Number(hunkLine[1]) - 1;
     throw wrongLength(section, line, hunkLine[2] ? "more" : "fewer");
   }
