@@ -1,3 +1,4 @@
+import taskPrompt from "../../prompts/find-task.md?raw";
 import findPrompt from "../../prompts/find.md?raw";
 import { type Answer, type Job, RunStopped } from "../agent/job.ts";
 import { anchorCandidate } from "../core/anchor.ts";
@@ -55,7 +56,8 @@ export function findJob(
         brief,
         known.filter((candidate) => paths.includes(candidate.path)),
       ),
-      `Review this diff.\n${renderBlocks(change, unit)}`,
+      renderBlocks(change, unit),
+      taskPrompt,
     ),
     tools: brief.tools,
     submit: SUBMIT_FINDINGS,
