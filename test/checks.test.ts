@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { SecretScanner } from "../src/core/secrets.ts";
+import { findSyntaxProblem } from "../src/core/syntax.ts";
 import { temporaryFolder } from "./support/cleanup.ts";
 import { assay, cartRepo, finding, review, reviewWith } from "./support/cli.ts";
 import { calls, fails, reviewer, startEndpoint } from "./support/endpoint.ts";
@@ -198,4 +200,58 @@ describe("JSON and YAML", () => {
     );
     expect(places(await review(repo))).toEqual([]);
   });
+});
+
+test("a model's copy of a check cannot take the check down with it", async () => {
+  const copy = finding({
+    file: "c.json",
+    line: 1,
+    code_quote: '{"a": 1,}',
+    severity: "blocker",
+    title: "Invalid JSON",
+    message: "The file is not valid JSON, so parsing fails.",
+  });
+  const { result } = await reviewWith(
+    reviewer([copy], () => false),
+    changed({ seed: "" }, { "c.json": '{"a": 1,}\n' }),
+  );
+  expect(result.findings).toMatchObject([{ proof: "checked" }]);
+});
+
+test("a lock file is scanned for conflicts and keys", async () => {
+  expect(
+    places(await review(changed({ seed: "" }, { "yarn.lock": `${CONFLICT}${GITHUB_TOKEN}\n` }))),
+  ).toEqual(["yarn.lock:1", "yarn.lock:6"]);
+});
+
+test.each([
+  ["redis://:s3cr3tP4ssw0rd@cache.example.net", "redis://:[secret masked]@cache.example.net"],
+  ["DB_PASSWORD=Xk9$mP2!vL8qR4z", "DB_PASSWORD=[secret masked]"],
+  [`  secret_key_base: ${"0f1e".repeat(10)}`, "  secret_key_base: [secret masked]"],
+  ['apiKey: "a1b2c3d4e5f6g7h8",', 'apiKey: "[secret masked]",'],
+  [
+    PRIVATE_KEY.split("\n").slice(-5).join("\n"),
+    `${"[secret masked]\n".repeat(3)}${PRIVATE_KEY.split("\n").slice(-2).join("\n")}`,
+  ],
+  [`ghp_${"x".repeat(36)}`, "[secret masked]"],
+  ["const privateKey = ed25519PublicKeyBytes;", "const privateKey = ed25519PublicKeyBytes;"],
+  ["  token: sha256HashOfInput,", "  token: sha256HashOfInput,"],
+])(
+  "what may be a secret is masked and not reported, and code is left alone (%#)",
+  async (text, masked) => {
+    const scanner = new SecretScanner([]);
+    expect([await scanner.mask(text), await scanner.holdsSecret(text)]).toEqual([masked, false]);
+  },
+);
+
+test.each([
+  ["a.yml", "a: 1\nb: *x\n", 2],
+  ["a.yml", 'a: "v={{version}}"\n b: [\n', 2],
+  ["a.yml", 'a: "foo\nb: 1\n', expect.any(Number)],
+  ["a.yml", 'a: "foo\nbar"\n', undefined],
+  ["a.yml", "v: @project.version@\n", undefined],
+  ["a.json", '{"a": 1}\n{"a": 2}\n', undefined],
+  ["packages/typescript-config/base.json", "// c\n{}\n", undefined],
+])("the syntax of %s %j", (path, text, line) => {
+  expect(findSyntaxProblem(path, text)?.line).toEqual(line);
 });

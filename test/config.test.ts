@@ -91,6 +91,7 @@ test("the file wins over its preset, and flags over the file", () => {
     effort: "medium",
     replies: { max_findings: null, lenient: false },
   });
+  expect(load("requests: {retries: 3}\n", { preset: "strict" }).policy.requests.retries).toBe(0);
   expect(load(text, { effort: "max", preset: "gate" }).policy).toMatchObject({
     effort: "max",
     replies: { lenient: true },

@@ -106,7 +106,8 @@ describe("a patch as people save it reads like a clean one", () => {
       "added",
     ]);
     expect(sorted("format-patch", "-2", "--stdout", "--cover-letter")).toEqual(squashed);
-    expect(sorted("log", "-p", "-2")).toEqual(squashed);
+    for (const flag of ["-p", "--reverse", "--abbrev-commit"])
+      expect(sorted("log", "-p", "-2", flag)).toEqual(squashed);
   });
 
   test.each([
@@ -115,6 +116,8 @@ describe("a patch as people save it reads like a clean one", () => {
       "new/src/a.c\t2026-01-02 03:04:06.0 +0000",
       "src/a.c",
     ],
+    ["src.orig/a.c", "src/a.c", "src/a.c"],
+    ["/tmp/x/a.c", "src/a.c", "src/a.c"],
     ["src/a.c.orig", "src/a.c", "src/a.c"],
     ["src/a.c", "src/a.c.new", "src/a.c"],
     ["./src/a.c", "./src/a.c", "src/a.c"],
@@ -269,6 +272,13 @@ describe("--patch", () => {
     });
     expect(requests[0].system).toContain("Prices are in cents.");
     expect(requests[0].tools).toEqual(["get_changed_file_diff", "submit_findings"]);
+  });
+
+  test("a last line that may be cut off is pointed out", async () => {
+    const stdin = "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+total = pri";
+    expect((await review(temporaryFolder(), ["--patch", "-"], { stdin })).stderr).toContain(
+      "standard input:5: the last line",
+    );
   });
 
   test("empty input is nothing to review", async () => {

@@ -22,6 +22,9 @@ describe("a sloppy but complete reply is read, with no further request", () => {
       "trailing commas and a raw line break": says(
         JSON_TEXT.replace("0.9", "0.9,").replace("throws. ", "throws.\n"),
       ),
+      "other JSON in the prose": says(
+        `Given {"c": <code> or {"name": "a", "input": "x"}:\n${JSON_TEXT}`,
+      ),
       "a bare list": says(ANSWER.findings),
       "a call written as text": says(
         `<tool_call>\n${JSON.stringify({ name: "submit_findings", arguments: ANSWER })}\n</tool_call>`,
@@ -65,6 +68,12 @@ describe("a bad reply is never an empty review", () => {
       ),
       "cut-off arguments": calls(["submit_findings", '{"findings": [']),
       "unfinished thoughts": says(`<think>Maybe ${EMPTY}`),
+      "an example, then a cut-off answer": says(
+        `None: ${EMPTY}. But:\n{findings: [{file: 'cart.js'`,
+      ),
+      "an example, then a cut-off key": says(`Format: ${EMPTY}\n\`\`\`json\n{\n  "find`),
+      "a draft in late thoughts": says(`Let me look.\n<think>Maybe ${EMPTY}, or`),
+      "a refusal beside an empty list": says(`I am sorry, I cannot review this.\n${EMPTY}`),
       filtered: says(EMPTY, "content_filter"),
       refused: completion({ content: null, refusal: "I cannot help." }),
       "an unknown finish": says(EMPTY, "eos_or_so"),
@@ -149,4 +158,15 @@ describe("a model that lacks a feature works without it", () => {
     };
     expect((await reviewWith(script, cartRepo())).result.verdict).toBe("clean");
   });
+});
+
+test("a lower limit on replies is learned from the error", async () => {
+  const script = (request) =>
+    request.body.max_tokens > 4096
+      ? fails(
+          400,
+          "max_tokens is too large: 8192. This model supports at most 4096 completion tokens",
+        )
+      : reviewer()(request);
+  expect((await reviewWith(script, cartRepo())).result.verdict).toBe("clean");
 });

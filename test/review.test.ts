@@ -421,3 +421,11 @@ describe("the verifier", () => {
     expect(result.findings.map((f) => f.line)).toEqual([1, 2, 3, 4, 5, 6, 7, 9]);
   });
 });
+
+test("with no category left to look for, a review is not clean", async () => {
+  const { result } = await reviewWith(reviewer(), cartRepo({ ".review.yml": "categories: []\n" }), [
+    "--effort",
+    "high",
+  ]);
+  expect([result.status, result.verdict]).toEqual(["failed", null]);
+});

@@ -38,6 +38,11 @@ export class Budget {
     return this.total;
   }
 
+  /** The limit that was passed, as it can be if replies are not limited in length. */
+  get overspent(): string | undefined {
+    return this.exceeded({ tokens: 0, dollars: 0 }, 1);
+  }
+
   /** Whether so many tokens could be spent now, within `share` of the limits. */
   affords(model: ModelProfile, input: number, output: number, share: number): boolean {
     return this.exceeded(worstCase(model, input, output), share) === undefined;
@@ -55,7 +60,7 @@ export class Budget {
     }
     const least = Math.min(output, SMALLEST_ANSWER);
     const limit = this.exceeded(worstCase(model, input, least), share);
-    if (limit) throw new BudgetSpent(`${limit} is used up`);
+    if (limit) throw new BudgetSpent(`${limit} does not reach this far`);
     let outputTokens = output;
     while (!this.affords(model, input, outputTokens, share)) {
       outputTokens = Math.max(least, Math.floor(outputTokens * 0.9));

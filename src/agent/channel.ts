@@ -99,6 +99,7 @@ export class Channel {
       this.context.progress.notice(`${this.model.name} cannot call tools, so it reviews without.`);
     }
     if (details.feature) this.features.delete(details.feature);
+    this.outputLimit = Math.min(this.outputLimit, details.outputLimit ?? Infinity);
     if (kind !== "overflow" || !details.window || details.window >= this.window) return;
     this.window = details.window;
     this.outputLimit = Math.min(this.outputLimit, defaultOutputLimit(this.window));

@@ -17,6 +17,10 @@ const UNFINISHED: Partial<Record<Reply["finish"], Intent>> = {
   unknown: { problem: "it ended for an unknown reason" },
 };
 
+/** Beside an unfinished object or thought, or a refusal, an empty list is not the answer. */
+const CASTS_DOUBT =
+  /\{\s*(["']|\w+\s*:|$)|<(think|thought|reasoning)|\bsorry\b|\b(cannot|can't|unable to|won't) (help|assist|review|comply)/i;
+
 export function intentOf(reply: Reply, submit: Job<unknown>["submit"], lenient: boolean): Intent {
   const unfinished = UNFINISHED[reply.finish];
   if (unfinished) return unfinished;
@@ -32,7 +36,7 @@ function exactIntent(reply: Reply): Intent {
 }
 
 function lenientIntent(reply: Reply, { name, listField }: Job<unknown>["submit"]): Intent {
-  const objects = reply.toolCalls.length > 0 ? [] : findObjects(reply.text);
+  const { objects, prose } = findObjects(reply.toolCalls.length > 0 ? "" : reply.text);
   const calls = [
     ...reply.toolCalls.map((call) => ({ name: call.name, input: parseArguments(call.input) })),
     ...objects.flat().flatMap((object) => asToolCall(object) ?? []),
@@ -50,7 +54,6 @@ function lenientIntent(reply: Reply, { name, listField }: Job<unknown>["submit"]
     if (lists.includes(undefined)) return { problem: `${name} needs a list in \`${listField}\`` };
     return { answer: Object.assign({}, ...submitted, { [listField]: lists.flat() }) };
   }
-  if (calls.length > 0) return { calls };
 
   // Prose may show an empty answer as an example, so the last one with items wins.
   const answers = objects
@@ -58,7 +61,9 @@ function lenientIntent(reply: Reply, { name, listField }: Job<unknown>["submit"]
       Array.isArray(object) && object.length > 0 ? { [listField]: object } : object,
     )
     .filter(listOf);
-  const answer = answers.findLast((object) => listOf(object)?.length) ?? answers.at(-1);
+  const empty = calls.length > 0 || CASTS_DOUBT.test(prose) ? undefined : answers.at(-1);
+  const answer = answers.findLast((object) => listOf(object)?.length) ?? empty;
+  if (!answer && calls.length > 0) return { calls };
   return isRecord(answer)
     ? { answer: { ...answer, [listField]: listOf(answer) } }
     : { problem: `it holds no complete JSON object with a list in \`${listField}\`` };

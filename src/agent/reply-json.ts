@@ -15,33 +15,36 @@ export function parseExactly(text: string): unknown {
 }
 
 /**
- * The JSON objects in a reply, among fences, prose and thinking tags. Stray commas and quotes are
- * repaired, but never a missing end: a reply that stops inside an object gives none at all.
+ * The JSON objects in a reply, among fences, prose and thinking tags, and the prose that is left.
+ * Stray commas and quotes are repaired, but never a missing end.
  */
-export function findObjects(text: string): unknown[] {
+export function findObjects(text: string): { objects: unknown[]; prose: string } {
   const whole = parseExactly(withoutFence(text));
-  if (whole !== undefined) return [whole];
+  if (whole !== undefined) return { objects: [whole], prose: "" };
   const answer = withoutThoughts(text);
   const objects: unknown[] = [];
-  const opening = /\{\s*(?:["'“][\w-]+["'”]|\w+)\s*:|\[\s*\{\s*"/g;
+  const opening = /\{\s*(?:["'“][\w-]+["'”]|\w+)\s*:|(?<!["']\s*:\s*)\[\s*\{\s*"/g;
+  let [prose, next] = ["", 0];
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    const start = opening.exec(answer);
-    if (!start) break;
-    const end = endOfValue(answer, start.index);
-    const value = end === undefined ? undefined : parseRepaired(answer.slice(start.index, end));
-    // A quoted key marks real JSON; without one, it is probably code within the prose.
-    if (value === undefined && start[0].includes('"')) return [];
-    if (value === undefined) continue;
+    const start = opening.exec(answer)?.index;
+    if (start === undefined) break;
+    const end = endOfValue(answer, start);
+    const value = end === undefined ? undefined : parseRepaired(answer.slice(start, end));
+    if (end === undefined || value === undefined) continue;
     objects.push(value);
-    opening.lastIndex = end ?? opening.lastIndex;
+    prose += answer.slice(next, start);
+    next = end;
+    opening.lastIndex = end;
   }
-  return objects;
+  return { objects, prose: prose + answer.slice(next) };
 }
 
 /** A tool's arguments, which models sometimes encode twice or write loosely. */
 export function parseArguments(input: string): unknown {
-  const [value] = input.trim() === "" ? [{}] : findObjects(input);
-  return typeof value === "string" ? findObjects(value)[0] : value;
+  const { objects, prose } = findObjects(input.trim() || "{}");
+  // An object that is found within broken arguments is only a part of them.
+  const [value] = prose.includes("{") ? [] : objects;
+  return typeof value === "string" ? parseArguments(value.replace(/^[^[{]*/, "")) : value;
 }
 
 /** A call written as text, by a model whose server did not recognise it as one. */

@@ -1,5 +1,5 @@
 import { diffLines, type FileDiff } from "../core/diff.ts";
-import { isSource } from "../core/file-kinds.ts";
+import { isText } from "../core/file-kinds.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type PathMatcher, pathMatcher } from "../core/paths.ts";
 import type { Policy } from "../core/policy.ts";
@@ -39,7 +39,7 @@ export async function collect(
 
 /** Git calls source binary if it is UTF-16 or holds one NUL. Neither may hide it from review. */
 async function recoverText(file: FileDiff, trees: Trees): Promise<FileDiff> {
-  if (file.omitted !== "binary" || !isSource(file.path)) return file;
+  if (file.omitted !== "binary" || !isText(file.path)) return file;
   const none = Buffer.alloc(0);
   const before = file.change === "added" ? none : await trees.base.read(file.oldPath ?? file.path);
   const after = file.change === "deleted" ? none : await trees.head.read(file.path);

@@ -30,6 +30,10 @@ export async function readGuidelines(
   const instructions: Guideline[] = [];
   for (const folder of policy.context.instructions ? unique(paths.flatMap(foldersAbove)) : []) {
     const files = await Promise.all(INSTRUCTION_FILES.map((name) => read(folder + name)));
+    const listing = await target?.list();
+    const link = INSTRUCTION_FILES.find((name) => listing?.get(folder + name)?.kind === "symlink");
+    if (link && !files.some(Boolean))
+      warnings.push(`${folder}${link} is not applied: it is a symbolic link.`);
     // CLAUDE.md is often a copy of AGENTS.md.
     for (const [index, file] of files.entries()) {
       if (file && files.findIndex((other) => other?.text === file.text) === index) {

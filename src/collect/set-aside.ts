@@ -49,7 +49,8 @@ export async function setFilesAside(
     if (hasMinifiedName(path)) return harmless("minified");
     if (isListed(path) || isMarked(path) || hasGeneratedName(path)) return harmless("generated");
     if (isData(path) && isBulky(file)) return harmless("bulk data");
-    if (file.binary && !isSource(path)) return harmless(file.omitted ?? "binary");
+    if (file.binary && file.hunks.length === 0 && !isSource(path))
+      return harmless(file.omitted ?? "binary");
 
     const before = await target?.read(path);
     if (before && hasGeneratedHeader(before)) return harmless("generated");
@@ -62,9 +63,10 @@ export async function setFilesAside(
 
   const decided: ChangedFile[] = [];
   for (const file of files) {
-    const setAside = isIgnored(file.path)
-      ? harmless("ignored")
-      : ((policy.input.set_aside ? await excuse(file) : null) ?? obstacle(file));
+    const setAside =
+      isIgnored(file.path) || isIgnored(file.writtenAs ?? file.path)
+        ? harmless("ignored")
+        : ((policy.input.set_aside ? await excuse(file) : null) ?? obstacle(file));
     decided.push({ ...file, setAside, hunks: setAside?.reason === "ignored" ? [] : file.hunks });
   }
   return decided;

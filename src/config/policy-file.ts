@@ -32,8 +32,10 @@ export function loadPolicy(
   const { values, settings, unknown } = file.read(policyFileSchema);
   const preset = PRESET_VALUES[overrides.preset ?? settings.preset];
   const ignore = [...settings.ignore, ...(settings.paths?.ignore ?? [])];
+  // A preset that the operator asks for is not the repository's to loosen.
+  const layered = overrides.preset ? layer(values, preset) : layer(preset, values);
   return {
-    policy: policySchema.parse(layer(layer(preset, values), { ...overrides, ignore })),
+    policy: policySchema.parse(layer(layered, { ...overrides, ignore })),
     warnings: unknown.map((key) => warningFor(file, key)),
   };
 }

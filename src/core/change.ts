@@ -26,7 +26,7 @@ export class Change {
   ) {
     this.reviewable = snapshot.files.filter((file) => !file.setAside);
     this.isIgnored = pathMatcher(snapshot.policy.ignore);
-    const visible = snapshot.files.filter((file) => !this.isIgnored(file.path));
+    const visible = snapshot.files.filter((file) => file.setAside?.reason !== "ignored");
     this.byPath = new Map(visible.map((file) => [file.path, file]));
   }
 

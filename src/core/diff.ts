@@ -29,6 +29,8 @@ export interface FileDiff {
   path: string;
   /** Set for renames and copies only. */
   oldPath: string | null;
+  /** The name in a plain diff, if `path` leaves its first folders out. */
+  writtenAs?: string;
   change: ChangeKind;
   /** As git sees it. */
   binary: boolean;

@@ -20,18 +20,22 @@ export function mergeDuplicates(candidates: readonly Anchored[]): {
 } {
   const kept: Anchored[] = [];
   const dropped: Dropped[] = [];
-  for (const next of candidates.toSorted((a, b) => byImportance(a.candidate, b.candidate))) {
+  const ranked = candidates.toSorted((a, b) => byImportance(a.candidate, b.candidate));
+  // A check goes first: it is proven, and a model's copy of it could still be refuted.
+  const isCheck = ({ candidate }: Anchored): boolean => candidate.source === "check";
+  for (const next of [...ranked.filter(isCheck), ...ranked.filter((claim) => !isCheck(claim))]) {
     const twin = kept.find((other) => isSameDefect(other, next));
     if (twin) dropped.push(drop(next.candidate, "deduped", `same as: ${twin.candidate.title}`));
     else kept.push(next);
   }
-  return { kept, dropped };
+  return { kept: ranked.filter((claim) => kept.includes(claim)), dropped };
 }
 
 function isSameDefect(a: Anchored, b: Anchored): boolean {
   const [here, there] = [a.anchor, b.anchor];
   if (here.path !== there.path || here.side !== there.side || !overlaps(here, there)) return false;
   const [first, second] = [a.candidate, b.candidate];
+  if (first.source === "check" && second.source === "check") return first.title === second.title;
   const withCheck = first.source !== second.source && first.category === second.category;
   const wording = similarity(
     `${first.title} ${first.message}`,

@@ -1,4 +1,4 @@
-import { extensionOf, type PathMatcher, pathMatcher } from "./paths.ts";
+import { extensionOf, fileMatcher, type PathMatcher } from "./paths.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -14,7 +14,7 @@ const DATA_EXTENSIONS = new Set(
 );
 
 /** Written out, because `*.lock` would let a change hide any file by its choice of name. */
-export const isLockFile: PathMatcher = pathMatcher(
+export const isLockFile: PathMatcher = fileMatcher(
   words(`
     package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock
     Cargo.lock go.sum go.work.sum Gopkg.lock poetry.lock Pipfile.lock pdm.lock uv.lock pixi.lock
@@ -23,18 +23,26 @@ export const isLockFile: PathMatcher = pathMatcher(
     .terraform.lock.hcl MODULE.bazel.lock Chart.lock conan.lock renv.lock stack.yaml.lock`),
 );
 
-export const hasMinifiedName: PathMatcher = pathMatcher(["*[.-]min.{js,mjs,cjs,css}"]);
+export const hasMinifiedName: PathMatcher = fileMatcher(["*[.-]min.{js,mjs,cjs,css}"]);
 
-export const hasGeneratedName: PathMatcher = pathMatcher(
+export const hasGeneratedName: PathMatcher = fileMatcher(
   words(`
     *.{js,mjs,cjs,css,d.ts}.map *.pb.{go,cc,h,swift} *.pb.gw.go *_pb2.{py,pyi} *_pb2_grpc.py
     *_pb.{js,ts,d.ts} zz_generated*.go *.{g,freezed}.dart *.{g,Designer,designer}.cs
-    *.generated.{ts,js,cs,go,swift} __generated__ __snapshots__ node_modules .pnp.cjs
-    .yarn/{releases,plugins,sdks}`),
+    *.generated.{ts,js,cs,go,swift} **/{__generated__,__snapshots__,node_modules}/** .pnp.cjs
+    .yarn/{releases,plugins,sdks}/**`),
 );
 
 export function isSource(path: string): boolean {
   return SOURCE_EXTENSIONS.has(extensionOf(path));
+}
+
+/** Source, markup, settings and scripts: all that should be text, whatever git makes of it. */
+export function isText(path: string): boolean {
+  return (
+    isSource(path) ||
+    /\.(html?|css|ya?ml|toml|json|xml|ini|md)$|(^|\/)(Dockerfile|Makefile|bin\/[^./]+)$/.test(path)
+  );
 }
 
 export function isData(path: string): boolean {

@@ -73,6 +73,7 @@ interface FailureDetails {
   feature?: Feature;
   /** The model's real window, if an overflow reveals it. */
   window?: number;
+  outputLimit?: number;
   /** The provider's or the network's own words. Untrusted. */
   remoteText?: string;
 }

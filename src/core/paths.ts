@@ -8,11 +8,20 @@ export type PathMatcher = (path: string) => boolean;
  * all below it, and a later `!pattern` takes paths back. Throws on a malformed pattern.
  */
 export function pathMatcher(patterns: readonly string[]): PathMatcher {
-  const rules = patterns.map(compile).reverse();
+  const rules = patterns.map((pattern) => compile(pattern, true)).reverse();
   return (path) => rules.find((rule) => rule.matches(path))?.includes ?? false;
 }
 
-function compile(pattern: string): { includes: boolean; matches: PathMatcher } {
+/** Matches as `.gitattributes` does: a pattern must match the file itself, not a folder above it. */
+export function fileMatcher(patterns: readonly string[]): PathMatcher {
+  const rules = patterns.map((pattern) => compile(pattern, false));
+  return (path) => rules.some((rule) => rule.matches(path));
+}
+
+function compile(
+  pattern: string,
+  coversFolders: boolean,
+): { includes: boolean; matches: PathMatcher } {
   const negated = pattern.startsWith("!");
   // A backslash before a name or `**` is a Windows separator, not an escape.
   const body = pattern.slice(negated ? 1 : 0).replace(/\\(?=[\w.*]|$)/g, "/");
@@ -22,7 +31,10 @@ function compile(pattern: string): { includes: boolean; matches: PathMatcher } {
   // Parentheses are common in folder names, and picomatch would read them as a group.
   const literal = glob.replace(/(?<![\\@!?*+])\(([^()]*)\)/g, "\\($1\\)");
   const options = { dot: true, nonegate: true, strictBrackets: true, flags: "s" };
-  return { includes: !negated, matches: picomatch([literal, `${literal}/**`], options) };
+  return {
+    includes: !negated,
+    matches: picomatch(coversFolders ? [literal, `${literal}/**`] : literal, options),
+  };
 }
 
 /** The folders above `path`, from the root (`""`) down, each ready to have a name appended. */

@@ -37,7 +37,9 @@ export const policySchema = z.object({
   preset: z
     .enum(PRESETS)
     .default("standard")
-    .describe("A set of values for the other settings. Those that you write win over it."),
+    .describe(
+      "A set of values for the other settings. Those that you write win over it, unless `--preset` names it.",
+    ),
   effort: z
     .enum(EFFORTS)
     .default("medium")

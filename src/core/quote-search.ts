@@ -23,10 +23,7 @@ const indexes = new WeakMap<Source, Index>();
 
 /** Drops what models change when they copy code: whitespace, the shape of quote marks, and escapes. */
 export function squash(text: string): string {
-  return text
-    .replace(/[\s\\]+/g, "")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"');
+  return text.replace(/[\s\\]+/g, "").replace(/[‘’“”"]/g, "'");
 }
 
 /** Every place where the passages stand in order, close to one another. */

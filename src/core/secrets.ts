@@ -20,8 +20,13 @@ const RULES = rules
   .filter((rule) => !rule.meta.id.endsWith("filter-comments"))
   .map((rule) => ({ id: rule.meta.id, rule }));
 
+const SECRET_NAME = "(?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key)\\w{0,20}";
+const RANDOM_VALUE = `(?<value>(?![$<{])(?=[^\\s"']{0,80}\\d[^\\s"']{0,6}\\d)[^\\s"'()]{12,400})`;
+/** What documentation puts in a secret's place. */
+const PLACEHOLDER = /[xX]{12}|0{16}|\byour[-_]|<\w+>|:(pass|password|secret)@/;
+
 /** What the recommended rules miss. The group `value`, if there is one, is the secret. */
-const PATTERNS: { kind: string; certain: boolean; pattern: RegExp }[] = [
+const PATTERNS: { kind: string; certain: boolean; pattern: RegExp; onlyWith?: string }[] = [
   {
     kind: "AWS access key id",
     certain: true,
@@ -41,15 +46,36 @@ const PATTERNS: { kind: string; certain: boolean; pattern: RegExp }[] = [
     pattern: /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}/dg,
   },
   {
-    kind: "credential",
+    // The end of a key, in a patch whose hunk begins within it.
+    kind: "private key",
     certain: false,
     pattern:
-      /(?:secret|token|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["']?(?<value>(?=[\w+/=-]{0,80}\d[a-z]{0,6}\d)[\w+/=-]{16,})(?![\w+/=(.-])/dgi,
+      /(?<![\w+/=])(?:[A-Za-z0-9+/=]{60,80}[^\w+/=-]{1,40}){1,100}(?:[A-Za-z0-9+/=]{1,59}[^\w+/=-]{1,40})?(?=-----END [A-Z ]{0,20}PRIVATE KEY)/dg,
+    onlyWith: "PRIVATE KEY",
+  },
+  {
+    kind: "password in a URL",
+    certain: false,
+    pattern: /:\/\/[^\s:/@]{0,80}:(?<value>[^\s/@${}<>]{6,200})@/dg,
+  },
+  {
+    kind: "credential",
+    certain: false,
+    pattern: new RegExp(
+      `${SECRET_NAME}["']?[ \\t]{0,8}(?::=|=>|[:=])[ \\t]{0,8}["']${RANDOM_VALUE}["']`,
+      "dgi",
+    ),
+  },
+  {
+    // Unquoted, as in `.env` and YAML. In code, such a value would be a variable's name.
+    kind: "credential",
+    certain: false,
+    pattern: new RegExp(`${SECRET_NAME}(?:=|: )${RANDOM_VALUE}(?<![,;)])$`, "dgim"),
   },
 ];
 
 // Local servers take any key, and the made-up ones are words that code may hold too.
-const PLACEHOLDER_KEY = /^.{0,7}$|not?-?(needed|key)|lm-?studio|placeholder|anything/i;
+const PLACEHOLDER_KEY = /^.{0,7}$|not?-?(needed|key)|lm-?studio|placeholder|anything|^password$/i;
 const LOCAL_ADDRESS = /@(localhost|127\.0\.0\.1|[\w.-]*example\.\w+|[\w-]+(?![\w.-]))/;
 
 /** Finds credentials by their shape, and the operator's own keys by their value. */
@@ -70,7 +96,12 @@ export class SecretScanner {
         certain: true,
       })),
     );
-    return merge([...byPattern(text), ...(await bySecretlint(text, path)), ...known]);
+    const byShape = [...byPattern(text), ...(await bySecretlint(text, path))].map((secret) => {
+      const isExample =
+        secret.kind !== "private key" && PLACEHOLDER.test(text.slice(secret.start, secret.end));
+      return isExample ? { ...secret, certain: false } : secret;
+    });
+    return merge([...byShape, ...known]);
   }
 
   async mask(text: string): Promise<string> {
@@ -94,7 +125,8 @@ export function maskSecrets(text: string, secrets: readonly Secret[]): string {
 }
 
 function byPattern(text: string): Secret[] {
-  return PATTERNS.flatMap(({ kind, certain, pattern }) =>
+  const applicable = PATTERNS.filter(({ onlyWith = "" }) => text.includes(onlyWith));
+  return applicable.flatMap(({ kind, certain, pattern }) =>
     [...text.matchAll(pattern)].map((match) => {
       const [start, end] = match.indices?.groups?.value ?? match.indices?.[0] ?? [0, 0];
       return { start, end, kind, certain };

@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { LineCounter, parseAllDocuments } from "yaml";
+import { type Document, LineCounter, parseAllDocuments, visit } from "yaml";
 import { extensionOf, pathMatcher } from "./paths.ts";
 
 export interface SyntaxProblem {
@@ -12,6 +12,8 @@ const allowsComments = pathMatcher([
   "*.jsonc",
   "{ts,js}config*.json",
   "*.tsconfig.json",
+  "{tsconfig,tsconfigs,typescript-config}",
+  "{pyrightconfig,keybindings}.json",
   ".*.json",
   "{.vscode,.devcontainer,.zed,.config}/**",
   "**/.vscode/**",
@@ -22,6 +24,7 @@ const allowsComments = pathMatcher([
 const isTemplatePath = pathMatcher(["templates", "template", "*.{tpl,tmpl,template,j2}.*"]);
 // GitHub's `${{ … }}` is plain YAML, so it does not make a file a template.
 const TEMPLATE_SYNTAX = /(?<!\$)\{\{[^{}\n]*\}\}|\{%|<%|^\s*#(?:if|set|foreach)\s*\(/m;
+const QUOTED_TEMPLATE = /(["'])[^"'\n]*\{\{[^"'{}\n]*\}\}[^"'\n]*\1/g;
 const UNQUOTED_VARIABLE = /[:,[]\s*(?:\$\{?\w|@\w+@|%\w+%)/;
 
 /**
@@ -39,9 +42,17 @@ export function findSyntaxProblem(
   if (isTemplatePath(path) || text.trim() === "") return undefined;
   const found = isJson ? jsonProblem(text, relaxed || allowsComments(path)) : yamlProblem(text);
   if (!found) return undefined;
-  // Inside a JSON string, template syntax is data: translations are full of it.
-  const code = isJson ? text.replace(/"(?:[^"\\\n]|\\.)*"/g, '""') : text;
-  return TEMPLATE_SYNTAX.test(code) || (isJson && UNQUOTED_VARIABLE.test(code)) ? undefined : found;
+  // Inside a string, template syntax is data: translations and workflows are full of it.
+  const code = text.replace(isJson ? /"(?:[^"\\\n]|\\.)*"/g : QUOTED_TEMPLATE, '""');
+  const isTemplate =
+    TEMPLATE_SYNTAX.test(code) || (isJson ? UNQUOTED_VARIABLE : /: @[\w.]+@/).test(code);
+  const isJsonLines =
+    isJson &&
+    text
+      .trim()
+      .split("\n")
+      .every((line) => /^[{[]/.test(line) && !jsonProblem(line, false));
+  return isTemplate || isJsonLines ? undefined : found;
 }
 
 function jsonProblem(text: string, comments: boolean): SyntaxProblem | undefined {
@@ -82,7 +93,27 @@ function yamlProblem(text: string): SyntaxProblem | undefined {
   const first = documents
     .flatMap((document) => document.errors)
     .find((error) => error.code !== "RESOURCE_EXHAUSTION");
-  if (!first || TOLERATED_YAML.test(first.message)) return undefined;
+  if (!first)
+    return documents.map((document) => danglingAlias(document, lineCounter)).find(Boolean);
+  // A quoted text may go on at any indentation there, too.
+  const rest = text.slice(first.pos[1]);
+  const quote = /^Missing closing (["'])/.exec(first.message)?.[1];
+  if (TOLERATED_YAML.test(first.message) || (quote && rest.split(quote).length % 2 === 0))
+    return undefined;
   const problem = first.message.replace(/^./, (letter) => letter.toLowerCase());
   return { language: "YAML", line: lineCounter.linePos(first.pos[0]).line, problem };
+}
+
+function danglingAlias(document: Document, lineCounter: LineCounter): SyntaxProblem | undefined {
+  const anchors = new Set<string | undefined>();
+  let found: SyntaxProblem | undefined;
+  visit(document, {
+    Value: (_, node) => void anchors.add(node.anchor),
+    Alias: (_, { source, range }) => {
+      const { line } = lineCounter.linePos(range?.[0] ?? 0);
+      if (!anchors.has(source))
+        found ??= { language: "YAML", line, problem: "an alias has no anchor before it" };
+    },
+  });
+  return found;
 }

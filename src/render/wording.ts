@@ -16,7 +16,7 @@ const DROP_REASONS = {
 
 export function headline({ status, findings, reason, verdict }: Result): string {
   const found = tally(findings);
-  if (status === "skipped") return sentence(reason ?? "skipped");
+  if (status === "skipped") return sentence(reason ?? "skipped") + (found ? ` ${found}.` : "");
   if (status === "failed") return `The review failed: ${reason?.replace(/\.$/, "")}.`;
   if (status === "partial")
     return `The review is incomplete: ${reason}. ${found ?? "No findings in the rest"}.`;

@@ -1,5 +1,5 @@
-import taskPrompt from "../../prompts/find-task.md?raw";
 import findPrompt from "../../prompts/find.md?raw";
+import taskPrompt from "../../prompts/find-task.md?raw";
 import { type Answer, type Job, RunStopped } from "../agent/job.ts";
 import { anchorCandidate } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";

@@ -41,6 +41,7 @@ export async function reviewWithModel(
   const settled = sifted.kept.filter((claim) => !toVerify.includes(claim));
   const verified = await verify(brief, agent, toVerify);
   const dropped: Dropped[] = [...rounds.flatMap((round) => round.malformed), ...sifted.dropped];
+  const { overspent } = agent.context.budget;
   if (agent.stopReason) return { failure: agent.stopReason };
   return {
     failure: first.failure,
@@ -55,6 +56,7 @@ export async function reviewWithModel(
         (reason) => `A later round was cut short: ${reason}.`,
       ),
       ...verified.warnings,
+      ...(overspent ? [`The model's replies went past ${overspent}.`] : []),
     ],
   };
 }

@@ -2,10 +2,12 @@ import type { Change } from "../core/change.ts";
 import { type LineRange, overlaps, type Side } from "../core/diff.ts";
 import { type Block, blocksOf } from "../core/diff-view.ts";
 import type { Brief } from "./brief.ts";
+import { lensesFor } from "./lenses.ts";
 
 /** Why the policy forbids sending anything, if it does. */
 export async function reasonNotToSend({ change, guidance }: Brief): Promise<string | undefined> {
   const { files, policy } = change.snapshot;
+  if (lensesFor(policy).length === 0) return "`categories` turns off all that a model looks for";
   const gap = files.find((file) => file.setAside?.gap);
   if (gap && policy.input.on_gap === "fail") {
     return `${gap.path} cannot be reviewed (${gap.setAside?.reason}), so nothing was sent`;

@@ -9,7 +9,17 @@ const CATEGORY_HINTS: [RegExp, Category][] = [
   [/maintain|style|readab|quality|doc/, "maintainability"],
   [/test/, "tests"],
 ];
-const OTHER_SEVERITIES = new Map(Object.entries({ error: "major", warning: "minor", info: "nit" }));
+const OTHER_SEVERITIES = new Map(
+  Object.entries({
+    severe: "major",
+    important: "major",
+    error: "major",
+    moderate: "minor",
+    warning: "minor",
+    info: "nit",
+    trivial: "nit",
+  }),
+);
 const CONFIDENCE_WORDS = new Map(Object.entries({ high: 0.9, medium: 0.6, low: 0.3 }));
 const UNSTATED_CONFIDENCE = 0.6;
 

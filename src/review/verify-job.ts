@@ -1,10 +1,11 @@
 import * as z from "zod";
 import verifyPrompt from "../../prompts/verify.md?raw";
+import taskPrompt from "../../prompts/verify-task.md?raw";
 import type { Answer, Job } from "../agent/job.ts";
 import type { Anchor, Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import { groupBy, isRecord, unique } from "../core/collections.ts";
-import { type DiffLine, existsOn, numberOn } from "../core/diff.ts";
+import { changedLines, type DiffLine, existsOn, numberOn } from "../core/diff.ts";
 import { blocksOf, renderBlocks, renderRow, unchangedRows } from "../core/diff-view.ts";
 import { LONGEST } from "../core/finding.ts";
 import { textAt } from "../core/source.ts";
@@ -56,7 +57,11 @@ export async function verifyJob(
     code.push(await codeAround(brief.change, path, anchors, rowsAround));
   return {
     system: joinSections(verifyPrompt, brief.guidance.textFor([...byFile.keys()])),
-    prompt: joinSections(...code, `Rule on each claim.\n${claims.map(renderClaim).join("\n")}`),
+    prompt: joinSections(
+      ...code,
+      claims.map((claim, index) => renderClaim(brief.change, claim, index)).join("\n"),
+      taskPrompt,
+    ),
     tools: brief.tools,
     submit: SUBMIT_VERDICTS,
     budgetShare: 1,
@@ -73,13 +78,23 @@ export async function verifyJob(
   };
 }
 
-function renderClaim({ candidate, anchor, evidence }: Anchored, index: number): string {
+function renderClaim(
+  change: Change,
+  { candidate, anchor, evidence }: Anchored,
+  index: number,
+): string {
+  const file = change.file(anchor.path);
+  const changed = file
+    ? changedLines(file, anchor.side).map((row) => numberOn(anchor.side, row))
+    : [];
+  const isTouched = changed.some((line) => line >= anchor.start && line <= anchor.end);
   return JSON.stringify({
     id: `f${index + 1}`,
     file: anchor.path,
     line: anchor.start,
     side: anchor.side === "LEFT" ? "LEFT" : undefined,
     code: clip(textAt(anchor.source, anchor).trim(), LONGEST.quotedLine),
+    note: isTouched ? undefined : "The change does not touch this code.",
     title: candidate.message.startsWith(candidate.title) ? undefined : candidate.title,
     claim: candidate.message,
     evidence:

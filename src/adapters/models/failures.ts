@@ -3,9 +3,11 @@ import { clip } from "../../core/text.ts";
 
 // Providers share no code for this, so each one's wording is matched.
 const OVERFLOW =
-  /context[ _](length|window|size|limit)|exceed_context|prompt is too long|input (is )?too long|input token count.*exceeds|exceeds? the (maximum|max) (number of tokens|prompt)|too many (input )?tokens|maximum (model|prompt) length|request_too_large|tokens? (in|to keep from) the .*prompt/i;
+  /max_new_tokens` must be|context[ _](length|window|size|limit)|exceed_context|prompt is too long|input (is )?too long|input token count.*exceeds|exceeds? the (maximum|max) (number of tokens|prompt)|too many (input )?tokens|maximum (model|prompt) length|request_too_large|tokens? (in|to keep from) the .*prompt/i;
 const WINDOW =
-  /"n_ctx":\s*(\d+)|context (?:length|window|size)(?: is| of)?(?: only)? \(?(\d+)|> (\d+) maximum|tokens allowed \((\d+)/i;
+  /(?:"n_ctx":|must be <=)\s*(\d+)|context (?:length|window|size)(?: is| of)?(?: only)? \(?(\d+)|> (\d+) maximum|tokens allowed \((\d+)/i;
+const OUTPUT_LIMIT =
+  /max_(?:completion_|output_)?tokens.{0,80}?(?:at most|less than or equal to|\[1,) `?(\d+)/i;
 const OUT_OF_CREDIT =
   /insufficient_quota|PerDay|credit balance is too low|(usage|spend(ing)?) limits?|insufficient (balance|credits)|API_KEY_INVALID/i;
 const NOT_SUPPORTED =
@@ -29,6 +31,13 @@ export function failureFromResponse(
   if (status >= 300 && status < 400) {
     return new ModelFailure("unavailable", `${said}, a redirect, which is never followed`, {
       status,
+    });
+  }
+  const outputLimit = Number(OUTPUT_LIMIT.exec(body)?.[1]);
+  if (status === 400 && outputLimit > 0 && !OVERFLOW.test(body)) {
+    return new ModelFailure("overflow", `its replies are limited to ${outputLimit} tokens`, {
+      ...details,
+      outputLimit,
     });
   }
   // A rate limit can speak of too many tokens, too.

@@ -1,7 +1,7 @@
 import { AssayError } from "../errors.ts";
 import { damaged } from "./section.ts";
 
-const MAIL_START = /^(From [0-9a-f]{40,64} |commit [0-9a-f]{40,64}\b)/;
+const MAIL_START = /^(From [0-9a-f]{40,64} |commit [0-9a-f]{7,64}( \(|$))/;
 const MAIL_HEADER = /^(From|Subject|Return-Path|Received|Delivered-To): /;
 const ENCODED = /^Content-Transfer-Encoding: *(quoted-printable|base64)/i;
 const DIFFSTAT = /^ (\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?/;

@@ -38,7 +38,13 @@ function readFile(patch: StructuredPatch, section: Section): FileDiff[] {
     throw damaged(section.source, lastLine(section), "a file's header has no hunk after it");
   }
   const path = pathOf(withoutDate(patch.oldFileName), withoutDate(patch.newFileName));
-  return [withHunks({ ...blankDiff(path), change: kindOf(patch) }, patch.hunks.map(toHunk))];
+  const written = withoutDate(patch.newFileName);
+  const file = {
+    ...blankDiff(path),
+    change: kindOf(patch),
+    ...(written.endsWith(`/${path}`) && { writtenAs: written }),
+  };
+  return [withHunks(file, patch.hunks.map(toHunk))];
 }
 
 function kindOf(patch: StructuredPatch): ChangeKind {
@@ -67,6 +73,14 @@ function pathOf(oldName: string, newName: string): string {
   ) as [string[], string[]];
   let shared = 0;
   while (shared < after.length && before.at(-1 - shared) === after.at(-1 - shared)) shared++;
+  // A backup or a temporary copy is compared with the file in its true place.
+  const oldRoot = before.slice(0, before.length - shared).join("/");
+  const newRoot = after.slice(0, after.length - shared).join("/");
+  const isCopy =
+    oldName.startsWith("/") ||
+    oldRoot.startsWith(`${newRoot}.`) ||
+    /^(bak|backup|tmp)\b/.test(oldRoot);
+  if (shared > 0 && isCopy && !newName.startsWith("/")) return after.join("/");
   if (shared > 0) return after.slice(-shared).join("/");
   const chosen = newName.startsWith(oldName) ? before : after;
   return chosen.slice(before[0] === "a" && after[0] === "b" ? 1 : 0).join("/");

@@ -18,7 +18,11 @@ const COLOUR = /\x1b\[[\d;]*m/g;
 const COLOURED_HUNK = /^\x1b\[[\d;]*m@@ /m;
 
 /** Reads a patch as people save one. Each file is listed once, however often it is changed. */
-export function readPatch(bytes: Buffer, source: string): FileDiff[] {
+export function readPatch(
+  bytes: Buffer,
+  source: string,
+  warn: (text: string) => void = () => {},
+): FileDiff[] {
   const decoded = normalizeLineEnds(decodeText(bytes));
   const text = COLOURED_HUNK.test(decoded) ? decoded.replace(COLOUR, "") : decoded;
   if (text.trim() === "") return [];
@@ -32,9 +36,16 @@ export function readPatch(bytes: Buffer, source: string): FileDiff[] {
       "Make one with `git diff`, `git format-patch` or `diff -u`.",
     );
   }
-  // `git log` lists the newest commit first.
-  if (/^commit [0-9a-f]{40}/.test(text)) commits.reverse();
-  return foldSeries(commits, source).map(dropOversized);
+  // Editors drop a final line break too, so this alone is no error.
+  if (/\n[-+ ][^\n]*$/.test(text))
+    warn(`${source}:${lines.length}: the last line has no line break, so it may be cut off.`);
+  // `git log` lists the newest commit first, unless it is told otherwise.
+  if (/^commit [0-9a-f]{7}/.test(text)) commits.reverse();
+  try {
+    return foldSeries(commits, source).map(dropOversized);
+  } catch {
+    return foldSeries(commits.reverse(), source).map(dropOversized);
+  }
 }
 
 function readDiff(diff: Diff, source: string): FileDiff[] {

@@ -67,7 +67,7 @@ function localTargetOf({ range, base, staged, commit, patch }: TargetOptions): L
 }
 
 async function pinPatch(
-  { host, signal }: Session,
+  { host, signal, progress }: Session,
   file: string,
   filters: string[],
 ): Promise<PinnedChange> {
@@ -75,7 +75,7 @@ async function pinPatch(
   const bytes = await (file === "-"
     ? readLimited(addAbortSignal(signal, host.stdin()), name, LIMITS.changeBytes)
     : readRequired(resolve(host.cwd, file), name, LIMITS.changeBytes));
-  const all = readPatch(bytes, name);
+  const all = readPatch(bytes, name, (text) => progress.notice(text));
   const files = all.filter(filters.length > 0 ? patchFilter(filters) : () => true);
   if (files.length === 0 && all.length > 0) {
     throw new AssayError(

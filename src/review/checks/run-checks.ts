@@ -9,7 +9,11 @@ import { checkSecrets } from "./secrets.ts";
 /** The findings that need no model. */
 export async function runChecks(change: Change): Promise<Candidate[]> {
   const found: Candidate[][] = [];
-  for (const file of change.reviewable) {
+  // Nobody reads a lock file or a data file, so a conflict or a key in one goes unseen.
+  const unread = change.snapshot.files.filter(({ setAside }) =>
+    /^(lock file|bulk data)$/.test(setAside?.reason ?? ""),
+  );
+  for (const file of [...change.reviewable, ...unread]) {
     const source = file.hunks.length > 0 ? await change.source(file.path) : undefined;
     if (!source) continue;
     const addedLines = new Set(changedLines(file, "RIGHT").map((line) => line.newLine));
@@ -18,7 +22,7 @@ export async function runChecks(change: Change): Promise<Candidate[]> {
     // A conflict breaks the syntax too, and one finding says enough.
     found.push(
       checkSecrets(subject),
-      conflicts.length > 0 ? conflicts : await checkSyntax(subject),
+      conflicts.length > 0 || file.setAside ? conflicts : await checkSyntax(subject),
     );
   }
   return found.flat();
