@@ -25,3 +25,25 @@ export function randomFrom(seed) {
   return () =>
     createHash("sha256").update(`${seed} ${counter++}`).digest().readUInt32BE() / 2 ** 32;
 }
+
+/** Real histories that cover the graph's languages. */
+export const HISTORIES = {
+  "honojs/hono": ["TypeScript", "ts", "tsx"],
+  "google-gemini/gemini-cli": ["TypeScript", "ts", "tsx"],
+  "sveltejs/svelte": ["JavaScript", "js"],
+  "pallets/flask": ["Python", "py"],
+  "infiniflow/ragflow": ["Python", "py"],
+  "gofr-dev/gofr": ["Go", "go"],
+  "linera-io/linera-protocol": ["Rust", "rs"],
+  "alibaba/spring-ai-alibaba": ["Java", "java"],
+  "ppy/osu": ["C#", "cs"],
+  "libsdl-org/SDL": ["C", "c", "h"],
+  "electron/electron": ["C++", "cc", "h"],
+  "rubocop/rubocop": ["Ruby", "rb"],
+  "laravel/framework": ["PHP", "php"],
+};
+
+/** The findings that come from the code graph. */
+export function graphFindings({ findings }) {
+  return findings.filter(({ source, title }) => source === "check" && title.includes("`"));
+}

@@ -7,7 +7,7 @@ import { Repo } from "../test/support/repo.ts";
 const sources = new Map();
 
 /** The `src/` files of an npm package, by path. */
-function packageSource(spec) {
+export function packageSource(spec) {
   if (!sources.has(spec)) {
     const folder = temporaryFolder();
     const tarball = execFileSync("npm", ["pack", spec, "--silent"], {

@@ -4,22 +4,37 @@ import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { cleanUp } from "../test/support/cleanup.ts";
+import { alarms } from "./alarms.ts";
 import { anchors } from "./anchors.ts";
+import { callers } from "./callers.ts";
 import { cost } from "./cost.ts";
 import { diffs } from "./diffs.ts";
+import { recall } from "./recall.ts";
+import { speed } from "./speed.ts";
 
 const BENCHMARKS = {
   cost: { run: cost, needs: [] },
   diffs: { run: diffs, needs: ["data", "repos"] },
   anchors: { run: anchors, needs: ["data", "repos"] },
+  alarms: { run: alarms, needs: ["repos"] },
+  recall: { run: recall, needs: ["repos"] },
+  callers: { run: callers, needs: ["scip"] },
+  speed: { run: speed, needs: [] },
 };
 
 const { values, positionals } = parseArgs({
-  options: { data: { type: "string" }, repos: { type: "string" } },
+  options: {
+    data: { type: "string" },
+    repos: { type: "string" },
+    scip: { type: "string" },
+    spring: { type: "string" },
+    seed: { type: "string", default: "0" },
+  },
   allowPositionals: true,
 });
+const { seed, ...paths } = values;
 const folders = Object.fromEntries(
-  Object.entries(values).map(([name, path]) => [name, resolve(path)]),
+  Object.entries(paths).map(([name, path]) => [name, resolve(path)]),
 );
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
@@ -36,7 +51,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS
     continue;
   }
   try {
-    await BENCHMARKS[name].run(folders);
+    await BENCHMARKS[name].run({ ...folders, seed: Number(seed) });
   } finally {
     await cleanUp();
   }

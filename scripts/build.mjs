@@ -1,9 +1,27 @@
 // Bundles the command line into dist/. One bundle starts several times faster than the packages
 // that it is made of, and a chunk is loaded only by the command or provider that needs it.
 
-import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { chmod, copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
+
+const GRAMMARS = [
+  "typescript",
+  "tsx",
+  "python",
+  "go",
+  "rust",
+  "java",
+  "c-sharp",
+  "cpp",
+  "ruby",
+  "php",
+];
+const WASM = [
+  "node_modules/web-tree-sitter/web-tree-sitter.wasm",
+  ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+];
 
 const [outdir = "dist"] = process.argv.slice(2);
 await rm(outdir, { recursive: true, force: true });
@@ -26,13 +44,16 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
+  define: { GRAPH_DIGEST: JSON.stringify(await digestOf("src/graph", ...WASM)) },
   metafile: true,
   logLevel: "warning",
 });
+await mkdir(join(outdir, "grammars"));
+for (const path of WASM) await copyFile(path, join(outdir, "grammars", basename(path)));
 await chmod(join(outdir, "assay.js"), 0o755);
 await writeFile(
   join(outdir, "THIRD-PARTY-LICENSES.txt"),
-  await licencesOf(Object.keys(metafile.inputs)),
+  await licencesOf([...Object.keys(metafile.inputs), ...WASM]),
 );
 
 async function licencesOf(inputs) {
@@ -48,4 +69,15 @@ async function licencesOf(inputs) {
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
   return (await Promise.all(notices)).join(`\n\n${"-".repeat(72)}\n\n`);
+}
+
+/** Cached facts are trusted only by a build that would have made the same ones. */
+async function digestOf(folder, ...files) {
+  const sources = (await readdir(folder, { recursive: true }))
+    .filter((name) => name.endsWith(".ts"))
+    .sort();
+  const hash = createHash("sha1");
+  for (const path of [...sources.map((name) => join(folder, name)), ...files])
+    hash.update(await readFile(path));
+  return hash.digest("hex");
 }

@@ -3,21 +3,22 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
-const BELOW_STEPS = ["core", "agent", "tools"];
+const BELOW_STEPS = ["core", "graph", "agent", "tools"];
 const STEPS = ["collect", "review", "gate", "publish"];
 const MAY_IMPORT = {
   core: [],
   config: ["core"],
   render: ["core"],
-  tools: ["core"],
+  graph: ["core"],
+  tools: ["core", "graph"],
   agent: ["core"],
   collect: ["core"],
   review: BELOW_STEPS,
-  gate: ["core"],
+  gate: ["core", "graph"],
   publish: ["core", "render"],
   adapters: ["core", "config"],
   pipeline: [...BELOW_STEPS, ...STEPS, "config"],
-  hosts: ["core", "config", "render", "publish", "adapters", "pipeline"],
+  hosts: ["core", "graph", "config", "render", "publish", "adapters", "pipeline"],
 };
 const DOES_IO = /^(node:(fs|child_process|https?|net|os|process)\b|undici$)/;
 

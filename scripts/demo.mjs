@@ -10,9 +10,14 @@ import { fileURLToPath } from "node:url";
 const BEFORE = {
   "config/shop.json": '{\n  "currency": "EUR",\n  "freeShippingFrom": 50\n}\n',
   "src/release.js": "export const releaseToken = process.env.RELEASE_TOKEN;\n",
-  "src/cart.js": `export function total(items) {
+  "src/cart.ts": `export function total(items: { price: number }[]) {
   return items.reduce((sum, item) => sum + item.price, 0);
 }
+`,
+  // The change does not touch this file, and breaks it.
+  "src/checkout.ts": `import { total } from "./cart.js";
+
+export const amountDue = (order: Order) => total(order.items) + order.shipping;
 `,
   "package-lock.json": '{ "lockfileVersion": 2 }\n',
 };
@@ -20,7 +25,7 @@ const BEFORE = {
 const AFTER = {
   "config/shop.json": '{\n  "currency": "EUR"\n  "vatRate": 0.19,\n  "freeShippingFrom": 50\n}\n',
   "src/release.js": `export const releaseToken = "ghp_${randomBytes(18).toString("hex")}";\n`,
-  "src/cart.js": `export function total(items, vatRate) {
+  "src/cart.ts": `export function total(items: { price: number }[], vatRate: number) {
   return items.reduce((sum, item) => sum + item.price, 0) * (1 + vatRate);
 }
 `,

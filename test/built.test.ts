@@ -58,6 +58,11 @@ test("a review loads every provider's library", async () => {
   });
 });
 
+test("the graph finds its grammars", async () => {
+  const { stdout } = await start(["-C", cartRepo().path, "graph", "definition", "total"]).done;
+  expect(stdout).toBe("cart.js:1  definition  export function total(items) {\n");
+});
+
 test("Ctrl-C ends it, says that the review failed, and leaves no temporary files", async () => {
   const TMPDIR = temporaryFolder();
   const { env } = await startEndpoint(() => {

@@ -80,7 +80,7 @@ describe("secrets", () => {
     );
     const reads = calls(
       ["read_file", { path: "untouched.pem", start_line: 3, end_line: 5 }],
-      ["search_code", { query: "KEY = " }],
+      ["search_code", { query: "KEY = ", path: "google" }],
       ["search_code", { query: GOOGLE_KEY.slice(0, 12) }],
       ["get_changed_file_diff", { path: "aws.env" }],
     );

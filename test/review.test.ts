@@ -11,15 +11,28 @@ const finds = (requests) => requests.filter((request) => request.job === "find")
 const addedRows = (requests) =>
   requests.flatMap(({ prompt }) => prompt.match(/^\d+ \+ .*/gm) ?? []);
 const lensesIn = ({ system }) =>
-  [...system.split("# What to look for")[1].matchAll(/^## (\w+)/gm)].map(([, name]) => name).join();
+  [...system.split("# What to look for")[1].matchAll(/^## (.+)/gm)]
+    .map(([, name]) => name.replace("correctness, beyond the diff", "blast-radius"))
+    .join();
 
 test("by default, one pass with all lenses and tools, then the verifier", async () => {
   const { code, result, requests } = await reviewWith(reviewer([finding()]), cartRepo());
+  const reading = [
+    "read_file",
+    "search_code",
+    "get_definition",
+    "find_callers",
+    "get_related_symbols",
+    "get_impact",
+    "get_changed_file_diff",
+  ];
   expect(requests.map((request) => request.tools)).toEqual([
-    ["read_file", "search_code", "get_changed_file_diff", "submit_findings"],
-    ["read_file", "search_code", "get_changed_file_diff", "submit_verdicts"],
+    [...reading, "submit_findings"],
+    [...reading, "submit_verdicts"],
   ]);
-  expect(lensesIn(requests[0])).toBe("correctness,security,performance,maintainability,tests");
+  expect(lensesIn(requests[0])).toBe(
+    "correctness,blast-radius,security,performance,maintainability,tests",
+  );
   expect(requests[0].body).not.toHaveProperty("temperature");
   expect(result).toMatchObject({
     status: "complete",
@@ -53,7 +66,7 @@ describe("units", () => {
       .replace("  const value70 = 70;\n", "");
     const { requests } = await reviewWith(
       reviewer(),
-      changed({ "a.js": before }, { "a.js": after }),
+      changed({ "a.txt": before }, { "a.txt": after }),
     );
     const rows = [...requests[0].prompt.matchAll(/^(\d+) [+ ] (.*)/gm)];
     const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
@@ -191,6 +204,7 @@ describe("effort", () => {
         .map((request) => `${filesIn(request)}: ${lensesIn(request)}`)
         .sort(),
     ).toEqual([
+      "b.js,cart.js: blast-radius",
       "b.js,cart.js: correctness",
       "b.js,cart.js: maintainability",
       "b.js,cart.js: performance",
@@ -198,7 +212,7 @@ describe("effort", () => {
       "b.js: correctness,security",
       "cart.js: correctness,security",
     ]);
-    expect([result.findings.length, result.counters.deduped]).toEqual([1, 4]);
+    expect([result.findings.length, result.counters.deduped]).toEqual([1, 5]);
   });
 
   test.each([
@@ -219,7 +233,7 @@ describe("effort", () => {
       repo,
       ["--effort", "max"],
     );
-    expect(finds(requests)).toHaveLength(rounds * 3);
+    expect(finds(requests)).toHaveLength(rounds * 4);
     expect(requests.some(({ prompt }) => prompt.includes("known already"))).toBe(rounds > 1);
   });
 });
@@ -331,7 +345,7 @@ describe("reading tools", () => {
     const [, last, next] = /(\d+) {3}const.*\n\[.*start_line (\d+)\.\]$/.exec(read);
     expect(Number(next)).toBe(Number(last) + 1);
     expect([search, bad, unknown]).toEqual([
-      expect.stringContaining("[4992 more in big.js]"),
+      expect.stringContaining("[There may be more."),
       expect.stringContaining("Bad arguments"),
       expect.stringContaining("no such tool"),
     ]);

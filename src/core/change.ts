@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { remember } from "./collections.ts";
 import type { Side } from "./diff.ts";
+import { hasGeneratedName, hasMinifiedName } from "./file-kinds.ts";
 import { type PathMatcher, pathMatcher } from "./paths.ts";
 import type { SecretScanner } from "./secrets.ts";
 import type { ChangedFile, Snapshot } from "./snapshot.ts";
@@ -16,23 +17,21 @@ export class Change {
   /** The files that are not set aside. */
   readonly reviewable: ChangedFile[];
   readonly isIgnored: PathMatcher;
+  private readonly isListedAsGenerated: PathMatcher;
   private readonly byPath: Map<string, ChangedFile>;
   private readonly sources = new Map<string, Promise<Source | undefined>>();
 
   constructor(
     readonly snapshot: Snapshot,
-    private readonly trees: Trees | null,
+    /** Raw, and null for a patch. Only the graph reads them, and it shows nothing itself. */
+    readonly trees: Trees | null,
     readonly scanner: SecretScanner,
   ) {
     this.reviewable = snapshot.files.filter((file) => !file.setAside);
     this.isIgnored = pathMatcher(snapshot.policy.ignore);
+    this.isListedAsGenerated = pathMatcher(snapshot.policy.generated);
     const visible = snapshot.files.filter((file) => file.setAside?.reason !== "ignored");
     this.byPath = new Map(visible.map((file) => [file.path, file]));
-  }
-
-  /** False for a patch, where nothing but the hunks can be read. */
-  get hasRepository(): boolean {
-    return this.trees !== null;
   }
 
   file(path: string): ChangedFile | undefined {
@@ -44,10 +43,14 @@ export class Change {
     return remember(this.sources, `${side}:${path}`, () => this.load(path, side));
   }
 
-  /** The files after the change that hold `text`, in any case. */
-  async search(text: string): Promise<string[]> {
-    const paths = (await this.trees?.head.search(text)) ?? [];
-    return paths.filter((path) => !this.isIgnored(path));
+  /** Whether the policy, or the file's name, says that faults in it are not worth reporting. */
+  isExcused(path: string): boolean {
+    return (
+      this.isIgnored(path) ||
+      this.isListedAsGenerated(path) ||
+      hasGeneratedName(path) ||
+      hasMinifiedName(path)
+    );
   }
 
   /** The file that a model means, though it may add `b/`, use the old name or omit folders. */

@@ -1,5 +1,5 @@
 import type { Change } from "./change.ts";
-import { type DiffLine, type Hunk, isChanged, numberOn } from "./diff.ts";
+import { type DiffLine, type Hunk, isChanged, type LineRange, numberOn } from "./diff.ts";
 import type { ChangedFile } from "./snapshot.ts";
 import type { Source } from "./source.ts";
 import { clip } from "./text.ts";
@@ -15,13 +15,14 @@ export interface Block {
 const LONGEST_CONTEXT_LINE = 500;
 
 /**
- * A file's hunks with secrets masked, widened to `context` lines and joined where they then meet.
- * A file without hunks, such as a pure rename, gives one empty block.
+ * A file's hunks with secrets masked, widened to `context` lines and to the `also` ranges, and
+ * joined where they then meet. A file without hunks, such as a pure rename, gives one empty block.
  */
 export async function blocksOf(
   change: Change,
   file: ChangedFile,
   context: number,
+  also: readonly LineRange[] = [],
 ): Promise<Block[]> {
   if (file.hunks.length === 0) return [{ file, heading: "", rows: [] }];
   const removes = file.hunks.some((hunk) => hunk.some((row) => row.mark === "-"));
@@ -34,41 +35,43 @@ export async function blocksOf(
     return { ...row, text: source.lines[numberOn(side, row) - 1] ?? "" };
   };
 
+  const wanted = [...also, ...file.hunks.map((hunk) => rangeAround(hunk, context))].sort(
+    (a, b) => a.start - b.start,
+  );
   const blocks: Block[] = [];
-  let shownTo = 0;
-  for (const [index, hunk] of file.hunks.entries()) {
-    const nextStart = file.hunks[index + 1]?.[0]?.newLine ?? Infinity;
-    const rows = widen(hunk.map(masked), after, context, shownTo, nextStart);
-    const start = rows[0]?.newLine ?? 1;
-    const last = blocks.at(-1);
-    if (last && start <= shownTo + 1) last.rows = last.rows.concat(rows);
-    else blocks.push({ file, heading: headingAbove(after, start), rows });
-    shownTo = rows.findLast((row) => row.mark !== "-")?.newLine ?? shownTo;
+  // The next line of each side that has not been passed.
+  let [nextOld, nextNew] = [1, 1];
+  const append = (row: DiffLine): void => {
+    if (blocks.length === 0 || row.newLine > nextNew)
+      blocks.push({ file, heading: headingAbove(after, row.newLine), rows: [] });
+    blocks.at(-1)?.rows.push(row);
+    nextOld = row.oldLine + (row.mark === "+" ? 0 : 1);
+    nextNew = row.newLine + (row.mark === "-" ? 0 : 1);
+  };
+  const appendWantedBefore = (line: number): void => {
+    for (const { start, end } of after?.whole ? wanted : []) {
+      if (start >= line || !after) break;
+      if (end >= nextNew)
+        unchangedRows(
+          after,
+          Math.max(start, nextNew),
+          Math.min(end, line - 1),
+          nextOld - nextNew,
+        ).forEach(append);
+    }
+  };
+  for (const hunk of file.hunks) {
+    appendWantedBefore(hunk[0]?.newLine ?? 0);
+    hunk.map(masked).forEach(append);
   }
+  appendWantedBefore(Infinity);
   return blocks;
 }
 
-/** Adds unchanged lines on both ends, staying after line `floor` and before line `ceiling`. */
-function widen(
-  hunk: Hunk,
-  source: Source | undefined,
-  context: number,
-  floor: number,
-  ceiling: number,
-): DiffLine[] {
-  const [first, last] = [hunk[0], hunk.at(-1)];
-  if (!source?.whole || !first || !last) return hunk;
-  const leading = hunk.findIndex(isChanged);
-  const trailing = hunk.length - 1 - hunk.findLastIndex(isChanged);
-  const from = Math.max(floor + 1, first.newLine - context + leading);
-  const nextNew = last.newLine + (last.mark === "-" ? 0 : 1);
-  const nextOld = last.oldLine + (last.mark === "+" ? 0 : 1);
-  const to = Math.min(ceiling - 1, nextNew - 1 + context - trailing);
-  return [
-    ...unchangedRows(source, from, first.newLine - 1, first.oldLine - first.newLine),
-    ...hunk,
-    ...unchangedRows(source, nextNew, to, nextOld - nextNew),
-  ];
+function rangeAround(hunk: Hunk, context: number): LineRange {
+  const [first, last] = [hunk.find(isChanged), hunk.findLast(isChanged)];
+  const end = (last?.newLine ?? 0) - (last?.mark === "-" ? 1 : 0);
+  return { start: (first?.newLine ?? 0) - context, end: end + context };
 }
 
 export function unchangedRows(source: Source, from: number, to: number, shift = 0): DiffLine[] {

@@ -99,6 +99,12 @@ export const policySchema = z.object({
         .max(200)
         .default(10)
         .describe("Unchanged lines shown around each change, where the file is at hand."),
+      graph: z
+        .boolean()
+        .default(true)
+        .describe(
+          "Show the functions that the changes are in, the definitions that they use, their callers and their tests.",
+        ),
       instructions: z
         .boolean()
         .default(true)

@@ -4,14 +4,22 @@ export interface TreeEntry {
   id: string;
 }
 
+export interface GrepQuery {
+  /** Must mean the same as a POSIX extended and as a Perl regular expression. */
+  pattern: string;
+  wholeWords?: boolean;
+  ignoreCase?: boolean;
+  extensions?: readonly string[];
+}
+
 /** The files of one pinned commit. Paths are looked up, never opened, so none can lead outside. */
 export interface Tree {
   readonly id: string;
   list(): Promise<ReadonlyMap<string, TreeEntry>>;
   /** The bytes of a regular file; undefined if there is none, or it is too large or missing. */
   read(path: string): Promise<Buffer | undefined>;
-  /** The text files that hold `text`, in any case. */
-  search(text: string): Promise<string[]>;
+  /** Each text that matches, with the text files that hold it. */
+  grep(query: GrepQuery): Promise<Map<string, string[]>>;
 }
 
 /** Both ends of a change. A patch has neither. */

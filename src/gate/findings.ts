@@ -3,6 +3,7 @@ import type { Anchor, Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import { contains, hunkRanges } from "../core/diff.ts";
 import { type Finding, LONGEST } from "../core/finding.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
 import type { Excerpt } from "../core/plan.ts";
 import { squash } from "../core/quote-search.ts";
 import { textAt } from "../core/source.ts";
@@ -20,7 +21,11 @@ const EXCERPT_MARGIN = 2;
 const MOST_QUOTED_LINES = 20;
 
 /** Gives ranked claims their ids and their places: inline while the diff and the cap allow. */
-export function placeFindings(change: Change, ranked: readonly Anchored[]): Placed {
+export async function placeFindings(
+  change: Change,
+  ranked: readonly Anchored[],
+  resources: GraphResources,
+): Promise<Placed> {
   const placed: Placed = { findings: [], excerpts: new Map(), movedToSummary: 0, capped: 0 };
   const ids = idsOf(ranked);
   let inlineLeft = change.snapshot.policy.max_comments;
@@ -49,7 +54,7 @@ export function placeFindings(change: Change, ranked: readonly Anchored[]): Plac
       source: candidate.source,
       proof: candidate.proof,
       evidence: claim.evidence.map((item) => ({ ...item, quote: shortQuote(item.quote) })),
-      fix: applicableFix(claim),
+      fix: await applicableFix(claim, resources),
       placement: inline ? "inline" : "summary",
     };
     placed.findings.push(finding);

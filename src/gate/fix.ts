@@ -1,19 +1,24 @@
 import type { Anchored } from "../core/anchor.ts";
 import { type LineRange, overlaps } from "../core/diff.ts";
 import type { Fix } from "../core/finding.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
 import { extensionOf } from "../core/paths.ts";
 import { withoutFence } from "../core/quote.ts";
 import { MASK } from "../core/secrets.ts";
 import { textAt } from "../core/source.ts";
 import { findSyntaxProblem } from "../core/syntax.ts";
 import { splitLines } from "../core/text.ts";
+import { breaksParse } from "../graph/breaks-parse.ts";
 
 const MOST_LINES = 60;
 const INDENTATION_IS_SYNTAX = ["py", "pyi", "yml", "yaml"];
 const GUTTER = /^\d+ [-+ ] /;
 
 /** The candidate's fix, moved to where its quote really is. Null unless it plainly applies there. */
-export function applicableFix({ candidate, anchor }: Anchored): Fix | null {
+export async function applicableFix(
+  { candidate, anchor }: Anchored,
+  resources: GraphResources,
+): Promise<Fix | null> {
   const { fix } = candidate;
   const { source, path } = anchor;
   if (!fix || anchor.side !== "RIGHT") return null;
@@ -45,8 +50,12 @@ export function applicableFix({ candidate, anchor }: Anchored): Fix | null {
       indent(old[0]) &&
       !indent(lines[0]),
     source.whole &&
-      findSyntaxProblem(path, [...before, ...lines, ...after].join("\n")) !== undefined &&
-      findSyntaxProblem(path, source.lines.join("\n")) === undefined,
+      (await breaksSyntax(
+        path,
+        source.lines.join("\n"),
+        [...before, ...lines, ...after].join("\n"),
+        resources,
+      )),
   ];
   return faults.includes(true)
     ? null
@@ -61,4 +70,15 @@ function rangeOf(fix: Fix, anchor: LineRange, drift: number): LineRange | undefi
     .filter((range) => overlaps(range, anchor));
   if (readings.length <= 1) return readings[0];
   return readings.find((range) => range.start === anchor.start && range.end === anchor.end);
+}
+
+async function breaksSyntax(
+  path: string,
+  before: string,
+  after: string,
+  resources: GraphResources,
+): Promise<boolean> {
+  const breaksData =
+    findSyntaxProblem(path, after) !== undefined && findSyntaxProblem(path, before) === undefined;
+  return breaksData || breaksParse(path, before, after, resources);
 }

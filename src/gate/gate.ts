@@ -1,6 +1,7 @@
 import type { Change } from "../core/change.ts";
 import { AssayError } from "../core/errors.ts";
 import type { Dropped, Finding } from "../core/finding.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
 import type { Plan } from "../core/plan.ts";
 import { maskReport, type Report } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
@@ -10,7 +11,11 @@ import { coverageOf } from "./coverage.ts";
 import { placeFindings } from "./findings.ts";
 
 /** Decides what is said. It takes nothing in the report on trust that it can check against the code. */
-export async function gate(untrusted: Report, change: Change): Promise<Plan> {
+export async function gate(
+  untrusted: Report,
+  change: Change,
+  resources: GraphResources,
+): Promise<Plan> {
   const { snapshot } = change;
   if (untrusted.run_id !== snapshot.runId) {
     throw new AssayError(
@@ -21,7 +26,11 @@ export async function gate(untrusted: Report, change: Change): Promise<Plan> {
   }
   const report = await maskReport(untrusted, change.scanner);
   const sifted = await sift(change, report.candidates);
-  const { findings, excerpts, movedToSummary, capped } = placeFindings(change, sifted.kept);
+  const { findings, excerpts, movedToSummary, capped } = await placeFindings(
+    change,
+    sifted.kept,
+    resources,
+  );
   const { files, status, reason } = coverageOf(snapshot.files, report);
   const dropped = [...report.dropped, ...sifted.dropped];
   const count = (why: Dropped["reason"]): number =>

@@ -5,6 +5,7 @@ import { Budget, type Limits } from "../agent/budget.ts";
 import { collect } from "../collect/collect.ts";
 import type { OperatorSettings } from "../config/operator.ts";
 import type { Change } from "../core/change.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
 import type { Model, ModelProfile } from "../core/model.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Preview } from "../core/preview.ts";
@@ -13,6 +14,7 @@ import { maskReport, type Report } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
 import type { PinnedChange, Snapshot } from "../core/snapshot.ts";
 import { gate } from "../gate/gate.ts";
+import { openGraph } from "../graph/change-graph.ts";
 import type { Publisher } from "../publish/publisher.ts";
 import { preview } from "../review/preview.ts";
 import { review } from "../review/review.ts";
@@ -21,6 +23,7 @@ export interface Run {
   id: string;
   progress: Progress;
   signal: AbortSignal;
+  resources: GraphResources;
 }
 
 /** Decides what will be reviewed, and under which rules. It needs no model. */
@@ -42,7 +45,7 @@ export async function analyze(
   change: Change,
   [first, ...fallbacks]: readonly Model[],
   settings: OperatorSettings,
-  { progress, signal }: Run,
+  { progress, signal, resources }: Run,
 ): Promise<Report> {
   const { policy } = change.snapshot;
   const { scanner } = change;
@@ -54,7 +57,10 @@ export async function analyze(
   for (const warning of early) progress.notice(warning);
 
   progress.status("Running the checks");
-  const report = await maskReport(await review(change, agent), scanner);
+  const report = await maskReport(
+    await review(change, await openGraph(change, resources), agent),
+    scanner,
+  );
   for (const warning of report.warnings) progress.notice(warning);
   return { ...report, warnings: [...early, ...report.warnings] };
 }
@@ -64,19 +70,27 @@ export async function publish(
   report: Report,
   change: Change,
   publisher: Publisher,
+  run: Run,
 ): Promise<Result> {
-  const plan = await gate(report, change);
+  const plan = await gate(report, change, run.resources);
   await publisher.publish(plan);
   return plan.result;
 }
 
 /** What `analyze` would send first. */
-export function previewAnalysis(
+export async function previewAnalysis(
   change: Change,
   model: ModelProfile | undefined,
   settings: OperatorSettings,
+  run: Run,
 ): Promise<Preview> {
-  return preview(change, model, limitsOf(settings), settings.context_window ?? undefined);
+  return preview(
+    change,
+    await openGraph(change, run.resources),
+    model,
+    limitsOf(settings),
+    settings.context_window ?? undefined,
+  );
 }
 
 function limitsOf(settings: OperatorSettings): Limits {

@@ -2,7 +2,9 @@ import { SMALLEST_WINDOW_FOR_TOOLS } from "../agent/request.ts";
 import type { Change } from "../core/change.ts";
 import { BYTES_PER_TOKEN, type ModelProfile } from "../core/model.ts";
 import type { Tool } from "../core/tool.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import { readingTools } from "../tools/reading-tools.ts";
+import { type Context, chooseContext, NO_CONTEXT } from "./context/context.ts";
 import { Guidance } from "./guidance.ts";
 
 /** What every job of a review is built from. */
@@ -11,13 +13,18 @@ export interface Brief {
   /** The first model of the chain. Units are sized for it. */
   model: ModelProfile;
   guidance: Guidance;
+  context: Context;
   tools: Tool[];
   verifies: boolean;
 }
 
 const MOST_GUIDANCE_TOKENS = 12_000;
 
-export function briefFor(change: Change, model: ModelProfile): Brief {
+export async function briefFor(
+  change: Change,
+  graph: ChangeGraph | undefined,
+  model: ModelProfile,
+): Promise<Brief> {
   const thorough = change.snapshot.policy.effort !== "low";
   const share = model.contextWindow < SMALLEST_WINDOW_FOR_TOOLS ? 1 / 16 : 1 / 6;
   const guidanceTokens = Math.min(MOST_GUIDANCE_TOKENS, model.contextWindow * share);
@@ -25,7 +32,9 @@ export function briefFor(change: Change, model: ModelProfile): Brief {
     change,
     model,
     guidance: new Guidance(change.snapshot, Math.floor(guidanceTokens * BYTES_PER_TOKEN)),
-    tools: thorough ? readingTools(change) : [],
+    tools: thorough ? readingTools(change, graph) : [],
+    context:
+      graph && change.snapshot.policy.context.graph ? await chooseContext(graph) : NO_CONTEXT,
     verifies: thorough,
   };
 }

@@ -1,3 +1,4 @@
+import contextPrompt from "../../prompts/context.md?raw";
 import findPrompt from "../../prompts/find.md?raw";
 import taskPrompt from "../../prompts/find-task.md?raw";
 import { type Answer, type Job, RunStopped } from "../agent/job.ts";
@@ -10,9 +11,10 @@ import type { Candidate } from "../core/finding.ts";
 import { BYTES_PER_TOKEN } from "../core/model.ts";
 import type { Policy } from "../core/policy.ts";
 import { type Brief, joinSections } from "./brief.ts";
+import { relatedTo } from "./context/context.ts";
 import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
 import type { Lens } from "./lenses.ts";
-import { filesOf, type Unit } from "./units.ts";
+import { filesOf, tokensOf, type Unit } from "./units.ts";
 
 /** One unit, seen through some lenses. */
 export interface Pass {
@@ -32,6 +34,13 @@ export function listBytes(brief: Brief): number {
   return Math.min(2400, Math.floor((brief.model.contextWindow / 40) * BYTES_PER_TOKEN));
 }
 
+/** The most that related code may add to a unit. */
+export function relatedTokens({ context, model }: Brief): number {
+  return [...context.related.values()].some((snippets) => snippets.length > 0)
+    ? Math.min(6000, model.contextWindow / 12)
+    : 0;
+}
+
 export function findJob(
   brief: Brief,
   { unit, lenses }: Pass,
@@ -41,6 +50,11 @@ export function findJob(
   const { change } = brief;
   const { policy } = change.snapshot;
   const paths = filesOf(unit).map((file) => file.path);
+  const related = relatedTo(
+    brief.context,
+    unit,
+    Math.min(relatedTokens(brief), 1000 + tokensOf(unit) / 2),
+  );
   return {
     // What all units share comes first, for prompt caches.
     system: joinSections(
@@ -56,6 +70,7 @@ export function findJob(
         brief,
         known.filter((candidate) => paths.includes(candidate.path)),
       ),
+      related.length > 0 && [contextPrompt.trim(), ...related].join("\n"),
       renderBlocks(change, unit),
       taskPrompt,
     ),

@@ -1,3 +1,4 @@
+import blastRadius from "../../prompts/lenses/blast-radius.md?raw";
 import correctness from "../../prompts/lenses/correctness.md?raw";
 import maintainability from "../../prompts/lenses/maintainability.md?raw";
 import performance from "../../prompts/lenses/performance.md?raw";
@@ -17,6 +18,7 @@ export interface Lens {
 
 const LENSES: Lens[] = [
   { name: "correctness", category: "correctness", prompt: correctness, perFile: true },
+  { name: "blast-radius", category: "correctness", prompt: blastRadius, perFile: false },
   { name: "security", category: "security", prompt: security, perFile: true },
   { name: "performance", category: "performance", prompt: performance, perFile: false },
   { name: "maintainability", category: "maintainability", prompt: maintainability, perFile: false },

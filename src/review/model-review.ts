@@ -4,6 +4,7 @@ import { unique } from "../core/collections.ts";
 import type { Candidate, Dropped } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
 import { sift } from "../core/sift.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import { type Brief, briefFor } from "./brief.ts";
 import { findRound, type Round } from "./finder.ts";
 import { type Schedule, schedulePasses } from "./passes.ts";
@@ -21,10 +22,11 @@ const MOST_SUMMARIES = 4;
 /** Finds, sifts and verifies. The checks' findings are among those returned. */
 export async function reviewWithModel(
   change: Change,
+  graph: ChangeGraph | undefined,
   agent: Agent,
   checks: Candidate[],
 ): Promise<Partial<ModelReview>> {
-  const brief = briefFor(change, agent.models[0]);
+  const brief = await briefFor(change, graph, agent.models[0]);
   const refusal = await reasonNotToSend(brief);
   if (refusal) return { failure: refusal };
 

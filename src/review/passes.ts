@@ -4,7 +4,7 @@ import { sum } from "../core/collections.ts";
 import { blocksOf } from "../core/diff-view.ts";
 import { BYTES_PER_TOKEN } from "../core/model.ts";
 import type { Brief } from "./brief.ts";
-import { findersShare, findJob, listBytes, type Pass } from "./find-job.ts";
+import { findersShare, findJob, listBytes, type Pass, relatedTokens } from "./find-job.ts";
 import { lensesFor } from "./lenses.ts";
 import { groupByRisk, groupRelated, oneFileEach, tokensOf, type Unit } from "./units.ts";
 
@@ -24,7 +24,9 @@ export async function schedulePasses(brief: Brief, budget: Budget): Promise<Sche
   const { policy } = change.snapshot;
   const files: Unit[] = [];
   for (const file of change.reviewable)
-    files.push(await blocksOf(change, file, policy.context.lines));
+    files.push(
+      await blocksOf(change, file, policy.context.lines, brief.context.enclosing.get(file)),
+    );
   const lenses = lensesFor(policy);
   const overhead = requestTokens(brief, { unit: [], lenses }) + guidanceTokens(brief);
   const capacity = policy.input.split ? unitCapacity(brief, overhead) : Infinity;
@@ -33,7 +35,7 @@ export async function schedulePasses(brief: Brief, budget: Budget): Promise<Sche
     const passes = passesOver(brief, units, oneFileEach(files, capacity));
     let [input, output] = [0, 0];
     const beyond = passes.findIndex((pass) => {
-      input += overhead + tokensOf(pass.unit);
+      input += overhead + tokensOf(pass.unit) + relatedTokens(brief) / 2;
       output += SMALLEST_ANSWER;
       return !budget.affords(brief.model, input, output, findersShare(brief));
     });
@@ -74,6 +76,7 @@ function unitCapacity(brief: Brief, overhead: number): number {
   const kept = [
     overhead,
     model.maxOutputTokens,
+    relatedTokens(brief),
     listBytes(brief) / BYTES_PER_TOKEN,
     reads ? model.contextWindow / 8 : 0,
   ];

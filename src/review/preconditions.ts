@@ -5,7 +5,11 @@ import type { Brief } from "./brief.ts";
 import { lensesFor } from "./lenses.ts";
 
 /** Why the policy forbids sending anything, if it does. */
-export async function reasonNotToSend({ change, guidance }: Brief): Promise<string | undefined> {
+export async function reasonNotToSend({
+  change,
+  guidance,
+  context,
+}: Brief): Promise<string | undefined> {
   const { files, policy } = change.snapshot;
   if (lensesFor(policy).length === 0) return "`categories` turns off all that a model looks for";
   const gap = files.find((file) => file.setAside?.gap);
@@ -15,7 +19,12 @@ export async function reasonNotToSend({ change, guidance }: Brief): Promise<stri
   if (policy.input.on_secret !== "stop") return undefined;
 
   for (const file of change.reviewable) {
-    for (const block of await blocksOf(change, file, policy.context.lines)) {
+    for (const block of await blocksOf(
+      change,
+      file,
+      policy.context.lines,
+      context.enclosing.get(file),
+    )) {
       if (await showsSecret(change, block))
         return `${file.path} holds a secret, so nothing was sent`;
     }

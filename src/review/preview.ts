@@ -3,6 +3,7 @@ import type { Change } from "../core/change.ts";
 import { sum } from "../core/collections.ts";
 import { CAUTIOUS_WINDOW, defaultOutputLimit, type ModelProfile } from "../core/model.ts";
 import type { Preview } from "../core/preview.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import { briefFor } from "./brief.ts";
 import { requestTokens, schedulePasses } from "./passes.ts";
 import { filesOf } from "./units.ts";
@@ -10,6 +11,7 @@ import { filesOf } from "./units.ts";
 /** Plans the review exactly as a run would, and sends nothing. */
 export async function preview(
   change: Change,
+  graph: ChangeGraph | undefined,
   named: ModelProfile | undefined,
   limits: Limits,
   contextWindow: number = CAUTIOUS_WINDOW,
@@ -21,7 +23,7 @@ export async function preview(
     callsTools: true,
     truncatesSilently: false,
   };
-  const brief = briefFor(change, model);
+  const brief = await briefFor(change, graph, model);
   const { passes, affordable } = await schedulePasses(brief, new Budget(limits));
   const units = passes.map((pass) => ({
     files: filesOf(pass.unit).map((file) => file.path),

@@ -94,7 +94,7 @@ function renderClaim(
     line: anchor.start,
     side: anchor.side === "LEFT" ? "LEFT" : undefined,
     code: clip(textAt(anchor.source, anchor).trim(), LONGEST.quotedLine),
-    note: isTouched ? undefined : "The change does not touch this code.",
+    note: isTouched ? undefined : "Unchanged code: real only if the change makes it fail.",
     title: candidate.message.startsWith(candidate.title) ? undefined : candidate.title,
     claim: candidate.message,
     evidence:

@@ -18,6 +18,7 @@ import { pinIndex, pinWorkingTree, writingTo } from "./uncommitted.ts";
 
 export type LocalTarget =
   | { kind: "working-tree" | "staged"; base?: string }
+  | { kind: "as-it-stands" }
   | { kind: "commit"; revision: string }
   | { kind: "range"; from: string; to: string };
 
@@ -37,7 +38,7 @@ export async function pinLocalChange(
   const pathspecs = filters.map((filter) => fromTop(repo, filter));
   const ends = await findEnds(repo, target);
   await store.create(repo.objectFolders, repo.objectFormat);
-  const isWorking = ends.head === null && target.kind === "working-tree";
+  const isWorking = ends.head === null && target.kind !== "staged";
   const working = isWorking ? await pinWorkingTree(repo, store, pathspecs) : undefined;
   const empty = createHash(repo.objectFormat).update("tree 0\0").digest("hex");
   const base = ends.base ?? empty;
@@ -71,6 +72,15 @@ export async function pinLocalChange(
 }
 
 async function findEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
+  if (target.kind === "as-it-stands") {
+    const commit = (await findCommit(repo, "HEAD")) ?? null;
+    return {
+      description: "the code",
+      base: commit,
+      head: repo.root ? null : commit,
+      target: commit,
+    };
+  }
   if (target.kind === "commit") {
     const head = await resolveRevision(repo, target.revision);
     const base = await firstParent(repo, head);

@@ -6,9 +6,10 @@ import { entryKind } from "../../core/diff.ts";
 import type { Environment } from "../../core/environment.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { decodeName } from "../../core/text.ts";
-import type { Tree, TreeEntry } from "../../core/tree.ts";
+import type { GrepQuery, Tree, TreeEntry } from "../../core/tree.ts";
 import { BlobReader } from "./blob-reader.ts";
 import { Git, splitFields } from "./git.ts";
+import { grep } from "./grep.ts";
 
 /**
  * A private bare repository that borrows the objects of the user's. It has no settings,
@@ -96,9 +97,7 @@ class GitTree implements Tree {
     return entry?.kind === "file" ? this.blobs.read(entry.id) : undefined;
   }
 
-  async search(text: string): Promise<string[]> {
-    const args = ["grep", "-l", "-z", "-I", "-i", "-F", "-f", "-", this.id];
-    const output = await this.git.bytes(args, { input: Buffer.from(text), okCodes: [1] });
-    return splitFields(output).map((field) => decodeName(field.subarray(this.id.length + 1)));
+  grep(query: GrepQuery): Promise<Map<string, string[]>> {
+    return grep(this.git, this.id, query);
   }
 }

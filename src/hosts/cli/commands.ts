@@ -1,16 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { ObjectStore } from "../../adapters/git/object-store.ts";
 import { parseModelNames } from "../../adapters/models/choice.ts";
 import { planModels, proxiesIn } from "../../adapters/models/connect.ts";
 import { profileOf } from "../../adapters/models/profile.ts";
 import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
-import { Change } from "../../core/change.ts";
+import type { Change } from "../../core/change.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Report } from "../../core/report.ts";
 import { isAtLeast } from "../../core/severity.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
-import { plural } from "../../core/text.ts";
 import * as steps from "../../pipeline/steps.ts";
 import { terminalPublisher } from "../../publish/terminal.ts";
 import { toJson } from "../../render/escape.ts";
@@ -18,10 +15,11 @@ import { renderPreview } from "../../render/preview.ts";
 import { headline } from "../../render/wording.ts";
 import { terminalOf } from "./console.ts";
 import { EXIT } from "./host.ts";
+import { prepareChange, prepareForNow, reopenChange } from "./open-change.ts";
 import type { ModelOptions, OutputOptions } from "./options.ts";
 import type { Session } from "./session.ts";
-import { operatorSettings, readPolicy } from "./settings.ts";
-import { pinTarget, type TargetOptions } from "./target.ts";
+import { operatorSettings } from "./settings.ts";
+import type { TargetOptions } from "./target.ts";
 
 export async function review(
   session: Session,
@@ -30,9 +28,7 @@ export async function review(
   const settings = await operatorSettings(session, options);
   // A preview sends nothing, so it needs no key.
   const analyzeChange = options.preview ? undefined : await analyzer(session, settings);
-  const folder = await WorkFolder.temporary();
-  session.defer(() => folder.remove());
-  const change = await prepareChange(session, folder, options);
+  const change = await prepareForNow(session, options);
   if (!analyzeChange) return printPreview(session, change, settings, options);
   return printResult(session, await analyzeChange(change), change, options);
 }
@@ -79,42 +75,6 @@ export async function publish(
   );
 }
 
-async function prepareChange(
-  session: Session,
-  folder: WorkFolder,
-  options: TargetOptions,
-): Promise<Change> {
-  const store = openStore(session, folder);
-  const { pinned, policyHome } = await pinTarget(session, store, options);
-  const { policy, warnings } = await readPolicy(session.host, options, policyHome);
-  session.progress.status(`Read ${pinned.description}: ${plural(pinned.files.length, "file")}`);
-  const snapshot = await steps.prepare(
-    { ...pinned, warnings: [...warnings, ...pinned.warnings] },
-    policy,
-    session,
-  );
-  return changeOf(session, snapshot, store);
-}
-
-async function reopenChange(session: Session, folder: WorkFolder): Promise<Change> {
-  return changeOf(session, await folder.readSnapshot(), openStore(session, folder));
-}
-
-function openStore(session: Session, folder: WorkFolder): ObjectStore {
-  const store = new ObjectStore(folder.objects, session.host.env, session.signal);
-  session.defer(() => store.close());
-  return store;
-}
-
-function changeOf(session: Session, snapshot: Snapshot, store: ObjectStore): Change {
-  const ids = snapshot.trees;
-  return new Change(
-    snapshot,
-    ids && { base: store.tree(ids.base), head: store.tree(ids.head) },
-    session.scanner,
-  );
-}
-
 /** Checks the models' settings at once, and connects to them only when there is a change to review. */
 async function analyzer(
   session: Session,
@@ -133,7 +93,7 @@ async function analyzer(
 }
 
 async function printPreview(
-  { host, progress }: Session,
+  session: Session,
   change: Change,
   settings: OperatorSettings,
   { format }: OutputOptions,
@@ -141,10 +101,11 @@ async function printPreview(
   if (format !== "text" && format !== "json") {
     throw new AssayError("usage", `A preview has no ${format} form.`, "Use --format text or json.");
   }
+  const { host, progress } = session;
   const [choice] = parseModelNames(settings.models);
   const model = choice && (await profileOf(choice, settings, host.env));
   if (model?.windowWarning) progress.notice(model.windowWarning);
-  const preview = await steps.previewAnalysis(change, model, settings);
+  const preview = await steps.previewAnalysis(change, model, settings, session);
   progress.endStatus();
   host.stdout.write(
     format === "json" ? toJson(preview) : renderPreview(preview, terminalOf(host.stdout, host.env)),
@@ -153,20 +114,23 @@ async function printPreview(
 }
 
 async function printResult(
-  { host, progress }: Session,
+  session: Session,
   report: Report,
   change: Change,
   { format, failOn }: OutputOptions,
 ): Promise<number> {
+  const { host, progress } = session;
   progress.endStatus();
   const terminal = {
     ...terminalOf(host.stdout, host.env),
     write: (text: string) => host.stdout.write(text),
   };
-  const result = await steps.publish(report, change, terminalPublisher(format, terminal));
+  const result = await steps.publish(report, change, terminalPublisher(format, terminal), session);
   // Other formats go to files and programs, so the person at the terminal is told here.
   if (format !== "text" && result.status !== "complete") progress.notice(headline(result));
   if (result.status === "failed" || result.status === "partial") return EXIT.incomplete;
   const fails = failOn && result.findings.some((finding) => isAtLeast(finding.severity, failOn));
   return fails ? EXIT.findings : EXIT.done;
 }
+
+export { askGraph } from "./graph-command.ts";

@@ -16,6 +16,8 @@ export function terminalOf(output: Output, env: Environment): Terminal {
 
 /** Standard error: one live line on a terminal, and plain lines in a log. */
 export class Console implements Progress {
+  /** Set by a command that is over at once, and sends nothing: only errors are shown. */
+  quiet = false;
   private readonly style: Style;
   private readonly live: boolean;
   private readonly started = Date.now();
@@ -31,11 +33,11 @@ export class Console implements Progress {
   }
 
   notice(text: string): void {
-    this.print(text, "yellow");
+    if (!this.quiet) this.print(text, "yellow");
   }
 
   status(text: string): void {
-    if (text === this.current) return;
+    if (this.quiet || text === this.current) return;
     this.current = text;
     if (!this.live) {
       this.print(text, "dim");

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../../core/version.ts";
 import { printable } from "../../render/escape.ts";
 import { EXIT, type Host } from "./host.ts";
@@ -7,6 +7,14 @@ import { withChangeOptions, withModelOptions, withOutputOptions } from "./option
 import type { Session } from "./session.ts";
 
 type Commands = typeof import("./commands.ts");
+
+const SYMBOL = ["<symbol>", "a name, Class.method, or path#Class.method"] as const;
+const GRAPH_QUESTIONS = [
+  ["definition", SYMBOL, "where a symbol is defined"],
+  ["callers", SYMBOL, "where it is used"],
+  ["related", SYMBOL, "its implementations, callees and tests"],
+  ["search", ["<query...>", "identifiers or plain words"], "the lines that match best"],
+] as const;
 
 const EXAMPLES = `
 Examples:
@@ -75,6 +83,29 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
     .description("step 3: check a report against the code, and print what stands")
     .argument("<report>", "the report.json that analyze wrote")
     .action((report, options) => run(options, (c, session) => c.publish(session, report, options)));
+
+  const graph = program.command("graph").description("ask the code graph");
+  const format = (): Option =>
+    new Option("--format <format>", "what to print").choices(["text", "json"]).default("text");
+  for (const [question, argument, description] of GRAPH_QUESTIONS) {
+    graph
+      .command(question)
+      .description(description)
+      .argument(argument[0], argument[1])
+      .addOption(format())
+      .action((subject, options) =>
+        run(options, (c, session) =>
+          c.askGraph(session, question, [subject].flat().join(" "), { ...options, paths: [] }),
+        ),
+      );
+  }
+  withChangeOptions(graph.command("impact"))
+    .description("changed and removed signatures, with the uses left behind")
+    .optionsGroup("Output:")
+    .addOption(format())
+    .action((range, options) =>
+      run(options, (c, session) => c.askGraph(session, "impact", "", { ...options, range, paths })),
+    );
 
   try {
     await program.parseAsync(argv.slice(0, dashes), { from: "user" });

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { openGraphResources } from "../../adapters/graph-resources.ts";
 import { PROVIDERS } from "../../adapters/models/providers.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import { failedResult } from "../../core/result.ts";
@@ -8,6 +10,7 @@ import type { Run } from "../../pipeline/steps.ts";
 import { toJson } from "../../render/escape.ts";
 import { Console } from "./console.ts";
 import { EXIT, type Host } from "./host.ts";
+import { userFolder } from "./user-folder.ts";
 
 /** One command's run: its process, its console, and what must be released when it ends. */
 export interface Session extends Run {
@@ -32,7 +35,11 @@ export async function inSession(
 ): Promise<number> {
   const releases: (() => Promise<void>)[] = [];
   const ended = new AbortController();
+  const cache = userFolder(host.env, "XDG_CACHE_HOME", ".cache");
+  const resources = openGraphResources(cache && join(cache, "graph"));
+  releases.push(() => resources.close());
   const session: Session = {
+    resources,
     id: randomUUID(),
     host,
     signal: AbortSignal.any([host.signal, ended.signal]),

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { readIfPresent, readRequired } from "../../adapters/files.ts";
 import {
   loadOperatorSettings,
@@ -13,6 +13,7 @@ import type { Tree } from "../../core/tree.ts";
 import type { Host } from "./host.ts";
 import type { ChangeOptions, ModelOptions } from "./options.ts";
 import type { Session } from "./session.ts";
+import { userFolder } from "./user-folder.ts";
 
 /** The operator's settings: flags win over the environment, and that over the file. */
 export async function operatorSettings(
@@ -44,12 +45,8 @@ export async function operatorSettings(
 }
 
 async function operatorFile({ env }: Host): Promise<RawFile | undefined> {
-  const home = env.HOME ?? env.USERPROFILE;
-  // A relative path would let the repository under review supply the operator's settings.
-  const folder = [env.XDG_CONFIG_HOME, home && join(home, ".config")].find(
-    (path) => path && isAbsolute(path),
-  );
-  const name = folder && join(folder, "assay", "config.yml");
+  const folder = userFolder(env, "XDG_CONFIG_HOME", ".config");
+  const name = folder && join(folder, "config.yml");
   const bytes = name && (await readIfPresent(name, name, LIMITS.configBytes));
   return name && bytes ? { name, bytes } : undefined;
 }

@@ -18,6 +18,8 @@ import type { Session } from "./session.ts";
 export interface TargetOptions extends ChangeOptions {
   range?: string;
   paths: string[];
+  /** The code is wanted, not a change: the working tree, or `HEAD` where there is none. */
+  asItStands?: boolean;
 }
 
 /** Pins the change that the arguments name, and says where its `.review.yml` is to be found. */
@@ -39,7 +41,12 @@ export async function pinTarget(
   }
   const repo = await lookUp;
   if (!repo) throw notARepository(cwd);
-  const pinned = await pinLocalChange(repo, store, target, options.paths);
+  const pinned = await pinLocalChange(
+    repo,
+    store,
+    options.asItStands ? { kind: "as-it-stands" } : target,
+    options.paths,
+  );
   return { pinned, policyHome: repo.root ?? pinned.trees?.target ?? cwd };
 }
 

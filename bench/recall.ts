@@ -1,0 +1,70 @@
+// Recall: a real commit, with one caller's file put back as it was, must be reported.
+
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { temporaryFolder } from "../test/support/cleanup.ts";
+import { git, Repo } from "../test/support/repo.ts";
+import { cloneOf, graphFindings, HISTORIES } from "./data.ts";
+import { assay } from "./measure.ts";
+import { casesIn } from "./recall-cases.ts";
+import { atLeast, show } from "./scoreboard.ts";
+
+const CASES_EACH = 10;
+const COMMITS_SEARCHED = 700;
+
+/** Seed `n` searches the n-th run of commits, counted back from the newest. */
+export async function recall({ repos, seed }) {
+  const outcomes = [];
+  const env = { XDG_CACHE_HOME: temporaryFolder() };
+  for (const [slug, [language, ...extensions]] of Object.entries(HISTORIES)) {
+    const clone = cloneOf(repos, slug);
+    const scratch = new Repo();
+    writeFileSync(
+      join(scratch.path, ".git/objects/info/alternates"),
+      resolve(clone, git(clone, "rev-parse", "--git-path", "objects")),
+    );
+    let left = CASES_EACH;
+    for (const found of casesIn(clone, extensions, seed * COMMITS_SEARCHED, COMMITS_SEARCHED)) {
+      const { result } = await assay(
+        scratch.path,
+        ["review", "--commit", withCallerRestored(scratch, found)],
+        { env },
+      );
+      const caught = graphFindings(result).some(({ evidence }) =>
+        evidence.some(({ path }) => path === found.caller),
+      );
+      if (!caught)
+        console.log(
+          `    missed: ${slug} ${found.commit.slice(0, 10)} ${found.name} (${found.kind}, ${found.fate}) in ${found.caller}`,
+        );
+      outcomes.push({ ...found, language, caught });
+      if (--left === 0) break;
+    }
+  }
+  const caughtOf = (list) => list.filter(({ caught }) => caught).length;
+  for (const [kind, target] of [
+    ["functions", 90],
+    ["methods", 70],
+  ]) {
+    const own = outcomes.filter((outcome) => outcome.kind === kind);
+    for (const language of new Set(own.map((outcome) => outcome.language))) {
+      const list = own.filter((outcome) => outcome.language === language);
+      show(`${language} ${kind} caught, of ${list.length}`, caughtOf(list));
+    }
+    atLeast(`${kind} caught, of ${own.length}`, (caughtOf(own) / own.length) * 100, target, "%");
+  }
+}
+
+function withCallerRestored(scratch, { commit, caller }) {
+  const [mode, , blob] = scratch.git("ls-tree", `${commit}^`, "--", caller).split(/\s/);
+  scratch.git("read-tree", commit);
+  scratch.git("update-index", "--cacheinfo", mode, blob, caller);
+  return scratch.git(
+    "commit-tree",
+    scratch.git("write-tree", "--missing-ok"),
+    "-p",
+    `${commit}^`,
+    "-m",
+    "One caller is left behind",
+  );
+}

@@ -1,0 +1,45 @@
+import { remember } from "../../core/collections.ts";
+import { decodeName } from "../../core/text.ts";
+import type { GrepQuery } from "../../core/tree.ts";
+import { type Git, GitFailure } from "./git.ts";
+
+/** A longer alternation is slow to compile, and can pass PCRE's limit on size. */
+const LONGEST_PATTERN = 8000;
+
+export async function grep(
+  git: Git,
+  tree: string,
+  query: GrepQuery,
+): Promise<Map<string, string[]>> {
+  const flags = [...(query.wholeWords ? ["-w"] : []), ...(query.ignoreCase ? ["-i"] : [])];
+  const pathspecs = query.extensions?.map((extension) => `*.${extension}`) ?? [];
+  const run = (engine: string, pattern: string): Promise<Buffer> =>
+    git.bytes(["grep", "-o", "-z", "-I", engine, ...flags, "-f", "-", tree, "--", ...pathspecs], {
+      input: Buffer.from(pattern),
+      okCodes: [1],
+    });
+
+  const found = new Map<string, Set<string>>();
+  for (const pattern of query.pattern.match(
+    new RegExp(`[^|].{0,${LONGEST_PATTERN}}(?=\\||$)`, "gs"),
+  ) ?? []) {
+    // PCRE is several times faster on an alternation, but git can be built without it.
+    const output = await run("-P", pattern).catch((error: unknown) => {
+      if (error instanceof GitFailure) return run("-E", pattern);
+      throw error;
+    });
+    // A match holds no line break, though a name may.
+    for (const [, name = "", text = ""] of output
+      .toString("latin1")
+      .matchAll(/([^\0]*)\0([^\n]*)\n/g)) {
+      remember(found, text, () => new Set()).add(name);
+    }
+  }
+  const decode = (bytes: string): string => decodeName(Buffer.from(bytes, "latin1"));
+  return new Map(
+    [...found].map(([text, names]) => [
+      decode(text),
+      [...names].map((name) => decode(name.slice(tree.length + 1))),
+    ]),
+  );
+}

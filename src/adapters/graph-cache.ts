@@ -1,0 +1,77 @@
+import { createHash, randomUUID } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+
+const SHARDS = 16;
+const MOST_BYTES = 128 * 1024 * 1024;
+
+/**
+ * Parsed facts by blob id, shared by all repositories and runs. Each entry is one file, written
+ * whole and sealed with a digest. Whatever goes wrong with one only means that it is parsed again.
+ */
+export class GraphCache {
+  private readonly pending = new Map<string, unknown>();
+
+  constructor(
+    private readonly folder: string | undefined,
+    /** Entries of any other version are passed over, and in time evicted. */
+    private readonly version: string,
+    private readonly mostBytes: number = MOST_BYTES,
+  ) {}
+
+  async recall(key: string): Promise<unknown> {
+    const text = this.folder && (await readFile(this.pathOf(key), "utf8").catch(() => undefined));
+    const [seal, body = ""] = text?.split("\n") ?? [];
+    return seal === this.sealOf(key, body) ? JSON.parse(body) : undefined;
+  }
+
+  keep(key: string, value: unknown): void {
+    if (this.folder) this.pending.set(key, value);
+  }
+
+  async save(): Promise<void> {
+    const entries = [...this.pending];
+    this.pending.clear();
+    try {
+      const shards = new Set(entries.map(([key]) => dirname(this.pathOf(key))));
+      await Promise.all([...shards].map((shard) => mkdir(shard, { recursive: true, mode: 0o700 })));
+      for (const [key, value] of entries) await this.write(key, JSON.stringify(value));
+      for (const shard of shards) await this.evict(shard);
+    } catch {
+      // A cache that cannot be written costs time, and nothing else.
+    }
+  }
+
+  private async write(key: string, body: string): Promise<void> {
+    const draft = `${this.pathOf(key)}.${randomUUID()}`;
+    await writeFile(draft, `${this.sealOf(key, body)}\n${body}`);
+    await rename(draft, this.pathOf(key));
+  }
+
+  /** Each shard keeps to its share, so a run lists only those that it wrote to. Oldest go first. */
+  private async evict(shard: string): Promise<void> {
+    const files = await Promise.all(
+      (await readdir(shard)).map(async (name) => ({
+        name,
+        info: await stat(join(shard, name)).catch(() => undefined),
+      })),
+    );
+    let room = this.mostBytes / SHARDS;
+    for (const { name, info } of files.sort(
+      (a, b) => (b.info?.mtimeMs ?? 0) - (a.info?.mtimeMs ?? 0),
+    )) {
+      // No file takes less than a block, which also bounds their number.
+      room -= Math.max(4096, info?.size ?? 0);
+      if (room < 0) await rm(join(shard, name), { force: true, recursive: true });
+    }
+  }
+
+  private pathOf(key: string): string {
+    const name = createHash("sha1").update(`${this.version} ${key}`).digest("hex");
+    return join(this.folder ?? "", name.charAt(0), name);
+  }
+
+  private sealOf(key: string, body: string): string {
+    return createHash("sha1").update(`${this.version} ${key} `).update(body).digest("hex");
+  }
+}

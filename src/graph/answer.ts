@@ -1,0 +1,59 @@
+import type { Change } from "../core/change.ts";
+import type { Side } from "../core/diff.ts";
+import { LONGEST } from "../core/finding.ts";
+import type { GraphAnswer, GraphResult } from "../core/graph-answer.ts";
+import { clip } from "../core/text.ts";
+import { qualifiedName } from "./facts.ts";
+import type { Sym } from "./source-file.ts";
+import type { FoundUse } from "./uses.ts";
+import { enclosing } from "./value.ts";
+
+/** A result before its text is read. */
+export type Entry = Omit<GraphResult, "text"> & { side?: Side };
+
+const MOST_RESULTS = 2000;
+
+export function definitionEntry({ file, definition }: Sym, kind: Entry["kind"]): Entry {
+  const symbol = `${file.path}#${qualifiedName(definition)}`;
+  return {
+    path: file.path,
+    line: definition.nameLine,
+    end_line: definition.lines.end,
+    kind,
+    symbol,
+    resolved: true,
+  };
+}
+
+export function useEntry({ file, facts, reference, resolved }: FoundUse): Entry {
+  const around = enclosing({ file, facts, offset: reference.offset }).find(
+    ({ scope, kind }) => !scope && kind !== "module",
+  );
+  return {
+    path: file.path,
+    line: reference.line,
+    kind: reference.role === "import" ? "import" : reference.arguments ? "call" : "reference",
+    symbol: around ? `${file.path}#${qualifiedName(around)}` : null,
+    resolved,
+  };
+}
+
+/** The graph reads raw files. All that it shows comes through `Change`: masked, and never ignored. */
+export async function answerOf(
+  change: Change,
+  entries: readonly Entry[],
+  cut: boolean,
+): Promise<GraphAnswer> {
+  const results: GraphResult[] = [];
+  const seen = new Set<string>();
+  for (const { side, ...entry } of entries) {
+    const key = `${entry.path}:${entry.line}:${entry.kind}`;
+    if (results.length === MOST_RESULTS) return { schema: 1, results, truncated: true };
+    const text = seen.has(key)
+      ? undefined
+      : (await change.source(entry.path, side))?.lines[entry.line - 1];
+    seen.add(key);
+    if (text !== undefined) results.push({ ...entry, text: clip(text.trim(), LONGEST.quotedLine) });
+  }
+  return { schema: 1, results, truncated: cut };
+}

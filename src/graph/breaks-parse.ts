@@ -1,0 +1,28 @@
+import type { GraphResources } from "../core/graph-resources.ts";
+import { extensionOf } from "../core/paths.ts";
+import { LANGUAGES } from "./languages/all.ts";
+import { parseChunk } from "./parser.ts";
+
+/** Whether an edit brings a syntax error. Errors that the grammar saw before it do not count. */
+export async function breaksParse(
+  path: string,
+  before: string,
+  after: string,
+  resources: GraphResources,
+): Promise<boolean> {
+  const language = LANGUAGES.find(({ extensions }) => extensions.includes(extensionOf(path)));
+  if (!language) return false;
+  const [old = [], now = []] = [before, after].map(
+    (code) => language.split?.(code) ?? [{ firstLine: 1, code }],
+  );
+  const errorsIn = async (chunks: typeof old, others: typeof old): Promise<number> => {
+    const same = new Set(others.map(({ code }) => code));
+    const facts = await Promise.all(
+      chunks
+        .filter(({ code }) => !same.has(code))
+        .map((chunk) => parseChunk(language, chunk, resources)),
+    );
+    return facts.flatMap(({ errors }) => errors).length;
+  };
+  return (await errorsIn(now, old)) > (await errorsIn(old, now));
+}

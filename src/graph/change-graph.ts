@@ -1,0 +1,26 @@
+import type { Change } from "../core/change.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import type { Tree } from "../core/tree.ts";
+import { LANGUAGES } from "./languages/all.ts";
+import type { SourceFile } from "./source-file.ts";
+import { Workspace } from "./workspace.ts";
+
+/** The code at both ends of a change. Nothing is read or parsed until a question needs it. */
+export interface ChangeGraph {
+  change: Change;
+  base: Workspace;
+  head: Workspace;
+}
+
+/** Undefined for a patch, which has no repository. */
+export async function openGraph(
+  change: Change,
+  resources: GraphResources,
+): Promise<ChangeGraph | undefined> {
+  if (!change.trees) return undefined;
+  const files = new Map<string, Promise<SourceFile | undefined>>();
+  const open = async (tree: Tree): Promise<Workspace> =>
+    new Workspace(tree, await tree.list(), LANGUAGES, resources, files);
+  const [base, head] = await Promise.all([open(change.trees.base), open(change.trees.head)]);
+  return { change, base, head };
+}

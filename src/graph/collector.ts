@@ -1,0 +1,247 @@
+import { createHash } from "node:crypto";
+import type { Node } from "web-tree-sitter";
+import {
+  type Arguments,
+  CALL,
+  CLOSED,
+  type Definition,
+  type DefinitionKind,
+  type Facts,
+  INSTANCE,
+  type Openness,
+  type Path,
+  type Reference,
+  type Traits,
+  UNKNOWN,
+  widest,
+} from "./facts.ts";
+import type { Child, Syntax } from "./language.ts";
+import { nest } from "./nesting.ts";
+import { childOf, childrenOf } from "./nodes.ts";
+
+const LONGEST_PATH = 10;
+const COMMENT = /\/\*[\s\S]*?\*\/|(?:\/\/|#(?![[\w])).*/g;
+
+/** Gathers the facts of one syntax tree. A language's `declarations` tell it what they find. */
+export class Collector {
+  private readonly definitions: Definition[] = [];
+  private readonly references: Reference[] = [];
+  private readonly scopes: [number, number][] = [];
+  /** The offsets of names that are accounted for, and so are no reference of their own. */
+  private readonly taken = new Set<number>();
+  private readonly calls = new Map<number, Pick<Reference, "arguments" | "role">>();
+  private readonly notScopes = new Set<number>();
+  private skipUntil = 0;
+  private open: Openness = CLOSED;
+
+  constructor(
+    private readonly syntax: Syntax,
+    readonly code: string,
+    private readonly firstLine: number,
+  ) {}
+
+  /** One search in the parser's own memory finds all nodes of interest, parents first. */
+  collect(root: Node): Facts {
+    const { names, members, calls, creations = {}, scopes, declarations } = this.syntax;
+    const tables = [members, calls, creations, declarations];
+    const types = new Set([...names, ...scopes, ...tables.flatMap(Object.keys)]);
+    for (const node of root.descendantsOfType([...types])) {
+      if (node.startIndex < this.skipUntil || !node.isNamed) continue;
+      const { type } = node;
+      declarations[type]?.(node, this);
+      if (node.startIndex < this.skipUntil) continue;
+      if (scopes.includes(type) && !this.notScopes.has(node.id)) {
+        this.scopes.push([node.startIndex, node.endIndex]);
+      }
+      this.noteCall(node, calls[type] ?? creations[type], type in creations);
+      const name = names.includes(type) ? node : type in members && this.nameNode(node);
+      if (!name || this.taken.has(name.startIndex)) continue;
+      if (type === this.syntax.bareCalls)
+        this.calls.set(name.startIndex, { arguments: this.argumentsOf(undefined) });
+      this.refer(name, this.pathOf(node, true));
+    }
+    const { definitions, references, open } = this;
+    nest(definitions, this.scopes);
+    return { definitions, references, open, errors: root.hasError ? this.errorsIn(root) : [] };
+  }
+
+  define(
+    node: Node,
+    name: Node | string | undefined,
+    kind: DefinitionKind,
+    traits: Traits = {},
+  ): Definition | undefined {
+    if (!name) return undefined;
+    if (typeof name !== "string") this.take(name);
+    const end = node.endPosition;
+    const definition: Definition = {
+      name: typeof name === "string" ? name : name.text,
+      kind,
+      container: [],
+      isMember: false,
+      nameLine: this.lineOf(typeof name === "string" ? node : name),
+      lines: {
+        start: this.lineOf(node),
+        end: this.firstLine + end.row - (end.column === 0 ? 1 : 0),
+      },
+      span: [node.startIndex, node.endIndex],
+      ...traits,
+    };
+    if (kind === "function") definition.shape = this.shapeOf(node);
+    this.definitions.push(definition);
+    return definition;
+  }
+
+  /** Declares each of a pattern's names as a variable that nothing more is known of. */
+  bind(pattern: Node | undefined, types: string[] = this.syntax.names): void {
+    for (const name of pattern?.descendantsOfType(types) ?? []) {
+      if (!this.taken.has(name.startIndex)) this.define(name, name, "variable");
+    }
+  }
+
+  /** Declares `name` as another name for `path`, and counts each step of the path as a use. */
+  import(node: Node, name: string | undefined, path: Path, traits: Traits = {}): void {
+    this.define(node, name, "import", { value: path, ...traits });
+    for (let length = 1; length <= path.length; length++) {
+      const reference = {
+        line: this.lineOf(node),
+        offset: node.startIndex,
+        role: "import" as const,
+      };
+      this.references.push({ path: path.slice(0, length), ...reference });
+    }
+  }
+
+  refer(name: Node, path: Path): void {
+    this.take(name);
+    if (/^[<(?]/.test(path.at(-1) ?? "?")) return;
+    const call = this.calls.get(name.startIndex);
+    this.references.push({ path, line: this.lineOf(name), offset: name.startIndex, ...call });
+  }
+
+  /** Says that a name is neither a declaration nor a use. */
+  take(name: Node | undefined): void {
+    if (name) this.taken.add(name.startIndex);
+  }
+
+  /** Passes over all that is inside the node. */
+  skip(node: Node): void {
+    this.skipUntil = node.endIndex;
+  }
+
+  /** Says that a block's names belong to the declaration around it. */
+  notScope(node: Node | undefined): void {
+    if (node) this.notScopes.add(node.id);
+  }
+
+  markOpen(level: Openness): void {
+    this.open = widest(this.open, level);
+  }
+
+  /** With `callee`, a node that is both a member and a call is read without its call. */
+  pathOf(node: Node | undefined, callee = false, depth = 0): Path {
+    if (!node || depth > LONGEST_PATH) return [UNKNOWN];
+    const {
+      names,
+      keywords = {},
+      members,
+      calls,
+      creations = {},
+      wrappers,
+      pointers = [],
+    } = this.syntax;
+    const { type } = node;
+    const inner = (child: Child): Path => this.pathOf(childOf(node, child), false, depth + 1);
+    const special = this.syntax.pathOf?.(node, this);
+    if (special) return special;
+    if (Object.hasOwn(keywords, type)) return [keywords[type] ?? UNKNOWN];
+    if (names.includes(type)) return [node.text];
+
+    const [member, call, creation, wrapped] = [
+      members[type],
+      calls[type],
+      creations[type],
+      wrappers[type],
+    ];
+    if (member) {
+      const object = childOf(node, member[0]) ? inner(member[0]) : [];
+      return [...object, this.nameNode(node)?.text ?? UNKNOWN, ...(call && !callee ? [CALL] : [])];
+    }
+    if (call && call[0] !== null) return [...inner(call[0]), CALL];
+    if (creation) return [...inner(creation[0]), INSTANCE];
+    if (wrapped === undefined) return [UNKNOWN];
+    const path = inner(wrapped);
+    const target = pointers.includes(path.at(-1) ?? "") && childOf(childOf(node, -1), 0);
+    return target ? this.pathOf(target, false, depth + 1) : path;
+  }
+
+  /** A value of the type that the node names. */
+  instanceOf(type: Node | undefined): Path | undefined {
+    return type && [...this.pathOf(type), INSTANCE];
+  }
+
+  /** The node that holds the last name of a member, a generic or a plain name. */
+  private nameNode(node: Node | undefined): Node | undefined {
+    const child = node && (this.syntax.members[node.type]?.[1] ?? this.syntax.wrappers[node.type]);
+    if (child !== undefined) return this.nameNode(childOf(node, child));
+    return node?.namedChildCount === 0 || this.syntax.names.includes(node?.type ?? "")
+      ? node
+      : undefined;
+  }
+
+  private noteCall(
+    node: Node,
+    parts: [Child | null, Child] | undefined,
+    isCreation: boolean,
+  ): void {
+    const name = parts && this.nameNode(parts[0] === null ? node : childOf(node, parts[0]));
+    if (!parts || !name) return;
+    const list = childOf(node, parts[1]);
+    this.calls.set(name.startIndex, {
+      arguments: this.argumentsOf(list),
+      ...(isCreation && { role: "new" }),
+    });
+  }
+
+  argumentsOf(list: Node | undefined): Arguments {
+    const read: Arguments = { count: 0, keywords: [], spread: list?.hasError ?? false };
+    for (const argument of childrenOf(list)) {
+      const kind = this.syntax.argument?.(argument);
+      if (kind === undefined) read.count++;
+      else if (kind === "spread") read.spread = true;
+      else if (kind !== "ignored") read.keywords.push(kind.keyword);
+    }
+    return (list && this.syntax.adjustArguments?.(read, list)) ?? read;
+  }
+
+  /** Notes a call that the tables cannot see, before its name is reached. */
+  noteCreation(type: Node | undefined, list: Node | undefined): void {
+    const name = this.nameNode(type);
+    if (name) this.calls.set(name.startIndex, { arguments: this.argumentsOf(list), role: "new" });
+  }
+
+  private lineOf(node: Node): number {
+    return this.firstLine + node.startPosition.row;
+  }
+
+  private shapeOf(node: Node): string {
+    const body = childOf(childOf(node, "value") ?? node, "body");
+    const head = this.code.slice(node.startIndex, body?.startIndex ?? node.endIndex);
+    const bare = head.replace(COMMENT, "").replace(/\s+/g, "").replace(/,\)/g, ")");
+    return createHash("sha1").update(bare).digest("base64url").slice(0, 8);
+  }
+
+  private errorsIn(root: Node): Facts["errors"] {
+    const errors: Facts["errors"] = [];
+    for (const pending = [root]; pending.length > 0; ) {
+      const node = pending.pop() as Node;
+      if (node.isError || node.isMissing) {
+        errors.push({ start: this.lineOf(node), end: this.firstLine + node.endPosition.row });
+      } else {
+        pending.push(...node.children.filter((child) => child.hasError));
+      }
+    }
+    // A missing token that the grammar hides has no node of its own.
+    return errors.length > 0 ? errors : [{ start: this.firstLine, end: this.firstLine }];
+  }
+}

@@ -1,0 +1,41 @@
+import type { Side } from "../../core/diff.ts";
+import type { ChangedFile } from "../../core/snapshot.ts";
+
+export interface Location {
+  path: string;
+  line: number;
+}
+
+/** Something that a change breaks, found from the code alone. */
+export interface Breakage {
+  title: string;
+  message: string;
+  /** The changed line that causes it. For a file that is only renamed, the use left behind. */
+  cause: Location & { side: Side };
+  /** The code that no longer works. */
+  broken: Location[];
+  /** Set if something that we cannot see may make it work. Then it is context, not a finding. */
+  doubt?: string;
+}
+
+/** The changed line of a file that is nearest to `line`, on that side if it has any. */
+export function causeAt(
+  file: ChangedFile,
+  side: Side,
+  line: number,
+): Breakage["cause"] | undefined {
+  const rows = file.hunks.flat().filter((row) => row.mark !== " " && row.text.trim() !== "");
+  const own = side === "RIGHT" ? "+" : "-";
+  const distance = (row: (typeof rows)[number]): number => {
+    const offset = (side === "RIGHT" ? row.newLine : row.oldLine) - line;
+    // A signature runs on below its name, so a later line is likelier to be part of it.
+    return (offset < 0 ? -offset * 3 : offset) + (row.mark === own ? 0 : 1.5);
+  };
+  const [row] = rows.sort((a, b) => distance(a) - distance(b));
+  if (!row) return undefined;
+  return {
+    path: file.path,
+    side: row.mark === "+" ? "RIGHT" : "LEFT",
+    line: row.mark === "+" ? row.newLine : row.oldLine,
+  };
+}

@@ -1,0 +1,30 @@
+import { groupBy } from "../../core/collections.ts";
+import type { ChangeGraph } from "../change-graph.ts";
+import type { Breakage } from "./breakage.ts";
+import { usesLeftBehind } from "./left-behind.ts";
+import { unsoundNewUses } from "./new-uses.ts";
+import { unimplementedMembers } from "./unimplemented.ts";
+
+/** All that the change breaks, one entry a cause, with the doubtful uses apart from the certain. */
+export function breakagesOf(graph: ChangeGraph): Promise<Breakage[]> {
+  return graph.head.memo("breakages", async () => {
+    const all = [
+      ...(await usesLeftBehind(graph)),
+      ...(await unsoundNewUses(graph)),
+      ...(await unimplementedMembers(graph)),
+    ];
+    const groups = groupBy(all, ({ title, cause, doubt }) =>
+      JSON.stringify([title, cause, doubt === undefined]),
+    );
+    return [...groups.values()].map((group) => {
+      const places = groupBy(
+        group.flatMap(({ broken }) => broken),
+        ({ path, line }) => `${path}:${line}`,
+      );
+      return {
+        ...(group[0] as Breakage),
+        broken: [...places.values()].flatMap((same) => same.slice(0, 1)),
+      };
+    });
+  });
+}

@@ -1,0 +1,126 @@
+import { groupBy } from "../../core/collections.ts";
+import type { ChangedFile } from "../../core/snapshot.ts";
+import type { ChangeGraph } from "../change-graph.ts";
+import { type Definition, qualifiedName } from "../facts.ts";
+import type { Chunk } from "../language.ts";
+import { arityOf } from "../signature.ts";
+import type { SourceFile, Sym } from "../source-file.ts";
+
+/** What one file's diff does to one name that other code can use. */
+export interface ChangedSymbol {
+  file: ChangedFile;
+  before: Sym[];
+  after: Sym[];
+}
+
+/** The parts of a changed file that its diff touches, before and after. */
+export interface FileChange {
+  file: ChangedFile;
+  /** Absent on the side where the file does not exist. */
+  before?: { source: SourceFile; chunks: Chunk[] };
+  after?: { source: SourceFile; chunks: Chunk[] };
+  symbols: ChangedSymbol[];
+}
+
+export function fileChanges(graph: ChangeGraph): Promise<FileChange[]> {
+  return graph.head.memo("file changes", async () => {
+    const changes: FileChange[] = [];
+    // Generated code is not reviewed, but what it stops providing is missed all the same.
+    const files = graph.change.snapshot.files.filter(
+      ({ setAside }) => !setAside || setAside.reason === "generated",
+    );
+    for (const file of files) {
+      if (graph.head.languageOf(file.path) || graph.base.languageOf(file.oldPath ?? ""))
+        changes.push(await compare(graph, file));
+    }
+    return changes;
+  });
+}
+
+async function compare({ base, head }: ChangeGraph, file: ChangedFile): Promise<FileChange> {
+  const oldPath = file.oldPath ?? file.path;
+  const [old, now] = await Promise.all([
+    file.change === "copied" ? undefined : base.file(oldPath),
+    head.file(file.path),
+  ]);
+  // A declaration whose text is the same at both ends cannot have changed, so it is not parsed.
+  const differing = (
+    source: SourceFile | undefined,
+    other: SourceFile | undefined,
+  ): FileChange["after"] => {
+    const same = new Set(oldPath === file.path ? other?.chunks.map(({ code }) => code.trim()) : []);
+    return source && { source, chunks: source.chunks.filter(({ code }) => !same.has(code.trim())) };
+  };
+  const [before, after] = [differing(old, now), differing(now, old)];
+  // A file that exists but cannot be read has lost nothing that we know of.
+  if (!now && head.has(file.path)) return { file, symbols: [] };
+
+  const [oldSymbols, newSymbols] = await Promise.all(
+    [before, after].map(async (side) => {
+      const symbols = (await side?.source.symbols(side.chunks)) ?? [];
+      return groupBy(
+        symbols.filter(({ definition }) => isUsable(definition)),
+        ({ definition }) => qualifiedName(definition),
+      );
+    }),
+  );
+  const names = new Set([...(oldSymbols?.keys() ?? []), ...(newSymbols?.keys() ?? [])]);
+  const symbols = [...names].map((name) => ({
+    file,
+    before: oldSymbols?.get(name) ?? [],
+    after: newSymbols?.get(name) ?? [],
+  }));
+  return { file, before, after, symbols };
+}
+
+/** Whether other code can refer to it by name: not a local, a field, or a file's own import. */
+function isUsable({ scope, kind, isMember, seen, container, name }: Definition): boolean {
+  if (
+    scope ||
+    kind === "extension" ||
+    name === "*" ||
+    container.some((outer) => outer.startsWith("<"))
+  )
+    return false;
+  return kind === "import" ? seen !== "inside" : kind !== "variable" || !isMember;
+}
+
+/** The line's number before the change, or undefined if the change adds it. */
+export function lineBefore(file: ChangedFile | undefined, line: number): number | undefined {
+  let shift = 0;
+  for (const row of file?.hunks.flat() ?? []) {
+    if (row.newLine > line) break;
+    if (row.mark === "+" && row.newLine === line) return undefined;
+    shift += row.mark === "+" ? -1 : row.mark === "-" ? 1 : 0;
+  }
+  return line + shift;
+}
+
+/** False if no use can notice the change: nothing is removed, and the same calls still fit. */
+export function mayBreakUses({ file, before, after }: ChangedSymbol): boolean {
+  const traits = (symbols: Sym[]): string[] =>
+    symbols.map(({ definition: d }) =>
+      d.kind === "function"
+        ? `${d.seen} ${arityOf(d)} ${d.takesSelf}`
+        : `${d.seen} ${d.kind === "import" && d.value}`,
+    );
+  const now = traits(after);
+  const shifted = before.some(
+    ({ definition }, index) =>
+      namesOf(definition.parameters) !== namesOf(after[index]?.definition.parameters),
+  );
+  return (
+    before.length > 0 &&
+    (file.change === "renamed" ||
+      traits(before).some((trait) => !now.includes(trait)) ||
+      (shifted && before[0]?.file.language.toleratesSurplus === true))
+  );
+}
+
+function namesOf(parameters: Sym["definition"]["parameters"]): string {
+  return parameters?.map(({ name }) => name).join() ?? "";
+}
+
+export function includesAny(symbols: Sym[], others: Sym[]): boolean {
+  return symbols.some(({ definition }) => others.some((other) => other.definition === definition));
+}

@@ -1,0 +1,166 @@
+import type { ChangeGraph } from "../change-graph.ts";
+import { nameOf, UNSEEN } from "../facts.ts";
+import { Resolver } from "../resolver.ts";
+import { type Callee, calleeOf, type Misfit, misfitOf } from "../signature.ts";
+import type { SourceFile, Sym, Use } from "../source-file.ts";
+import type { Value } from "../value.ts";
+import { displayName } from "../value.ts";
+import { type Breakage, causeAt } from "./breakage.ts";
+import {
+  type ChangedSymbol,
+  type FileChange,
+  includesAny,
+  lineBefore,
+  mayBreakUses,
+} from "./changed-symbols.ts";
+import { doubtAboutAbsence, doubtAboutUse } from "./doubts.ts";
+
+/** What is wrong now with a use that worked before the change, if anything is. */
+export async function judgeUse(
+  graph: ChangeGraph,
+  use: Use,
+  changes: FileChange[],
+): Promise<Breakage | undefined> {
+  const { reference, file } = use;
+  const now = await Resolver.resolve(graph.head, use);
+  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), use, now));
+  const misfit =
+    callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
+  if (now.kind !== "missing" && !misfit) return undefined;
+
+  const earlier = await useBefore(graph, use);
+  const then = earlier && (await Resolver.resolve(graph.base, earlier));
+  if (!earlier || !then || then.kind === "missing" || then.kind === "unknown") return undefined;
+  const broken = [{ path: file.path, line: reference.line }];
+  if (now.kind === "missing") {
+    const was = then.kind === "symbols" ? then.symbols[0] : undefined;
+    const removal = await removalBehind(graph, changes, use, then, now.searched);
+    const doubt =
+      removal && (doubtAboutUse(use) ?? (await doubtAboutAbsence(graph, use, now, was)));
+    return removal && { ...removal, broken, doubt };
+  }
+
+  const old = await calleeOf(new Resolver(graph.base), earlier, then);
+  if (!callee || !misfit || !old || !earlier.reference.arguments) return undefined;
+  if (misfitOf(old, earlier.reference.arguments, file.language)) return undefined;
+  const changed = changes
+    .flatMap(({ symbols }) => symbols)
+    .find(
+      ({ before, after }) =>
+        includesAny(before, old.overloads) || includesAny(after, callee.overloads),
+    );
+  const [now0] = changed?.after ?? [];
+  const cause =
+    changed &&
+    (now0
+      ? causeAt(changed.file, "RIGHT", firstChanged(changed).definition.nameLine)
+      : causeAt(changed.file, "LEFT", changed.before[0]?.definition.nameLine ?? 1));
+  const name = displayName(old.overloads[0]);
+  return (
+    cause && {
+      title: `A call of \`${name}\` no longer fits its signature`,
+      message: `The parameters of \`${name}\` change here, but a call that is left as it was ${misfit.text}. Update the call, or keep the old form working.`,
+      cause,
+      broken,
+      doubt: doubtAboutUse(use) ?? doubtAboutCall(use, old, callee, misfit),
+    }
+  );
+}
+
+/** Of several overloads, the one whose head is new. */
+function firstChanged({ before, after }: ChangedSymbol): Sym {
+  const shapes = before.map(({ definition }) => definition.shape);
+  return after.find(({ definition }) => !shapes.includes(definition.shape)) ?? (after[0] as Sym);
+}
+
+function doubtAboutCall(
+  { file, reference }: Use,
+  old: Callee,
+  now: Callee,
+  misfit: Misfit,
+): string | undefined {
+  if (now.open === UNSEEN && old.overloads.some(({ definition }) => definition.overrides))
+    return "an inherited overload may take it";
+  const isLenient =
+    file.language.toleratesSurplus || now.overloads[0]?.file.language.toleratesSurplus;
+  if (misfit.kind !== "surplus" || !isLenient) return undefined;
+  // Where surplus arguments are ignored, only those that now land on another parameter do harm.
+  const [before = [], after = []] = [old, now].map(({ overloads }) =>
+    overloads[0]?.definition.parameters?.map(({ name }) => name),
+  );
+  const passed = before.slice(0, reference.arguments?.count);
+  return after.some((name, index) => passed.indexOf(name) > index)
+    ? undefined
+    : "the surplus arguments are ignored";
+}
+
+/** The same use before the change, if its line is not one that the change adds. */
+async function useBefore(
+  { base, change }: ChangeGraph,
+  { file, reference }: Use,
+): Promise<Use | undefined> {
+  const changed = change.file(file.path);
+  const line = lineBefore(changed, reference.line);
+  const old = line === undefined ? undefined : await base.file(changed?.oldPath ?? file.path);
+  const uses = old && line ? await old.uses(old.chunksAt([{ start: line, end: line }])) : [];
+  const twins = uses.filter(
+    (other) =>
+      other.reference.line === line && String(other.reference.path) === String(reference.path),
+  );
+  // Arguments on later lines may have changed. Then the call is a new one.
+  return twins.find(
+    (other) => JSON.stringify(other.reference.arguments) === JSON.stringify(reference.arguments),
+  );
+}
+
+/** The changed line that took away what a use meant. */
+async function removalBehind(
+  graph: ChangeGraph,
+  changes: FileChange[],
+  use: Use,
+  then: Value,
+  searched: SourceFile[],
+): Promise<Pick<Breakage, "title" | "message" | "cause"> | undefined> {
+  const name = nameOf(use.reference);
+  const atUse = { path: use.file.path, line: use.reference.line, side: "RIGHT" as const };
+  const was = then.kind === "symbols" ? then.symbols : [];
+  const homes =
+    then.kind === "module" ? await then.module.files(name) : was.map(({ file }) => file.path);
+  const home = graph.change.snapshot.files.find(
+    (file) => /^(deleted|renamed)$/.test(file.change) && homes.includes(file.oldPath ?? file.path),
+  );
+  if (name.startsWith("@") || (then.kind === "module" && home)) {
+    const mover = home ?? graph.change.file(use.file.path);
+    if (!mover || !/^(deleted|renamed)$/.test(mover.change)) return undefined;
+    const fate = mover.change === "deleted" ? "is deleted" : `is renamed to \`${mover.path}\``;
+    return {
+      title: home
+        ? `\`${mover.oldPath ?? mover.path}\` ${mover.change === "deleted" ? "is deleted" : "is renamed"}, but still imported`
+        : `An import of \`${mover.path}\` does not move with it`,
+      message: `\`${mover.oldPath ?? mover.path}\` ${fate}, but an import still points to the old place, and will fail. Update the import.`,
+      cause: (mover.change === "deleted" && causeAt(mover, "LEFT", 1)) || atUse,
+    };
+  }
+
+  const all = changes.flatMap(({ symbols }) => symbols);
+  const isSearched = ({ file }: ChangedSymbol): boolean =>
+    searched.some(({ path }) => path === file.path && path !== use.file.path);
+  const removed =
+    all.find(({ before, after }) => includesAny(before, was) && after.length === 0) ??
+    all.find((symbol) => isSearched(symbol) && symbol.before[0]?.definition.name === name) ??
+    all.find(({ before }) => includesAny(before, was));
+  const lost =
+    removed?.file ??
+    changes.find(
+      ({ file }) =>
+        searched.some(({ path }) => path === file.path && path !== use.file.path) &&
+        file.deletions > 0,
+    )?.file;
+  if (!lost || (removed && !mayBreakUses(removed))) return undefined;
+  const label = displayName(removed?.before[0] ?? was[0]) || name;
+  return {
+    title: `\`${label}\` is gone, but still used`,
+    message: `This change removes, renames or stops exporting \`${label}\`, but code that is left as it was still uses it, and will fail. Update those uses, or keep the old name.`,
+    cause: causeAt(lost, "LEFT", removed?.before[0]?.definition.nameLine ?? 1) ?? atUse,
+  };
+}

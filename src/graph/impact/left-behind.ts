@@ -1,0 +1,111 @@
+import { unique } from "../../core/collections.ts";
+import type { ChangeGraph } from "../change-graph.ts";
+import { nameOf } from "../facts.ts";
+import { Resolver } from "../resolver.ts";
+import type { SourceFile, Sym, Use } from "../source-file.ts";
+import { moduleWord, spokenName } from "../uses.ts";
+import type { Breakage } from "./breakage.ts";
+import { type FileChange, fileChanges, mayBreakUses } from "./changed-symbols.ts";
+import { judgeUse } from "./judge-use.ts";
+
+const MOST_FILES_A_NAME = 300;
+
+/**
+ * Finds uses on lines that the change leaves alone, which worked before it and do not after.
+ * Each is resolved at both ends, so whatever was broken already, or cannot be followed, stays out.
+ */
+export async function usesLeftBehind(graph: ChangeGraph): Promise<Breakage[]> {
+  const changes = await fileChanges(graph);
+  const suspects = changes.flatMap(({ symbols }) => symbols.filter(mayBreakUses));
+  const gone = graph.change.snapshot.files.flatMap(({ change, path, oldPath }) =>
+    change === "deleted" ? path : change === "renamed" ? (oldPath ?? []) : [],
+  );
+  const names = new Set([
+    ...suspects.flatMap(({ before }) => before.map(({ definition }) => spokenName(definition))),
+    ...(await namesOfLostWildcards(graph, changes)),
+  ]);
+  const defaults = suspects
+    .filter(({ before }) => before[0]?.definition.name === "default")
+    .map(({ file }) => file.path);
+  const modules = unique(
+    [...gone, ...defaults].flatMap((path) => [
+      moduleWord(path),
+      ...(/\bindex\./.test(path) ? ["index"] : []),
+    ]),
+  );
+  names.delete("default");
+
+  const mentions = await graph.head.filesMentioning([...names, ...modules]);
+  const paths = unique([...mentions.values()].flatMap((list) => list.slice(0, MOST_FILES_A_NAME)));
+  const moved = changes
+    .filter(({ file }) => file.change === "renamed")
+    .map(({ file }) => file.path);
+  const found: Breakage[] = [];
+  for (const path of unique([...paths, ...moved])) {
+    const file = graph.change.isExcused(path) ? undefined : await graph.head.file(path);
+    for (const use of file ? await usesToCheck(file, names, modules, moved.includes(path)) : []) {
+      const breakage = await judgeUse(graph, use, changes);
+      if (breakage) found.push(breakage);
+    }
+  }
+  return found;
+}
+
+/** A removed `export *` takes away names that its own file never mentions. */
+async function namesOfLostWildcards(
+  { base }: ChangeGraph,
+  changes: FileChange[],
+): Promise<string[]> {
+  const names: string[] = [];
+  for (const { before, after } of changes) {
+    const wildcards = async (side: FileChange["after"]): Promise<Sym[]> =>
+      ((await side?.source.symbols(side.chunks)) ?? []).filter(
+        ({ definition }) => definition.name === "*" && definition.seen !== "inside",
+      );
+    const kept = (await wildcards(after)).map(({ definition }) => String(definition.value));
+    for (const wildcard of (await wildcards(before)).filter(
+      ({ definition }) => !kept.includes(String(definition.value)),
+    )) {
+      const value = await new Resolver(base).follow(wildcard);
+      const [path] =
+        value.kind === "module" && !value.module.isNamespace ? await value.module.files("") : [];
+      const symbols = (await (await base.file(path ?? ""))?.symbols()) ?? [];
+      names.push(
+        ...symbols
+          .filter(
+            ({ definition: d }) => d.container.length === 0 && !d.scope && d.seen !== "inside",
+          )
+          .map(({ definition }) => definition.name),
+      );
+    }
+  }
+  return names;
+}
+
+async function usesToCheck(
+  file: SourceFile,
+  names: Set<string>,
+  modules: string[],
+  isMoved: boolean,
+): Promise<Use[]> {
+  const words = [...names, ...modules].filter((word) => file.text.includes(word));
+  const chunks = isMoved
+    ? file.chunks
+    : unique(words.flatMap((word) => file.chunksMentioning(word)));
+  const imports = (await file.symbols(chunks))
+    .map(({ definition }) => definition)
+    .filter(({ kind }) => kind === "import");
+  const aliases = imports.filter(
+    ({ value }) =>
+      names.has(value?.at(-1) ?? "") ||
+      (value?.at(-1) === "default" && modules.some((word) => value[0]?.includes(word))),
+  );
+  const wanted = new Set([...words, ...aliases.map(({ name }) => name)]);
+  const all = unique([...chunks, ...aliases.flatMap(({ name }) => file.chunksMentioning(name))]);
+  return (await file.uses(all)).filter(({ reference }) => {
+    const isModuleImport =
+      reference.role === "import" &&
+      (isMoved || modules.some((word) => reference.path[0]?.includes(word)));
+    return isModuleImport || wanted.has(nameOf(reference));
+  });
+}

@@ -1,0 +1,94 @@
+import { changedLines } from "../../core/diff.ts";
+import type { ChangeGraph } from "../change-graph.ts";
+import { CLOSED, nameOf } from "../facts.ts";
+import { Resolver } from "../resolver.ts";
+import { calleeOf, misfitOf } from "../signature.ts";
+import type { Use } from "../source-file.ts";
+import type { Missing } from "../value.ts";
+import { displayName } from "../value.ts";
+import { type Breakage, causeAt } from "./breakage.ts";
+import { fileChanges } from "./changed-symbols.ts";
+import { doubtAboutAbsence, doubtAboutCallee, doubtAboutUse } from "./doubts.ts";
+
+/** Finds added imports of names that do not exist, and added calls that do not fit. */
+export async function unsoundNewUses(graph: ChangeGraph): Promise<Breakage[]> {
+  const found: Breakage[] = [];
+  for (const { file, before, after } of await fileChanges(graph)) {
+    if (!after || file.setAside) continue;
+    const added = new Set(changedLines(file, "RIGHT").map((row) => row.newLine));
+    const old = (await before?.source.uses(before.chunks)) ?? [];
+    const spelling = ({ reference }: Use): string =>
+      JSON.stringify([reference.path, reference.arguments]);
+    const oldSpellings = new Set(old.map(spelling));
+    for (const use of await after.source.uses(after.chunks)) {
+      const { line, arguments: given, role, path } = use.reference;
+      // A call is new too if only its arguments are, on later lines.
+      const isNew = added.has(line) || (given && !oldSpellings.has(spelling(use)));
+      const problem =
+        isNew && (given || role === "import" || path.length === 2)
+          ? await problemWith(graph, use)
+          : undefined;
+      if (!problem) continue;
+      // A line that is only moved or reformatted brings no fault of its own.
+      const twin = old.find((other) => spelling(other) === spelling(use));
+      if (twin && (await problemWith({ ...graph, head: graph.base }, twin))) continue;
+      const cause = added.has(line)
+        ? { path: file.path, line, side: "RIGHT" as const }
+        : causeAt(file, "RIGHT", line);
+      if (cause) found.push({ ...problem, cause, doubt: doubtAboutUse(use) ?? problem.doubt });
+    }
+  }
+  return found;
+}
+
+async function problemWith(
+  graph: ChangeGraph,
+  use: Use,
+): Promise<Omit<Breakage, "cause"> | undefined> {
+  const { reference, file } = use;
+  const value = await Resolver.resolve(graph.head, use);
+  if (value.kind === "missing") return missingName(graph, use, value);
+
+  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), use, value));
+  const misfit =
+    callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
+  const [target] = callee?.overloads ?? [];
+  if (!callee || !misfit || !target) return undefined;
+  const { toleratesShortfall, toleratesSurplus } = target.file.language;
+  if (toleratesShortfall || (misfit.kind === "surplus" && toleratesSurplus)) return undefined;
+  const name = displayName(target);
+  return {
+    title: `This call does not fit \`${name}\``,
+    message: `The call of \`${name}\` ${misfit.text}, so it will fail. Match the arguments to the definition.`,
+    broken: [{ path: target.file.path, line: target.definition.nameLine }],
+    doubt:
+      callee.open === CLOSED
+        ? await doubtAboutCallee(graph, use, callee)
+        : "an inherited overload may take it",
+  };
+}
+
+async function missingName(
+  graph: ChangeGraph,
+  use: Use,
+  missing: Missing,
+): Promise<Omit<Breakage, "cause"> | undefined> {
+  const { reference, file } = use;
+  const { path, role } = reference;
+  // Outside an import, a dynamic language may be setting the name, or asking whether it exists.
+  const isUse =
+    role === "import" ||
+    (path.length > 1 && (reference.arguments !== undefined || !file.language.dynamic));
+  const [module] = missing.searched;
+  const isOfModule =
+    missing.within === "module" || (missing.within === "type" && role === "import");
+  if (!isUse || path.length < 2 || !isOfModule || !module) return undefined;
+  const name = nameOf(reference);
+  const home = file.language.family === "go" ? module.path.replace(/\/?[^/]*$/, "") : module.path;
+  return {
+    title: `\`${name}\` is not in \`${home}\``,
+    message: `\`${home}\` does not ${name === "default" ? "have a default export" : `provide \`${name}\``}, so this line will fail. Correct the name or the module, or add it there.`,
+    broken: [],
+    doubt: await doubtAboutAbsence(graph, use, missing),
+  };
+}

@@ -1,0 +1,114 @@
+import type { ChangeGraph } from "../change-graph.ts";
+import { DYNAMIC, isType } from "../facts.ts";
+import { hierarchyOf, membersOf, supertypesOf } from "../lookup/type.ts";
+import { Resolver } from "../resolver.ts";
+import type { Sym } from "../source-file.ts";
+import { subtypesOf, typeOf } from "../subtypes.ts";
+import { displayName, keyOf, sameNames } from "../value.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Breakage, causeAt } from "./breakage.ts";
+import { type FileChange, fileChanges, lineBefore } from "./changed-symbols.ts";
+
+/** Finds the implementations that lack a member which their interface has just come to require. */
+export async function unimplementedMembers(graph: ChangeGraph): Promise<Breakage[]> {
+  const found: Breakage[] = [];
+  for (const change of await fileChanges(graph)) {
+    for (const { type, member } of await newRequirements(change)) {
+      const cause = causeAt(change.file, "RIGHT", member.definition.nameLine);
+      const subtypes = await graph.head.memo(`subtypes ${keyOf(type)}`, () =>
+        subtypesOf(graph.head, type),
+      );
+      for (const subtype of subtypes.filter(({ file }) => !graph.change.isExcused(file.path))) {
+        const lack = await lackOf(graph, subtype, member, subtypes);
+        if (!lack || !cause) continue;
+        found.push({
+          title: `\`${displayName(member)}\` is required, but not implemented everywhere`,
+          message: `\`${type.definition.name}\` now requires \`${member.definition.name}\`, which an implementation lacks, so that one can no longer be compiled or created. Add it there, or give it a default.`,
+          cause,
+          broken: [{ path: subtype.file.path, line: subtype.definition.nameLine }],
+          doubt: lack.doubt,
+        });
+      }
+    }
+  }
+  return found;
+}
+
+async function newRequirements({
+  before,
+  after,
+}: FileChange): Promise<{ type: Sym; member: Sym }[]> {
+  const [old = [], now = []] = await Promise.all(
+    [before, after].map((side) => side?.source.symbols(side.chunks)),
+  );
+  const isSame = (a: Sym, b: Sym): boolean =>
+    a.definition.name === b.definition.name &&
+    sameNames(a.definition.container, b.definition.container);
+  return now.flatMap((member) => {
+    const { abstract, isMember, container, kind } = member.definition;
+    if (!abstract || !isMember || (kind !== "function" && kind !== "variable")) return [];
+    const type = now.find(
+      ({ definition }) =>
+        isType(definition) && sameNames([...definition.container, definition.name], container),
+    );
+    const wasRequired = old.some((other) => isSame(other, member) && other.definition.abstract);
+    return type && !wasRequired && old.some((other) => isSame(other, type)) ? { type, member } : [];
+  });
+}
+
+/** Undefined if the subtype has the member, or need not have it. */
+async function lackOf(
+  graph: ChangeGraph,
+  subtype: Sym,
+  member: Sym,
+  family: Sym[],
+): Promise<{ doubt?: string } | undefined> {
+  const { definition, file, facts } = subtype;
+  const { name } = member.definition;
+  const resolver = new Resolver(graph.head);
+  const type = await typeOf(resolver, subtype);
+  if (definition.kind === "extension" && !definition.abstract) {
+    // Rust wants the member in the very block that names the trait.
+    const [from, to] = definition.span;
+    const isInside = facts.definitions.some(
+      (other) => other.name === name && other.span[0] > from && other.span[1] <= to,
+    );
+    const isDirect = (await supertypesOf(resolver, subtype)).supertypes
+      .flat()
+      .some((trait) => trait.definition.name === member.definition.container.at(-1));
+    return isInside || !isDirect
+      ? undefined
+      : { doubt: definition.open === DYNAMIC ? "a macro may add it" : undefined };
+  }
+  if (
+    type.length === 0 ||
+    type.some((part) => part.definition.abstract || part.definition.kind !== "class")
+  )
+    return undefined;
+
+  const { levels, open } = await hierarchyOf(resolver, type);
+  const providers = (await Promise.all(levels.map((level) => membersOf(level, name)))).flat();
+  if (
+    providers.some(
+      (provider) =>
+        !provider.definition.abstract || provider.definition.container.at(-1) === definition.name,
+    )
+  )
+    return undefined;
+  if (open > 0) return { doubt: "it may be inherited from a library, or generated" };
+  if (facts.errors.length > 0) return { doubt: `a part of ${file.path} does not parse` };
+  // Python and C++ do not mark a class as abstract: one that is only inherited from may be meant so.
+  const isMarked = file.language.family !== "python" && file.language.family !== "c";
+  if (!isMarked && (await hasSubtype(graph.head, subtype, family))) return undefined;
+  const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
+  return isMarked || !isNew ? {} : { doubt: "the class may be meant as abstract" };
+}
+
+async function hasSubtype(workspace: Workspace, type: Sym, family: Sym[]): Promise<boolean> {
+  const heads = await Promise.all(
+    family.map((other) => supertypesOf(new Resolver(workspace), other)),
+  );
+  return heads.some(({ supertypes }) =>
+    supertypes.flat().some((supertype) => keyOf(supertype) === keyOf(type)),
+  );
+}

@@ -1,0 +1,117 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "./collector.ts";
+import type { Arguments, Definition, Openness, Path } from "./facts.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A child, by its field's name or by its position among the named children. */
+export type Child = string | number;
+
+/** Which nodes of a grammar mean what. Keys are node types. */
+export interface Syntax {
+  /** Nodes that are one name. */
+  names: string[];
+  /** Nodes, or names, that stand for a fixed step such as `SELF`. */
+  keywords?: Record<string, string>;
+  /** `[object, name]`. Without the object, the node is a bare name. */
+  members: Record<string, [Child, Child]>;
+  /** `[callee, arguments]`. A null callee means that the node is also among `members`. */
+  calls: Record<string, [Child | null, Child]>;
+  /** `[type, arguments]` */
+  creations?: Record<string, [Child, Child]>;
+  /** Nodes that stand for one of their children. */
+  wrappers: Record<string, Child>;
+  /** Generic types that pass a member on to their first argument. */
+  pointers?: string[];
+  /** The node type of a name that, standing alone, may be a call with no arguments. */
+  bareCalls?: string;
+  /** Nodes whose locals are not seen outside them. */
+  scopes: string[];
+  /** The name of a keyword argument, or `spread`, or `ignored`; undefined for a positional one. */
+  argument?(node: Node): { keyword: string } | "spread" | "ignored" | undefined;
+  /** Overrides the tables for a node that they cannot describe. */
+  pathOf?(node: Node, out: Collector): Path | undefined;
+  adjustArguments?(read: Arguments, list: Node): Arguments;
+  /** What each declaring node declares. */
+  declarations: Record<string, (node: Node, out: Collector) => void>;
+}
+
+/** A place that names can be looked up in: a file, a package or a namespace. */
+export interface Module {
+  /** The files that may declare this name. */
+  files(name: string): readonly string[] | Promise<readonly string[]>;
+  /** Where in those files. */
+  container: readonly string[];
+  /** A module below this one, for a name that no file declares. */
+  child?(name: string): Module | undefined | Promise<Module | undefined>;
+  /** Any name may be a namespace below it, so a path goes on past one that is missing. */
+  isNamespace?: boolean;
+  open?: Openness;
+}
+
+/** Where a name is used. */
+export interface Origin {
+  workspace: Workspace;
+  path: string;
+  /** The modules and namespaces around it, within its file. */
+  container: readonly string[];
+}
+
+/** A top-level piece of a file, which parses by itself. */
+export interface Chunk {
+  firstLine: number;
+  code: string;
+  /** The one name that it declares, if its first words tell. */
+  declares?: string;
+  /** It bears on names that it does not mention. */
+  always?: boolean;
+}
+
+export interface Language {
+  /** Files of one family can use one another. */
+  family: string;
+  grammar: string;
+  extensions: string[];
+  syntax: Syntax;
+  /** Without it, a file is one chunk. */
+  split?(text: string): Chunk[];
+
+  /** `missing` if the specifier points into the repository, and nothing is there. */
+  importModule(specifier: string, origin: Origin): Promise<Module | "missing" | undefined>;
+  /** The modules whose names need no import, nearest first. */
+  ambient?(origin: Origin): Promise<Module[]>;
+  /** Other files that may add members to a type. */
+  extensionFiles?(type: Definition, origin: Origin): Promise<readonly string[]>;
+  /** The files that may declare a part of a type of this name, where a type can have several. */
+  reopens?(name: string, workspace: Workspace): Promise<readonly string[]>;
+  /** Definitions with one qualified name and one home are the same thing. By default, the file. */
+  homeOf?(path: string, definition: Definition): string;
+
+  /** Names that the language itself provides, bare or as members of every object. */
+  builtins: ReadonlySet<string>;
+  /** A bare name can mean a member of the class around it. */
+  implicitSelf?: boolean;
+  /** A local is seen in all of its scope, not only after its declaration. */
+  hoists?: boolean;
+  /** A function and a variable of one name are different things. */
+  separateFunctions?: boolean;
+  /** Methods of one name add up along the supertypes, and an override says that it is one. */
+  overloads?: boolean;
+  /** Nothing checks members before they are used, so a subclass may supply one. */
+  dynamic?: boolean;
+  /** A name may be declared in several files at once, as in a header and its source. */
+  mergesFiles?: boolean;
+  /** Surplus arguments are no error. */
+  toleratesSurplus?: boolean;
+  /** Nor are missing ones, so only a changed signature can show that a call is wrong. */
+  toleratesShortfall?: boolean;
+  /** Keyword arguments become one last positional argument, for a function that takes none. */
+  keywordsAsMap?: boolean;
+}
+
+export function words(text: string): Set<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+export function fileModule(path: string, container: readonly string[] = []): Module {
+  return { files: () => [path], container };
+}

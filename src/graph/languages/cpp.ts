@@ -1,0 +1,244 @@
+import { posix } from "node:path";
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  DYNAMIC,
+  type Parameter,
+  type Path,
+  SELF,
+  UNKNOWN,
+  UNSEEN,
+  WILDCARD,
+} from "../facts.ts";
+import { fileModule, type Language, type Module, type Origin, words } from "../language.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { nearest, type Workspace } from "../workspace.ts";
+import { defineNamespace, namespace, outward } from "./namespaces.ts";
+
+const MOST_HEADERS = 400;
+const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
+
+/** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
+function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
+  if (!node || !/_declarator$/.test(node.type)) return { name: node };
+  const inner = childOf(node, "declarator") ?? childOf(node, -1);
+  const found = declaratorOf(inner);
+  if (node.type === "init_declarator") return { ...found, initial: childOf(node, "value") };
+  const isFunction =
+    node.type === "function_declarator" && inner?.type !== "parenthesized_declarator";
+  return isFunction ? { ...found, parameters: childOf(node, "parameters") } : found;
+}
+
+function parametersOf(list: Node): Parameter[] {
+  const items = childrenOf(list).filter(({ text }) => text !== "void");
+  const parameters = items.map(
+    (item): Parameter => ({
+      name: declaratorOf(childOf(item, "declarator")).name?.text ?? "_",
+      optional: item.type === "optional_parameter_declaration",
+      takes: item.type.startsWith("variadic") ? "rest" : "position",
+    }),
+  );
+  return childOfType(list, "...") ? [...parameters, { name: "...", takes: "rest" }] : parameters;
+}
+
+function declare(node: Node, out: Collector): void {
+  const type = childOf(node, "type");
+  for (const declarator of node.childrenForFieldName("declarator")) {
+    const { name, parameters, initial } = declaratorOf(declarator);
+    if (!name || /^abstract|parameter_list/.test(name.type)) continue;
+    const steps = /^(qualified_|template_)/.test(name.type) ? out.pathOf(name) : [name.text];
+    const last = name
+      .descendantsOfType(["identifier", "field_identifier", "type_identifier"])
+      .at(-1);
+    out.take(last);
+    const isLocal = node.parent?.type === "compound_statement";
+    if (!parameters || (isLocal && node.type === "declaration")) {
+      if (initial?.type === "argument_list") out.noteCreation(type, initial);
+      const value = type?.text === "auto" ? out.pathOf(initial) : out.instanceOf(type);
+      const isAlias = node.type === "type_definition";
+      out.define(isAlias ? name : (last ?? name), steps.at(-1), isAlias ? "type" : "variable", {
+        value: isAlias ? out.pathOf(type) : value,
+        owner: steps.slice(0, -1),
+      });
+      continue;
+    }
+    // With no type before it, a name is a constructor, or a macro that looks like a definition.
+    const isMember =
+      steps.length > 1 ||
+      /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
+    const head = textBefore(node, childOf(node, "body"));
+    out.define(
+      node,
+      type || /^(~|operator)/.test(steps.at(-1) ?? "")
+        ? steps.at(-1)
+        : isMember
+          ? CONSTRUCTOR
+          : `<${name.text}>`,
+      "function",
+      {
+        parameters:
+          parameters.hasError || /#|\b[A-Z_]{4,}\(/.test(parameters.text)
+            ? undefined
+            : parametersOf(parameters),
+        value: out.instanceOf(type),
+        owner: steps.length > 1 ? steps.slice(0, -1) : undefined,
+        static: /\bstatic\b/.test(textBefore(node, declarator)),
+        abstract: /\bvirtual\b[\s\S]*=\s*0\s*;$/.test(head),
+        overrides: /\b(override|final)\b/.test(head),
+      },
+    );
+  }
+}
+
+function declareType(node: Node, out: Collector): void {
+  const [name, body] = [childOf(node, "name"), childOf(node, "body")];
+  if (!body) return;
+  const bases = childrenOf(childOfType(node, "base_class_clause")).filter(
+    ({ type }) => type !== "access_specifier",
+  );
+  const steps = name ? out.pathOf(name) : [`<type at ${node.startIndex}>`];
+  out.take(name);
+  out.define(node, steps.at(-1), "class", {
+    owner: steps.slice(0, -1),
+    supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
+    open:
+      body.hasError || /\busing [\w:]+;/.test(body.text)
+        ? DYNAMIC
+        : /^\s*[A-Z_]{4,}\(/m.test(body.text)
+          ? UNSEEN
+          : undefined,
+  });
+}
+
+function headerNamed(name: string, from: string, workspace: Workspace): string | undefined {
+  const beside = posix.join(posix.dirname(from), name);
+  if (workspace.has(beside)) return beside;
+  return nearest(
+    workspace.named(posix.basename(name)).filter((path) => `/${path}`.endsWith(`/${name}`)),
+    from,
+  )[0];
+}
+
+/** The file and the headers of this repository that it includes, at any depth. */
+function visibleFiles({ workspace, path }: Origin): Promise<string[]> {
+  return workspace.memo(`includes ${path}`, async () => {
+    const seen = new Set([path]);
+    for (const current of seen) {
+      const direct = await workspace.memo(`direct includes ${current}`, async () => {
+        const text = (await workspace.file(current))?.text ?? "";
+        return [...text.matchAll(INCLUDE)].flatMap(
+          ([, name = ""]) => headerNamed(name, current, workspace) ?? [],
+        );
+      });
+      for (const header of direct) if (seen.size < MOST_HEADERS) seen.add(header);
+    }
+    return [...seen];
+  });
+}
+
+async function importModule(
+  specifier: string,
+  origin: Origin,
+): Promise<Module | "missing" | undefined> {
+  if (specifier === "") return namespace([], () => visibleFiles(origin));
+  const header = headerNamed(specifier, origin.path, origin.workspace);
+  return header ? fileModule(header) : "missing";
+}
+
+/** C has no grammar of its own here: that of C++ reads nearly all of it. */
+export const cpp: Language = {
+  family: "c",
+  grammar: "cpp",
+  extensions: ["cpp", "cc", "cxx", "c", "h", "hpp", "hh", "hxx"],
+  importModule,
+  ambient: async (origin) => outward(origin.container, () => visibleFiles(origin)),
+  homeOf: (path, { static: isStatic, isMember }) => (isStatic && !isMember ? path : "c"),
+  implicitSelf: true,
+  overloads: true,
+  mergesFiles: true,
+  builtins: words(
+    "get reset release swap size begin end min max abs move main malloc free memcpy strlen printf",
+  ),
+  syntax: {
+    names: ["identifier", "type_identifier", "namespace_identifier"],
+    keywords: { this: SELF },
+    members: { field_expression: ["argument", "field"], qualified_identifier: ["scope", "name"] },
+    calls: { call_expression: ["function", "arguments"] },
+    creations: { new_expression: ["type", "arguments"] },
+    wrappers: {
+      ...{
+        template_function: "name",
+        template_type: "name",
+        template_method: "name",
+        type_descriptor: "type",
+      },
+      ...{ parenthesized_expression: 0, pointer_expression: "argument", struct_specifier: "name" },
+    },
+    pointers: ["unique_ptr", "shared_ptr"],
+    scopes: [
+      "compound_statement",
+      "lambda_expression",
+      "for_statement",
+      "for_range_loop",
+      "if_statement",
+      "catch_clause",
+      "template_parameter_list",
+      "abstract_function_declarator",
+    ],
+    // A macro among the arguments may stand for several.
+    argument: (node) =>
+      node.type === "parameter_pack_expansion" ||
+      /^(__VA_ARGS__|[A-Z_]+_ARGS?\b)|^#/.test(node.text)
+        ? "spread"
+        : undefined,
+    pathOf(node, out): Path | undefined {
+      // The grammar nests `a::b::c` to the right.
+      const rest = node.type === "qualified_identifier" ? childOf(node, "name") : undefined;
+      if (!rest) return undefined;
+      const scope = childOf(node, "scope");
+      const tail = /^(destructor|operator)_name$/.test(rest.type) ? [rest.text] : out.pathOf(rest);
+      const isPointer = /^(unique|shared)_ptr</.test(rest.text);
+      return isPointer ? tail : [...(scope ? out.pathOf(scope) : ["@"]), ...tail];
+    },
+    declarations: {
+      preproc_include: (node, out) => {
+        const path = childOf(node, "path")?.text ?? "";
+        if (path.startsWith('"')) out.import(node, undefined, [`@${path.slice(1, -1)}`]);
+      },
+      preproc_def: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
+      preproc_function_def: (node, out) => {
+        out.define(node, childOf(node, "name"), "variable");
+        out.skip(node);
+      },
+      namespace_definition: (node, out) => {
+        out.take(childOf(node, "name"));
+        defineNamespace(out, node, childOf(node, "name")?.text.split("::") ?? [], true);
+      },
+      using_declaration: (node, out) => {
+        const path = out.pathOf(childOf(node, -1));
+        out.import(node, childOfType(node, "namespace") ? WILDCARD : path.at(-1), path);
+        out.skip(node);
+      },
+      alias_declaration: (node, out) =>
+        void out.define(node, childOf(node, "name"), "type", {
+          value: out.pathOf(childOf(node, "type")),
+        }),
+      class_specifier: declareType,
+      struct_specifier: declareType,
+      union_specifier: declareType,
+      enum_specifier: (node, out) => {
+        const name = childOf(node, "name");
+        if (name && childOf(node, "body")) out.define(name, name, "type", { value: [UNKNOWN] });
+      },
+      enumerator: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
+      function_definition: declare,
+      declaration: declare,
+      field_declaration: declare,
+      type_definition: declare,
+      parameter_declaration: declare,
+      optional_parameter_declaration: declare,
+      for_range_loop: declare,
+    },
+  },
+};

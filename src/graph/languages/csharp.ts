@@ -1,0 +1,192 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  DYNAMIC,
+  type Parameter,
+  type Path,
+  SELF,
+  SUPER,
+  UNSEEN,
+  WILDCARD,
+} from "../facts.ts";
+import { type Language, words } from "../language.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import type { Workspace } from "../workspace.ts";
+import { defineNamespace, NAME, namespace, outward } from "./namespaces.ts";
+
+const filesDeclaring = (name: string, workspace: Workspace): Promise<readonly string[]> =>
+  workspace.filesDeclaring(
+    name,
+    `(record +(class|struct)|class|interface|struct|enum|record) +${NAME}`,
+    "csharp",
+  );
+
+function parametersOf(list: Node | undefined): Parameter[] {
+  const plain = childrenOf(list).filter(({ type }) => type === "parameter");
+  const rest = childOf(list, "name");
+  return [
+    ...plain.map((item) => ({
+      name: childOf(item, "name")?.text ?? "",
+      optional: childOfType(item, "=") !== undefined,
+    })),
+    ...(rest ? [{ name: rest.text, takes: "rest" as const }] : []),
+  ];
+}
+
+function declareMember(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  const head = textBefore(node, name);
+  const list = childOf(node, "parameters");
+  const isConstructor = node.type === "constructor_declaration";
+  const hasCode = childOf(node, "body") !== undefined || /=>|[gs]et\s*\{/.test(node.text);
+  const isInInterface = node.parent?.parent?.type === "interface_declaration";
+  out.take(name);
+  if (isConstructor && /\bstatic\b/.test(head)) return;
+  out.define(node, isConstructor ? CONSTRUCTOR : name, list ? "function" : "variable", {
+    parameters: list && !list.text.includes("#if") ? parametersOf(list) : undefined,
+    value: out.instanceOf(childOf(node, "returns") ?? childOf(node, "type")),
+    abstract: /\babstract\b/.test(head) || (isInInterface && !hasCode),
+    overrides: /\b(override|new)\b/.test(head),
+    static: /\bstatic\b/.test(head),
+  });
+}
+
+function declareType(node: Node, out: Collector): void {
+  const head = textBefore(node, childOf(node, "name"));
+  const isInterface = node.type === "interface_declaration";
+  const supertypes = childrenOf(childOfType(node, "base_list")).flatMap((base) => {
+    const path = out.pathOf(base);
+    // Only the naming convention tells an interface from a base class that we cannot see.
+    return base.type === "argument_list"
+      ? []
+      : { path, contract: !isInterface && /^I[A-Z]/.test(path.at(-1) ?? "") };
+  });
+  const hasPrimary = childOfType(node, "parameter_list") !== undefined;
+  out.define(node, childOf(node, "name"), isInterface ? "interface" : "class", {
+    supertypes,
+    abstract: /\babstract\b/.test(head),
+    // A generator may write another part.
+    open: hasPrimary
+      ? DYNAMIC
+      : /\bpartial\b/.test(head) || /struct|record/.test(node.type)
+        ? UNSEEN
+        : undefined,
+  });
+}
+
+function declareVariables(node: Node, out: Collector): void {
+  const type = childOf(node, "type");
+  const declarators = childrenOf(node).filter((child) => child.type === "variable_declarator");
+  for (const item of declarators.length > 0 ? declarators : [node]) {
+    const name = childOf(item, "name") ?? childOf(item, "left");
+    const value =
+      type?.type === "implicit_type" && item !== node
+        ? out.pathOf(childOf(item, 1))
+        : out.instanceOf(type);
+    if (name?.type === "identifier") out.define(name, name, "variable", { value });
+    else out.bind(name ?? childOfType(item, "tuple_pattern"));
+  }
+}
+
+function declareNamespace(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  for (const part of name?.descendantsOfType("identifier") ?? []) out.take(part);
+  defineNamespace(out, node, name?.text.split(".") ?? [], childOf(node, "body") !== undefined);
+}
+
+export const csharp: Language = {
+  family: "csharp",
+  grammar: "c-sharp",
+  extensions: ["cs"],
+  importModule: async (_, { workspace }) =>
+    namespace([], (name) => filesDeclaring(name, workspace)),
+  ambient: async ({ workspace, container }) =>
+    outward(container, (name) => filesDeclaring(name, workspace)),
+  reopens: filesDeclaring,
+  homeOf: () => "csharp",
+  implicitSelf: true,
+  overloads: true,
+  builtins:
+    words(`Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct nameof value Add All Any Append
+    Concat Contains Count First Last Max Min Reverse Select Sum ToArray ToList Where`),
+  syntax: {
+    names: ["identifier"],
+    members: {
+      member_access_expression: ["expression", "name"],
+      qualified_name: ["qualifier", "name"],
+      conditional_access_expression: ["condition", -1],
+    },
+    calls: { invocation_expression: ["function", "arguments"] },
+    creations: { object_creation_expression: ["type", "arguments"] },
+    wrappers: {
+      generic_name: 0,
+      parenthesized_expression: 0,
+      nullable_type: "type",
+      member_binding_expression: "name",
+      primary_constructor_base_type: 0,
+    },
+    scopes: [
+      "block",
+      "lambda_expression",
+      "for_statement",
+      "foreach_statement",
+      "catch_clause",
+      "using_statement",
+      "accessor_declaration",
+      "arrow_expression_clause",
+      "delegate_declaration",
+      "indexer_declaration",
+      "operator_declaration",
+      "conversion_operator_declaration",
+    ],
+    argument: (node) =>
+      node.type !== "argument"
+        ? "spread"
+        : childOf(node, "name") && { keyword: childOf(node, "name")?.text ?? "" },
+    pathOf(node, out): Path | undefined {
+      if (node.type === "this" || node.type === "base")
+        return [node.type === "this" ? SELF : SUPER];
+      return node.type === "cast_expression" ? out.instanceOf(childOf(node, "type")) : undefined;
+    },
+    declarations: {
+      using_directive: (node, out) => {
+        const names = childOf(node, -1)?.text.replace("global::", "").split(".") ?? [];
+        out.import(node, childOf(node, "name")?.text ?? WILDCARD, ["@", ...names], {
+          seen: "inside",
+        });
+        out.skip(node);
+      },
+      namespace_declaration: declareNamespace,
+      file_scoped_namespace_declaration: declareNamespace,
+      class_declaration: declareType,
+      interface_declaration: declareType,
+      struct_declaration: declareType,
+      record_declaration: declareType,
+      enum_declaration: declareType,
+      delegate_declaration: (node, out) =>
+        void out.define(node, childOf(node, "name"), "type", { open: DYNAMIC }),
+      method_declaration: declareMember,
+      constructor_declaration: declareMember,
+      local_function_statement: declareMember,
+      property_declaration: declareMember,
+      event_declaration: declareMember,
+      enum_member_declaration: declareVariables,
+      variable_declaration: declareVariables,
+      parameter: declareVariables,
+      parameter_list: (node, out) => out.bind(childOf(node, "name")),
+      foreach_statement: declareVariables,
+      declaration_expression: declareVariables,
+      declaration_pattern: declareVariables,
+      catch_declaration: declareVariables,
+      implicit_parameter: (node, out) => void out.define(node, node, "variable"),
+      argument: (node, out) => out.take(childOf(node, "name")),
+      initializer_expression: (node, out) => {
+        for (const item of childrenOf(node)) {
+          const key = item.type === "assignment_expression" ? childOf(item, "left") : undefined;
+          if (key?.type === "identifier") out.refer(key, ["?", key.text]);
+        }
+      },
+    },
+  },
+};

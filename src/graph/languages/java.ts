@@ -1,0 +1,177 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  DYNAMIC,
+  type Parameter,
+  SELF,
+  SUPER,
+  type Supertype,
+  UNSEEN,
+  WILDCARD,
+} from "../facts.ts";
+import { type Language, type Module, type Origin, words } from "../language.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { nearest } from "../workspace.ts";
+import { defineNamespace, namespace } from "./namespaces.ts";
+
+/** Lombok and its like write members that the source does not show. */
+const GENERATES_MEMBERS =
+  /@(\w+\.)*(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|ToString|EqualsAndHashCode)\b/;
+
+function parametersOf(list: Node | undefined): Parameter[] {
+  return childrenOf(list).flatMap((item): Parameter[] => {
+    if (item.type === "receiver_parameter") return [];
+    const name = childOf(childOfType(item, "variable_declarator") ?? item, "name")?.text ?? "";
+    return [{ name, takes: item.type === "spread_parameter" ? "rest" : "position" }];
+  });
+}
+
+function declareMethod(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  const head = textBefore(node, name);
+  out.take(name);
+  out.define(node, node.type === "constructor_declaration" ? CONSTRUCTOR : name, "function", {
+    parameters: parametersOf(childOf(node, "parameters")),
+    value: out.instanceOf(childOf(node, "type")),
+    abstract: !childOf(node, "body") && !/\bnative\b/.test(head),
+    overrides: /@Override\b/.test(head),
+  });
+}
+
+function declareType(node: Node, out: Collector): void {
+  const isInterface = /interface|annotation/.test(node.type);
+  const listed = childrenOf(
+    childOf(childOfType(node, "super_interfaces", "extends_interfaces"), 0),
+  );
+  const supertypes: Supertype[] = [
+    ...childrenOf(childOf(node, "superclass")).map((type) => ({ path: out.pathOf(type) })),
+    ...listed.map((type) => ({ path: out.pathOf(type), contract: !isInterface })),
+  ];
+  const isImplied = /record|enum|annotation/.test(node.type);
+  out.define(node, childOf(node, "name"), isInterface ? "interface" : "class", {
+    supertypes,
+    abstract:
+      /\babstract\b/.test(childOfType(node, "modifiers")?.text ?? "") ||
+      node.type === "enum_declaration",
+    open:
+      GENERATES_MEMBERS.test(node.text) || node.type === "record_declaration"
+        ? DYNAMIC
+        : isImplied
+          ? UNSEEN
+          : undefined,
+  });
+}
+
+function declareVariables(node: Node, out: Collector): void {
+  const type = childOf(node, "type");
+  const declarators = childrenOf(node).filter((child) => child.type === "variable_declarator");
+  for (const item of declarators.length > 0 ? declarators : [node]) {
+    const name = childOf(item, "name");
+    const value =
+      type?.text === "var" && item !== node
+        ? out.pathOf(childOf(item, "value"))
+        : out.instanceOf(type);
+    if (name) out.define(name, name, "variable", { value });
+  }
+}
+
+function packageAt(container: readonly string[], { workspace, path }: Origin): Module {
+  const files = (name: string): string[] => {
+    const ending = `/${[...container, name].join("/")}.java`;
+    const all = workspace.named(`${name}.java`);
+    const inPackage = all.filter((file) => `/${file}`.endsWith(ending));
+    // Modules of one repository can each have a class of this name.
+    return inPackage.length > 0 ? nearest(inPackage, path) : [...all];
+  };
+  return {
+    ...namespace(container, files),
+    child: (name) => packageAt([...container, name], { workspace, path, container }),
+  };
+}
+
+export const java: Language = {
+  family: "java",
+  grammar: "java",
+  extensions: ["java"],
+  importModule: async (_, origin) => packageAt([], origin),
+  ambient: async (origin) => [packageAt(origin.container, origin), packageAt([], origin)],
+  homeOf: () => "java",
+  implicitSelf: true,
+  separateFunctions: true,
+  overloads: true,
+  builtins:
+    words(`equals hashCode toString getClass clone finalize wait notify notifyAll values valueOf name ordinal compareTo
+    String Object Integer Long Boolean Exception Error Record Override Thread Class Process System Math Module Package`),
+  syntax: {
+    names: ["identifier", "type_identifier"],
+    keywords: { this: SELF, super: SUPER },
+    members: {
+      method_invocation: ["object", "name"],
+      field_access: ["object", "field"],
+      scoped_type_identifier: [0, -1],
+      scoped_identifier: ["scope", "name"],
+      method_reference: [0, -1],
+    },
+    calls: { method_invocation: [null, "arguments"] },
+    creations: { object_creation_expression: ["type", "arguments"] },
+    wrappers: { generic_type: 0, parenthesized_expression: 0 },
+    pathOf(node, out): readonly string[] | undefined {
+      if (node.type === "method_reference" && node.text.endsWith("::new"))
+        return out.pathOf(childOf(node, 0));
+      return node.type === "cast_expression" ? out.instanceOf(childOf(node, "type")) : undefined;
+    },
+    scopes: [
+      "block",
+      "lambda_expression",
+      "for_statement",
+      "enhanced_for_statement",
+      "catch_clause",
+      "try_with_resources_statement",
+    ],
+    declarations: {
+      package_declaration: (node, out) => {
+        defineNamespace(out, node, childOf(node, -1)?.text.split(".") ?? [], false);
+        out.skip(node);
+      },
+      import_declaration: (node, out) => {
+        const names = childOf(node, 0)?.text.split(".") ?? [];
+        out.import(node, childOfType(node, "asterisk") ? WILDCARD : names.at(-1), ["@", ...names], {
+          seen: "inside",
+        });
+        out.skip(node);
+      },
+      class_declaration: declareType,
+      interface_declaration: declareType,
+      enum_declaration: declareType,
+      record_declaration: declareType,
+      annotation_type_declaration: declareType,
+      class_body: (node, out) => {
+        const parent = node.parent;
+        if (parent?.type !== "object_creation_expression" && parent?.type !== "enum_constant")
+          return;
+        const type = childOf(parent, "type");
+        out.define(node, `<class at ${node.startIndex}>`, "class", {
+          supertypes: type && [{ path: out.pathOf(type) }],
+        });
+      },
+      method_declaration: declareMethod,
+      constructor_declaration: declareMethod,
+      field_declaration: declareVariables,
+      constant_declaration: declareVariables,
+      local_variable_declaration: declareVariables,
+      formal_parameter: declareVariables,
+      spread_parameter: declareVariables,
+      catch_formal_parameter: declareVariables,
+      enhanced_for_statement: declareVariables,
+      resource: declareVariables,
+      enum_constant: declareVariables,
+      instanceof_expression: (node, out) => out.bind(childOf(node, "name")),
+      lambda_expression: (node, out) => {
+        if (childOf(node, "parameters")?.type !== "formal_parameters")
+          out.bind(childOf(node, "parameters"));
+      },
+      element_value_pair: (node, out) => out.take(childOf(node, "key")),
+    },
+  },
+};

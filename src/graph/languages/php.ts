@@ -1,0 +1,187 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  DYNAMIC,
+  type Parameter,
+  type Path,
+  SELF,
+  SELF_TYPE,
+  SUPER,
+  UNKNOWN,
+} from "../facts.ts";
+import { type Language, type Module, words } from "../language.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import type { Workspace } from "../workspace.ts";
+import { defineNamespace, NAME, namespace } from "./namespaces.ts";
+
+const RELATIVE: Record<string, string> = {
+  $this: SELF,
+  self: SELF_TYPE,
+  static: SELF_TYPE,
+  parent: SUPER,
+};
+
+const declaring =
+  (workspace: Workspace): Module["files"] =>
+  (name) =>
+    workspace.filesDeclaring(
+      name,
+      `^( *((abstract|final|readonly) +)*(class|interface|trait|enum)| {0,4}function) +${NAME}`,
+      "php",
+    );
+
+function declareFunction(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  const body = childOf(node, "body");
+  const parameters = childrenOf(childOf(node, "parameters")).map(
+    (item): Parameter => ({
+      name: childOf(item, "name")?.text.slice(1) ?? "",
+      optional: childOf(item, "default_value") !== undefined,
+      takes: item.type === "variadic_parameter" ? "rest" : undefined,
+    }),
+  );
+  const collectsRest =
+    parameters.some(({ takes }) => takes === "rest") || /\bfunc_get_args?\(/.test(body?.text ?? "");
+  out.take(name);
+  out.define(node, name?.text === "__construct" ? CONSTRUCTOR : name, "function", {
+    parameters: collectsRest
+      ? [...parameters, { name: "", takes: "rest" }, { name: "", takes: "keywords" }]
+      : parameters,
+    value: out.instanceOf(childOf(node, "return_type")),
+    abstract: !body,
+  });
+}
+
+function declareType(node: Node, out: Collector): void {
+  const uses = childrenOf(childOf(node, "body")).filter(({ type }) => type === "use_declaration");
+  const inherited = [...uses, childOfType(node, "base_clause")].flatMap(childrenOf);
+  const supertypes = [
+    ...inherited
+      .filter(({ type }) => type !== "use_list")
+      .map((base) => ({ path: out.pathOf(base) })),
+    ...childrenOf(childOfType(node, "class_interface_clause")).map((base) => ({
+      path: out.pathOf(base),
+      contract: true,
+    })),
+  ];
+  const name = childOf(node, "name");
+  out.define(
+    node,
+    name ?? `<class at ${node.startIndex}>`,
+    node.type === "interface_declaration" ? "interface" : "class",
+    {
+      supertypes,
+      abstract:
+        node.type === "trait_declaration" ||
+        (name !== undefined && /\babstract\b/.test(textBefore(node, name))),
+      // A trait's methods can be given other names where it is used.
+      open: inherited.some(({ type }) => type === "use_list") ? DYNAMIC : undefined,
+    },
+  );
+}
+
+function declareParameter(node: Node, out: Collector): void {
+  const name = childOf(node, "name")?.text;
+  const value = out.instanceOf(childOf(node, "type"));
+  out.define(node, name, "variable", { value });
+  if (node.type === "property_promotion_parameter")
+    out.define(node, name?.slice(1), "variable", { value, setOnSelf: true });
+}
+
+function declareUse(node: Node, out: Collector): void {
+  const prefix = childOfType(node, "namespace_name")?.text.split("\\") ?? [];
+  for (const clause of node.descendantsOfType("namespace_use_clause")) {
+    const names = [...prefix, ...(childOf(clause, 0)?.text.split("\\") ?? [])].filter(Boolean);
+    out.import(clause, childOf(clause, "alias")?.text ?? names.at(-1), ["@", ...names], {
+      seen: "inside",
+    });
+  }
+  out.skip(node);
+}
+
+export const php: Language = {
+  family: "php",
+  grammar: "php",
+  extensions: ["php"],
+  importModule: async (_, { workspace }) => namespace([], declaring(workspace)),
+  ambient: async ({ workspace, container }) =>
+    [namespace([], declaring(workspace)), namespace(container, declaring(workspace))].reverse(),
+  homeOf: () => "php",
+  separateFunctions: true,
+  hoists: true,
+  dynamic: true,
+  toleratesSurplus: true,
+  builtins: words("class cases from tryFrom count"),
+  syntax: {
+    names: ["name"],
+    members: {
+      member_call_expression: ["object", "name"],
+      nullsafe_member_call_expression: ["object", "name"],
+      member_access_expression: ["object", "name"],
+      scoped_call_expression: ["scope", "name"],
+      class_constant_access_expression: [0, 1],
+      qualified_name: ["prefix", -1],
+    },
+    calls: {
+      function_call_expression: ["function", "arguments"],
+      member_call_expression: [null, "arguments"],
+      nullsafe_member_call_expression: [null, "arguments"],
+      scoped_call_expression: [null, "arguments"],
+    },
+    wrappers: { named_type: 0, optional_type: 0, parenthesized_expression: 0 },
+    scopes: ["anonymous_function", "arrow_function"],
+    argument: (node) =>
+      node.text.startsWith("...")
+        ? "spread"
+        : childOf(node, "name") && { keyword: childOf(node, "name")?.text ?? "" },
+    pathOf(node, out): Path | undefined {
+      if (node.type === "qualified_name") return node.text.split("\\").map((step) => step || "@");
+      if (node.type === "object_creation_expression") return out.instanceOf(childOf(node, 0));
+      if (!/^(variable_name|relative_scope|name)$/.test(node.type)) return undefined;
+      return [Object.hasOwn(RELATIVE, node.text) ? (RELATIVE[node.text] ?? UNKNOWN) : node.text];
+    },
+    declarations: {
+      namespace_definition: (node, out) => {
+        for (const part of childrenOf(childOf(node, "name"))) out.take(part);
+        defineNamespace(
+          out,
+          node,
+          childOf(node, "name")?.text.split("\\") ?? [],
+          childOf(node, "body") !== undefined,
+        );
+      },
+      namespace_use_declaration: declareUse,
+      namespace_name: (node, out) => out.skip(node),
+      class_declaration: declareType,
+      interface_declaration: declareType,
+      trait_declaration: declareType,
+      enum_declaration: declareType,
+      anonymous_class: declareType,
+      function_definition: declareFunction,
+      method_declaration: declareFunction,
+      simple_parameter: declareParameter,
+      variadic_parameter: declareParameter,
+      property_promotion_parameter: declareParameter,
+      property_declaration: (node, out) => {
+        const value = out.instanceOf(childOf(node, "type"));
+        for (const item of node.descendantsOfType("property_element"))
+          out.define(item, childOf(childOf(item, 0), 0), "variable", { value });
+      },
+      const_element: (node, out) => void out.define(node, childOf(node, 0), "variable"),
+      enum_case: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
+      assignment_expression: (node, out) => {
+        const left = childOf(node, "left");
+        if (left?.type === "variable_name")
+          out.define(node, left.text, "variable", { value: out.pathOf(childOf(node, "right")) });
+      },
+      object_creation_expression: (node, out) =>
+        out.noteCreation(childOf(node, 0), childOfType(node, "arguments")),
+      argument: (node, out) => out.take(childOf(node, "name")),
+      // A variable is a use only as the start of a path.
+      variable_name: (node, out) => {
+        for (const name of childrenOf(node)) out.refer(name, [UNKNOWN, node.text]);
+      },
+    },
+  },
+};

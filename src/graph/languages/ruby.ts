@@ -1,0 +1,178 @@
+import { posix } from "node:path";
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  INSTANCE,
+  NOTHING,
+  type Parameter,
+  type Path,
+  SELF,
+  type Supertype,
+  UNKNOWN,
+} from "../facts.ts";
+import { fileModule, type Language, type Module, type Origin, words } from "../language.ts";
+import { childOf, childrenOf } from "../nodes.ts";
+import type { Workspace } from "../workspace.ts";
+import { NAME, namespace, outward } from "./namespaces.ts";
+
+const TAKES: Record<string, Parameter["takes"]> = {
+  splat_parameter: "rest",
+  hash_splat_parameter: "keywords",
+  keyword_parameter: "keyword",
+};
+
+const MOST_REOPENINGS = 8;
+
+/** A module that serves as a namespace is opened in every file. Its own code is in the one named after it. */
+function filesDeclaring(name: string, workspace: Workspace): Promise<readonly string[]> {
+  return workspace.memo(`ruby ${name}`, async () => {
+    const files = await workspace.filesDeclaring(
+      name,
+      `^ *(class|module) +(${NAME}::)*${NAME}`,
+      "ruby",
+    );
+    if (files.length <= MOST_REOPENINGS) return files;
+    const own = files.filter(
+      (path) => posix.basename(path, ".rb").replaceAll("_", "") === name.toLowerCase(),
+    );
+    return [...new Set([...own, ...files.slice(0, 1)])];
+  });
+}
+
+function declareParameters(list: Node | undefined, out: Collector): Parameter[] | undefined {
+  const items = childrenOf(list);
+  for (const item of items) out.bind(childOf(item, "name") ?? item, ["identifier"]);
+  if (items.some(({ type }) => type === "forward_parameter")) return undefined;
+  return items
+    .filter(({ type }) => type !== "block_parameter")
+    .map((item) => ({
+      name: (childOf(item, "name") ?? item).text,
+      optional: childOf(item, "value") !== undefined,
+      takes: TAKES[item.type] ?? "position",
+    }));
+}
+
+function declareMethod(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  out.take(name);
+  out.take(childOf(name, 0));
+  out.define(node, name?.text === "initialize" ? CONSTRUCTOR : name, "function", {
+    parameters: declareParameters(childOf(node, "parameters"), out),
+    static: node.type === "singleton_method",
+  });
+}
+
+function declareType(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  const mixins = childrenOf(childOf(node, "body")).filter(
+    (item) => item.type === "call" && /^(include|prepend|extend) (?!self)/.test(item.text),
+  );
+  const bases = [
+    ...mixins.flatMap((call) => childrenOf(childOf(call, "arguments"))),
+    ...childrenOf(childOf(node, "superclass")),
+  ];
+  const supertypes: Supertype[] = bases.map((base) => ({
+    path: out.pathOf(base),
+    contract: /^(Comparable|Forwardable|Singleton)$/.test(base.text),
+  }));
+  const steps = name?.text.replace(/^::/, "").split("::") ?? [];
+  out.take(childOf(name, "name") ?? name);
+  out.define(node, steps.at(-1), "class", { supertypes, owner: steps.slice(0, -1) });
+}
+
+function declareCall(node: Node, out: Collector): void {
+  const method = childOf(node, "method")?.text ?? "";
+  const [receiver, list] = [childOf(node, "receiver"), childOf(node, "arguments")];
+  const [first] = childrenOf(list);
+  if (receiver && method === "new") out.noteCreation(receiver, list);
+  if (receiver) return;
+  if (method === "require_relative" && /^["'][\w./-]+["']$/.test(first?.text ?? "")) {
+    out.import(node, undefined, [`@${first?.text.slice(1, -1)}`]);
+  }
+  for (const symbol of /^(attr_|def_|define_|delegate|alias_method)/.test(method)
+    ? childrenOf(list)
+    : []) {
+    if (symbol.type === "simple_symbol") out.define(symbol, symbol.text.slice(1), "variable");
+  }
+}
+
+async function importModule(
+  specifier: string,
+  { workspace, path }: Origin,
+): Promise<Module | "missing"> {
+  if (specifier === "") return namespace([], (name) => filesDeclaring(name, workspace));
+  const file = posix.join(posix.dirname(path), specifier.replace(/(\.rb)?$/, ".rb"));
+  return workspace.has(file) ? fileModule(file) : "missing";
+}
+
+export const ruby: Language = {
+  family: "ruby",
+  grammar: "ruby",
+  extensions: ["rb", "rake"],
+  importModule,
+  ambient: async ({ workspace }) => outward([], (name) => filesDeclaring(name, workspace)),
+  reopens: filesDeclaring,
+  homeOf: () => "ruby",
+  implicitSelf: true,
+  hoists: true,
+  dynamic: true,
+  keywordsAsMap: true,
+  builtins:
+    words(`class clone display dup each eql? format freeze hash inspect is_a? lambda load loop method name nil? open p
+    print puts raise require respond_to? send sleep system tap test then to_a to_h to_s warn`),
+  syntax: {
+    names: ["identifier", "constant"],
+    keywords: { self: SELF, nil: NOTHING },
+    members: { call: ["receiver", "method"], scope_resolution: ["scope", "name"] },
+    calls: { call: [null, "arguments"] },
+    wrappers: { parenthesized_statements: -1 },
+    scopes: ["block", "do_block", "lambda"],
+    bareCalls: "identifier",
+    argument(node): ReturnType<NonNullable<Language["syntax"]["argument"]>> {
+      if (node.type === "block_argument") return "ignored";
+      if (node.type !== "pair") return /splat|forward/.test(node.type) ? "spread" : undefined;
+      const key = childOf(node, "key");
+      return /symbol$/.test(key?.type ?? "")
+        ? { keyword: key?.text.replace(":", "") ?? "" }
+        : "spread";
+    },
+    pathOf(node, out): Path | undefined {
+      if (node.type === "instance_variable") return [SELF, node.text];
+      if (node.type === "scope_resolution" && !childOf(node, "scope"))
+        return ["@", node.text.slice(2)];
+      const isCreation = node.type === "call" && childOf(node, "method")?.text === "new";
+      return isCreation ? [...out.pathOf(childOf(node, "receiver")), INSTANCE] : undefined;
+    },
+    declarations: {
+      class: declareType,
+      module: declareType,
+      method: declareMethod,
+      singleton_method: declareMethod,
+      call: declareCall,
+      alias: (node, out) => {
+        out.define(node, childOf(node, "name")?.text.replace(":", ""), "variable");
+        out.skip(node);
+      },
+      block_parameters: (node, out) => void declareParameters(node, out),
+      lambda_parameters: (node, out) => void declareParameters(node, out),
+      exception_variable: (node, out) => out.bind(node),
+      for: (node, out) => out.bind(childOf(node, "pattern")),
+      operator_assignment: (node, out) => {
+        if (childOf(node, "left")?.type === "identifier") out.bind(childOf(node, "left"));
+      },
+      assignment: (node, out) => {
+        const left = childOf(node, "left");
+        const value = out.pathOf(childOf(node, "right"));
+        if (left?.type === "left_assignment_list") out.bind(left, ["identifier"]);
+        else if (left?.type === "call") out.refer(childOf(left, "method") ?? left, [UNKNOWN]);
+        else if (left && /^(identifier|constant|instance_variable)$/.test(left.type)) {
+          out.define(node, left, "variable", {
+            value,
+            setOnSelf: left.type === "instance_variable",
+          });
+        }
+      },
+    },
+  },
+};

@@ -1,0 +1,71 @@
+import type { Chunk } from "../language.ts";
+
+const TOKEN =
+  /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|[`{}()/]|\n(?=(?:export|import|const|let|var|function|async|class|abstract|interface|type|enum|namespace|declare|module|exports|describe|test|it)\b)/g;
+const TEMPLATE_TEXT = /(?:[^`\\$]+|\\[\s\S]|\$(?!\{))*(`|\$\{)?/y;
+const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
+const BEFORE_REGEX = /(?:[(,=:[!&|?{;+*%~^-]|=>|\breturn|\bcase|^)\s*$/;
+/** After one of these, or a decorator, the next line goes on with the same statement. */
+const UNFINISHED =
+  /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$|^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
+const DECLARES =
+  /^(?:export )?(?:declare )?(?:async |abstract )?(?:const enum|const|function\*?|class|interface|type|enum|namespace) ([\w$]+)/;
+const ALWAYS = /^export (?:type )?(?:\*|=|default\b)|\bexports\b/;
+
+/**
+ * Cuts a file between its top-level statements, and takes its comments out. The grammar stumbles
+ * on much real TypeScript; this way an error costs one declaration, and most are never parsed.
+ */
+export function splitStatements(text: string): Chunk[] {
+  const chunks: Chunk[] = [];
+  const open: string[] = [];
+  let [code, copied, line] = ["", 0, 1];
+  const finish = (end: number): void => {
+    code += text.slice(copied, end);
+    chunks.push(describe(code, line));
+    line += countLines(code);
+    [code, copied] = ["", end];
+  };
+  const skip = (pattern: RegExp, from: number): RegExpExecArray | null => {
+    pattern.lastIndex = from;
+    const match = pattern.exec(text);
+    if (match) TOKEN.lastIndex = pattern.lastIndex;
+    return match;
+  };
+
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const { 0: token, index } = match;
+    if (token === "{" || token === "(") open.push(token);
+    else if (token === "`" || ((token === "}" || token === ")") && open.pop() === "${")) {
+      if (skip(TEMPLATE_TEXT, index + 1)?.[1] === "${") open.push("${");
+    } else if (token === "/") {
+      if (BEFORE_REGEX.test(text.slice(Math.max(0, index - 12), index))) skip(REGEX_LITERAL, index);
+    } else if (token.startsWith("/")) {
+      code += text.slice(copied, index) + ("\n".repeat(countLines(token)) || " ");
+      copied = index + token.length;
+    } else if (token === "\n" && open.length === 0) {
+      if (!UNFINISHED.test((code + text.slice(copied, index)).trimEnd().slice(-400)))
+        finish(index + 1);
+    }
+  }
+  finish(text.length);
+  // Brackets that do not close mean that this reading went wrong, as it can in JSX text.
+  return open.length === 0 ? chunks : [{ firstLine: 1, code: text, always: true }];
+}
+
+function describe(code: string, firstLine: number): Chunk {
+  // `const a = 1, b = 2` declares more than its first words tell, and so may what follows it.
+  const mayDeclareMore =
+    /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|function) /.test(
+      code,
+    );
+  const declares = mayDeclareMore ? undefined : DECLARES.exec(code)?.[1];
+  return { firstLine, code, declares, always: ALWAYS.test(code.trimStart()) };
+}
+
+function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}

@@ -1,0 +1,97 @@
+// Imports and exports, of ES modules and of CommonJS.
+
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import { DYNAMIC, type Path, SELF, WILDCARD } from "../facts.ts";
+import { childOf, childOfType, childrenOf, unquoted } from "../nodes.ts";
+
+const INSIDE = { seen: "inside" } as const;
+const OUTSIDE = { seen: "outside" } as const;
+
+/** The module that `require("x")` or `await import("x")` gives. */
+export function requiredModule(node: Node): Path | undefined {
+  const call = node.type === "await_expression" ? childOf(node, 0) : node;
+  if (call?.type !== "call_expression") return undefined;
+  const loads = childOf(call, "function")?.text === (call === node ? "require" : "import");
+  const argument = loads ? childOf(childOf(call, "arguments"), 0) : undefined;
+  return argument?.type === "string" ? [`@${unquoted(argument)}`] : undefined;
+}
+
+export function declareImport(node: Node, out: Collector): void {
+  const required = childOfType(node, "import_require_clause");
+  const module = `@${unquoted(childOf(required ?? node, "source"))}`;
+  out.import(node, childOf(required, 0)?.text, [module], INSIDE);
+  for (const part of childrenOf(childOfType(node, "import_clause"))) {
+    if (part.type === "identifier") out.import(part, part.text, [module, "default"], INSIDE);
+    if (part.type === "namespace_import")
+      out.import(part, childOf(part, 0)?.text, [module], INSIDE);
+    for (const item of part.type === "named_imports" ? childrenOf(part) : []) {
+      out.import(item, aliasOf(item), [module, plain(childOf(item, "name"))], INSIDE);
+    }
+  }
+  out.skip(node);
+}
+
+export function declareExport(node: Node, out: Collector): void {
+  const source = childOf(node, "source");
+  const module = source ? [`@${unquoted(source)}`] : [];
+  const clause = childOfType(node, "export_clause", "namespace_export", "*");
+  if (clause?.type === "export_clause") {
+    for (const item of childrenOf(clause))
+      out.import(item, aliasOf(item), [...module, plain(childOf(item, "name"))], OUTSIDE);
+  } else if (clause) {
+    out.import(clause, clause.type === "*" ? WILDCARD : plain(childOf(clause, 0)), module, OUTSIDE);
+  } else if (childOfType(node, "default")) {
+    const value = childOf(node, "value");
+    const name =
+      childOf(childOf(node, "declaration"), "name") ??
+      (value?.type === "identifier" ? value : undefined);
+    if (name) out.define(name, "default", "import", { value: [name.text], ...OUTSIDE });
+    else out.define(node, "default", "variable", OUTSIDE);
+  } else if (childOfType(node, "=")) {
+    out.markOpen(DYNAMIC);
+  }
+  if (clause) out.skip(node);
+}
+
+/** `this.x = …`, `exports.x = …` and `module.exports = …` */
+export function declareAssignment(node: Node, out: Collector): void {
+  const [left, right] = [childOf(node, "left"), childOf(node, "right")];
+  if (left?.type !== "member_expression" || !right) return;
+  const [object, name] = [childOf(left, "object"), childOf(left, "property")];
+  const exportAs = (at: Node, exported: string | undefined, value: Node | undefined): void => {
+    const isName = value && /^(identifier|shorthand_property_identifier)$/.test(value.type);
+    out.define(at, exported, isName ? "import" : "variable", {
+      value: isName ? [value.text] : undefined,
+      ...OUTSIDE,
+    });
+  };
+  if (out.pathOf(object)[0] === SELF && object?.type === "this") {
+    out.define(node, name?.text, "variable", { setOnSelf: true, value: out.pathOf(right) });
+  } else if (/^(module\.)?exports$/.test(object?.text ?? "")) {
+    exportAs(node, name?.text, right);
+  } else if (left.text === "module.exports") {
+    const entries = right.type === "object" ? childrenOf(right) : [];
+    const isPlain =
+      right.type === "object" && !entries.some((entry) => /^(\.\.\.|\[)/.test(entry.text));
+    if (!isPlain) out.markOpen(DYNAMIC);
+    for (const entry of entries) {
+      const key = childOf(entry, "key") ?? childOf(entry, "name") ?? entry;
+      exportAs(entry, plain(key), childOf(entry, "value") ?? entry);
+    }
+  }
+}
+
+/** Any other use of `exports`, or an assignment inside a function, may export anything. */
+export function markDynamicExports(out: Collector): void {
+  const unexplained = out.code.replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "");
+  if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,)]/.test(unexplained)) out.markOpen(DYNAMIC);
+}
+
+function aliasOf(item: Node): string {
+  return plain(childOf(item, "alias") ?? childOf(item, "name"));
+}
+
+function plain(name: Node | undefined): string {
+  return name?.type === "string" ? unquoted(name) : (name?.text ?? "");
+}

@@ -1,0 +1,147 @@
+import { posix } from "node:path";
+import { parse } from "jsonc-parser";
+import { isRecord } from "../../core/collections.ts";
+import { fileModule, type Module, type Origin } from "../language.ts";
+import { nearest, type Workspace } from "../workspace.ts";
+
+type Json = Record<string, unknown>;
+
+const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts"];
+const UNTYPED = [".js", ".jsx", ".mjs", ".cjs"];
+const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|dts|src)\/)?/;
+
+/** Resolves a relative path, then tsconfig's `paths` and `baseUrl`, then the workspace's packages. */
+export async function importScript(
+  specifier: string,
+  origin: Origin,
+): Promise<Module | "missing" | undefined> {
+  const { workspace, path } = origin;
+  const find = (bases: string[]): string | undefined =>
+    bases.map((base) => findFile(origin, base)).find(Boolean);
+  // A query asks a bundler for something else than the module.
+  if (/[?!]/.test(specifier)) return undefined;
+  if (/^\.\.?(\/|$)/.test(specifier)) {
+    const found = find([posix.join(posix.dirname(path), specifier)]);
+    return found ? fileModule(found) : "missing";
+  }
+  const config = workspace.above(path, "tsconfig.json") ?? workspace.above(path, "jsconfig.json");
+  const options = config ? await compilerOptions(workspace, config) : {};
+  const aliased = options.paths
+    ? substitute(options.paths, specifier).map((target) =>
+        posix.join(options.baseUrl ?? options.pathsFrom ?? "", target),
+      )
+    : [];
+  const fromBase = options.baseUrl === undefined ? [] : [posix.join(options.baseUrl, specifier)];
+  const found = find([...aliased, ...fromBase]) ?? find(await packageTargets(specifier, origin));
+  if (found) return fileModule(found);
+  return aliased.length > 0 && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
+}
+
+function findFile({ workspace, path: importer }: Origin, base: string): string | undefined {
+  const endings = /\.[cm]?tsx?$/.test(importer) ? [...TYPED, ...UNTYPED] : [...UNTYPED, ...TYPED];
+  const folder = base.replace(/\/$/, "");
+  const stem = folder.replace(/\.(d\.[cm]?ts|[cm]?jsx?)$/, "");
+  const candidates = [
+    ...(stem === folder || /\.[cm]js$/.test(folder) ? [folder] : []),
+    ...endings.map((ending) => stem + ending),
+    `${folder}.json`,
+    ...endings.map((ending) => posix.join(folder, `index${ending}`)),
+  ];
+  return candidates.find((candidate) => workspace.has(candidate));
+}
+
+interface CompilerOptions {
+  baseUrl?: string;
+  paths?: Json;
+  pathsFrom?: string;
+}
+
+async function compilerOptions(
+  workspace: Workspace,
+  path: string,
+  depth = 0,
+): Promise<CompilerOptions> {
+  const config = await readJson(workspace, path);
+  const folder = posix.dirname(path);
+  const options: CompilerOptions = {};
+  // A solution file keeps the real settings in the files that it refers to.
+  const referenced = [config.references]
+    .flat()
+    .map((item) => (isRecord(item) ? item.path : undefined));
+  const siblings = referenced.filter((name) => /^(\.\/)?tsconfig[^/]*$/.test(String(name)));
+  for (const parent of depth < 5 ? [...siblings, config.extends].flat() : []) {
+    if (typeof parent !== "string") continue;
+    Object.assign(
+      options,
+      await compilerOptions(
+        workspace,
+        posix.join(folder, parent.replace(/(\.json)?$/, ".json")),
+        depth + 1,
+      ),
+    );
+  }
+  const own = isRecord(config.compilerOptions) ? config.compilerOptions : {};
+  if (typeof own.baseUrl === "string") options.baseUrl = posix.join(folder, own.baseUrl);
+  if (isRecord(own.paths)) Object.assign(options, { paths: own.paths, pathsFrom: folder });
+  return options;
+}
+
+/** Where a package of this repository keeps the module. Its built files are traced to `src/`. */
+async function packageTargets(specifier: string, { workspace, path }: Origin): Promise<string[]> {
+  const [, name, rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+  const named: string[] = [];
+  for (const manifest of workspace.named("package.json")) {
+    if ((await readJson(workspace, manifest)).name === name && !manifest.includes("node_modules/"))
+      named.push(manifest);
+  }
+  const isPrivate = specifier.startsWith("#");
+  const manifest = isPrivate ? workspace.above(path, "package.json") : nearest(named, path)[0];
+  if (!manifest) return [];
+  const json = await readJson(workspace, manifest);
+  const { exports } = json;
+  const isMap = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
+  const targets = isPrivate
+    ? substitute(isRecord(json.imports) ? json.imports : {}, specifier)
+    : [
+        ...substitute(isMap ? exports : { ".": exports }, `.${rest}`),
+        ...(rest
+          ? [`.${rest}`, `src${rest}`]
+          : [...leaves([json.types, json.module, json.main]), "src", "."]),
+      ];
+  const folder = posix.dirname(manifest);
+  return targets.flatMap((target) =>
+    [target.replace(BUILD_FOLDER, "src/"), target].map((place) => posix.join(folder, place)),
+  );
+}
+
+/** The targets of the most specific key that matches, where a key may hold one `*`. */
+function substitute(map: Json, specifier: string): string[] {
+  const matches = Object.keys(map).flatMap((key) => {
+    const [prefix = "", suffix] = key.split("*");
+    const fits =
+      suffix === undefined
+        ? key === specifier
+        : specifier.startsWith(prefix) && specifier.endsWith(suffix);
+    return fits
+      ? {
+          key,
+          prefix,
+          star: specifier.slice(prefix.length, specifier.length - (suffix?.length ?? 0)),
+        }
+      : [];
+  });
+  const [best] = matches.sort((a, b) => b.prefix.length - a.prefix.length);
+  return best ? leaves(map[best.key]).map((target) => target.replace("*", () => best.star)) : [];
+}
+
+function leaves(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leaves) : [];
+}
+
+function readJson(workspace: Workspace, path: string): Promise<Json> {
+  return workspace.memo(`json ${path}`, async () => {
+    const value: unknown = parse((await workspace.text(path)) ?? "");
+    return isRecord(value) ? value : {};
+  });
+}

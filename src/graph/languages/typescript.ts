@@ -1,0 +1,324 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import {
+  CONSTRUCTOR,
+  type DefinitionKind,
+  DYNAMIC,
+  NOTHING,
+  type Parameter,
+  SELF,
+  SUPER,
+  type Supertype,
+  type Traits,
+} from "../facts.ts";
+import { type Language, type Syntax, words } from "../language.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { splitStatements } from "./typescript-chunks.ts";
+import {
+  declareAssignment,
+  declareExport,
+  declareImport,
+  markDynamicExports,
+  requiredModule,
+} from "./typescript-exports.ts";
+import { importScript } from "./typescript-modules.ts";
+
+const PATTERN_NAMES = ["identifier", "shorthand_property_identifier_pattern"];
+const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
+
+/** A declaration without `export` before it is seen only in its own file. */
+function visibility(node: Node, out: Collector): Traits {
+  const before = out.code.slice(Math.max(0, node.startIndex - 40), node.startIndex);
+  const isExported =
+    /\bexport\s+(declare\s+)?$/.test(before) ||
+    /^@[\s\S]*?\bexport\s/.test(node.text.slice(0, 2000));
+  return isExported ? {} : { seen: "inside" };
+}
+
+function callable(node: Node, out: Collector, typed: boolean): Traits {
+  const body = childOf(node, "body")?.text ?? "";
+  const single = childOf(node, "parameter");
+  const items = single ? [single] : childrenOf(childOf(node, "parameters"));
+  const parameters = items.flatMap((item): Parameter[] => {
+    const name = (childOf(item, "pattern") ?? item).text;
+    if (name === "this") return [];
+    if (name.startsWith("...")) return [{ name, takes: "rest" }];
+    const isMarked = item.type === "optional_parameter" || childOf(item, "value") !== undefined;
+    const optional =
+      isMarked ||
+      (typed
+        ? /\bvoid\s*(\||$)/.test(childOf(item, "type")?.text.replace(/=>.*/s, "") ?? "")
+        : !isNeeded(name, body));
+    return [{ name: /^[{[]/.test(name) ? "{…}" : name, optional, takes: "position" }];
+  });
+  const isDecorated = node.previousNamedSibling?.type === "decorator";
+  const isPlain = !/\barguments\b/.test(body) && !isDecorated;
+  return {
+    parameters: isPlain ? parameters : undefined,
+    value: out.instanceOf(childOf(node, "return_type")),
+  };
+}
+
+/** JavaScript marks no parameter as optional. One is needed if each use of it would fail without. */
+function isNeeded(name: string, body: string): boolean {
+  if (/^[{[]/.test(name)) return true;
+  const uses = [
+    ...body.matchAll(
+      new RegExp(`(.{0,3})(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])(.{0,3})`, "g"),
+    ),
+  ];
+  return (
+    uses.length > 0 &&
+    uses.every(
+      ([, before = "", after = ""]) =>
+        /^[.[(]|^ [-+*/] /.test(after) || /[-+*/] $|^of $|\$\{$/.test(before),
+    )
+  );
+}
+
+function declareClass(node: Node, out: Collector): void {
+  const supertypes = childrenOf(childOfType(node, "class_heritage")).flatMap(
+    (clause): Supertype[] =>
+      clause.type === "extends_clause"
+        ? [{ path: out.pathOf(childOf(clause, "value")) }]
+        : childrenOf(clause).map((type) => ({ path: out.pathOf(type), contract: true })),
+  );
+  const name = childOf(node, "name") ?? `<class at ${node.startIndex}>`;
+  const hasIndex = childOfType(childOf(node, "body"), "index_signature");
+  const isDynamic =
+    hasIndex ||
+    /Object\.(assign|defineProperty)\(this\b|\bthis\[[^\]]+\] =[^=]|new Proxy\(/.test(node.text);
+  const abstract = node.type === "abstract_class_declaration";
+  out.define(node, name, "class", {
+    supertypes,
+    abstract,
+    open: isDynamic ? DYNAMIC : undefined,
+    ...visibility(node, out),
+  });
+}
+
+function syntaxOf(typed: boolean): Syntax {
+  const named =
+    (kind: DefinitionKind, traits?: (node: Node, out: Collector) => Traits) =>
+    (node: Node, out: Collector): void => {
+      out.define(node, childOf(node, "name"), kind, {
+        ...visibility(node, out),
+        ...traits?.(node, out),
+      });
+    };
+  const rebindSelf = (node: Node, out: Collector): void => {
+    out.define(childOf(node, "parameters") ?? node, SELF, "variable");
+  };
+  const declareFunction = (node: Node, out: Collector): void => {
+    named("function", () => callable(node, out, typed))(node, out);
+    rebindSelf(node, out);
+  };
+  const declareMember = (node: Node, out: Collector): void => {
+    const name = childOf(node, "name");
+    const value = childOf(node, "value");
+    const head = textBefore(node, name);
+    const isMethod = /method/.test(node.type) && !/\b[gs]et\s+$/.test(head);
+    const func = isMethod
+      ? node
+      : value && FUNCTION_VALUE.test(value.type) && !childOf(node, "type")
+        ? value
+        : undefined;
+    const isSignature =
+      /abstract/.test(head) ||
+      (/_signature$/.test(node.type) && node.parent?.type !== "class_body");
+    const held =
+      out.instanceOf(childOf(node, "type") ?? childOf(node, "return_type")) ?? out.pathOf(value);
+    out.take(name);
+    out.define(
+      node,
+      name?.text === "constructor" ? CONSTRUCTOR : name,
+      func ? "function" : "variable",
+      {
+        ...(func ? callable(func, out, typed) : { value: held }),
+        abstract: isSignature && !childOfType(node, "?"),
+        static: /\bstatic\b/.test(head),
+      },
+    );
+  };
+  const declareVariables = (node: Node, out: Collector): void => {
+    const seen = visibility(node, out);
+    for (const item of childrenOf(node)) {
+      const [name, value, type] = [
+        childOf(item, "name"),
+        childOf(item, "value"),
+        childOf(item, "type"),
+      ];
+      const path = out.pathOf(value);
+      const kind = path[0]?.startsWith("@") && !path.includes("()") ? "import" : "variable";
+      if (name?.type !== "identifier") {
+        for (const bound of name?.descendantsOfType(PATTERN_NAMES) ?? []) {
+          const entry = bound.type === "identifier" ? bound.parent : bound;
+          const key =
+            entry?.parent?.id === name?.id &&
+            name?.type === "object_pattern" &&
+            (childOf(entry, "key") ?? entry);
+          const source = key && /identifier/.test(key.type) ? [...path, key.text] : undefined;
+          if (source && kind === "import") out.import(bound, bound.text, source, seen);
+          else out.define(bound, bound.text, "variable", seen);
+          if (source && kind !== "import") out.refer(bound, source);
+          out.take(bound);
+        }
+      } else if (kind === "import") {
+        out.take(name);
+        out.import(name, name.text, path, seen);
+      } else if (value && FUNCTION_VALUE.test(value.type)) {
+        out.define(item, name, "function", { ...(!type && callable(value, out, typed)), ...seen });
+      } else {
+        out.define(item, name, "variable", { value: out.instanceOf(type) ?? path, ...seen });
+      }
+    }
+  };
+  const declareParameter = (node: Node, out: Collector): void => {
+    const pattern = childOf(node, "pattern");
+    const value = out.instanceOf(childOf(node, "type"));
+    if (pattern?.type !== "identifier") {
+      out.bind(pattern, PATTERN_NAMES);
+      return;
+    }
+    out.define(node, pattern, "variable", { value });
+    if (childOfType(node, "accessibility_modifier", "readonly"))
+      out.define(node, pattern, "variable", { value, setOnSelf: true });
+  };
+  const declareNamespace = (node: Node, out: Collector): void => {
+    out.notScope(childOf(node, "body"));
+    named("module")(node, out);
+  };
+
+  return {
+    names: ["identifier", "type_identifier", "shorthand_property_identifier"],
+    keywords: { null: NOTHING, undefined: NOTHING, this: SELF, this_type: SELF, super: SUPER },
+    members: {
+      member_expression: ["object", "property"],
+      nested_type_identifier: ["module", "name"],
+      nested_identifier: [0, -1],
+    },
+    calls: { call_expression: ["function", "arguments"] },
+    creations: { new_expression: ["constructor", "arguments"] },
+    wrappers: {
+      parenthesized_expression: 0,
+      await_expression: 0,
+      non_null_expression: 0,
+      type_annotation: 0,
+      generic_type: "name",
+    },
+    pointers: ["Promise", "Readonly"],
+    scopes: [
+      ...[
+        "statement_block",
+        "arrow_function",
+        "function_expression",
+        "generator_function",
+        "catch_clause",
+      ],
+      ...["for_statement", "for_in_statement", "function_type", "constructor_type", "object_type"],
+      ...[
+        "call_signature",
+        "construct_signature",
+        "method_signature",
+        "method_definition",
+        "switch_body",
+      ],
+    ],
+    argument: (node) => (node.type === "spread_element" ? "spread" : undefined),
+    adjustArguments: (read, list) => ({
+      ...read,
+      spread: read.spread || list.type === "template_string",
+    }),
+    pathOf(node, out): readonly string[] | undefined {
+      if (node.type !== "union_type") return requiredModule(node);
+      const [only, ...rest] = childrenOf(node).filter(
+        ({ text }) => !/^(null|undefined)$/.test(text),
+      );
+      return rest.length === 0 ? out.pathOf(only) : undefined;
+    },
+    declarations: {
+      program: (_, out) => markDynamicExports(out),
+      import_statement: declareImport,
+      export_statement: declareExport,
+      assignment_expression: declareAssignment,
+      function_declaration: declareFunction,
+      generator_function_declaration: declareFunction,
+      function_signature: declareFunction,
+      function_expression: (node, out) => {
+        out.bind(childOf(node, "name"));
+        rebindSelf(node, out);
+      },
+      class: declareClass,
+      class_declaration: declareClass,
+      abstract_class_declaration: declareClass,
+      interface_declaration: named("interface", (node, out) => ({
+        supertypes: childrenOf(childOfType(node, "extends_type_clause")).map((type) => ({
+          path: out.pathOf(type),
+        })),
+      })),
+      type_alias_declaration: named("type", (node, out) => ({
+        value: out.pathOf(childOf(node, "value")),
+      })),
+      enum_declaration: named("type", () => ({ open: DYNAMIC })),
+      internal_module: declareNamespace,
+      module: declareNamespace,
+      // In an object with methods, `this` is that object.
+      object: (node, out) => {
+        if (childOfType(node, "method_definition"))
+          out.define(node, `<object at ${node.startIndex}>`, "class", {
+            open: DYNAMIC,
+            seen: "inside",
+          });
+      },
+      method_definition: declareMember,
+      method_signature: declareMember,
+      abstract_method_signature: declareMember,
+      public_field_definition: declareMember,
+      property_signature: declareMember,
+      lexical_declaration: declareVariables,
+      variable_declaration: declareVariables,
+      required_parameter: declareParameter,
+      optional_parameter: declareParameter,
+      arrow_function: (node, out) => out.bind(childOf(node, "parameter")),
+      catch_clause: (node, out) => out.bind(childOf(node, "parameter"), PATTERN_NAMES),
+      for_in_statement: (node, out) => out.bind(childOf(node, "left"), PATTERN_NAMES),
+    },
+  };
+}
+
+const shared = {
+  family: "script",
+  split: splitStatements,
+  importModule: importScript,
+  hoists: true,
+  builtins: new Set([
+    ...Object.getOwnPropertyNames(Object.prototype),
+    ...words(`Array Boolean Buffer Date Error Function Iterator JSON Map Math Number Object Promise Proxy Reflect RegExp Set
+      String Symbol URL URLSearchParams WeakMap WeakRef WeakSet AbortController AbortSignal Blob CustomEvent Event EventTarget
+      File FormData Headers Request Response ReadableStream WritableStream TextDecoder TextEncoder WebSocket atob btoa console
+      crypto escape unescape fetch isFinite isNaN navigator parseFloat parseInt performance process queueMicrotask
+      requestAnimationFrame setImmediate setInterval setTimeout clearInterval clearTimeout structuredClone window document location history name event open close top status stop focus find print self require
+      describe it test expect Node Element Text Comment Range Selection Window Document Location Image Option Worker
+      Record Partial Required Readonly Pick Omit Exclude Extract NonNullable Awaited ReturnType Parameters call apply bind then catch finally`),
+  ]),
+};
+
+export const typescript: Language = {
+  ...shared,
+  grammar: "typescript",
+  extensions: ["ts", "mts", "cts"],
+  syntax: syntaxOf(true),
+};
+
+export const tsx: Language = { ...typescript, grammar: "tsx", extensions: ["tsx"] };
+
+/** The TSX grammar reads JavaScript too, so that one description serves all three. */
+export const javascript: Language = {
+  ...shared,
+  grammar: "tsx",
+  extensions: ["js", "jsx", "mjs", "cjs"],
+  syntax: syntaxOf(false),
+  dynamic: true,
+  toleratesSurplus: true,
+  toleratesShortfall: true,
+};

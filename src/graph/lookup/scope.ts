@@ -1,0 +1,147 @@
+import {
+  CLOSED,
+  type Definition,
+  DYNAMIC,
+  INSTANCE,
+  isType,
+  SELF,
+  WILDCARD,
+  widest,
+} from "../facts.ts";
+import { fileModule, type Module } from "../language.ts";
+import type { Resolver } from "../resolver.ts";
+import { definitionsIn, type Sym } from "../source-file.ts";
+import {
+  enclosing,
+  type Missing,
+  NOT_KNOWN,
+  type Place,
+  sameNames,
+  serves,
+  type Value,
+  type Want,
+} from "../value.ts";
+import { memberOfModule } from "./module.ts";
+import { extendedBy, memberOfType } from "./type.ts";
+
+/** Looks a bare name up from the inside out: locals, classes, the file, then what needs no import. */
+export async function lookUpName(
+  resolver: Resolver,
+  name: string,
+  place: Place,
+  want: Want,
+): Promise<Value> {
+  const { file } = place;
+  const { language } = file;
+  const locals = localsAt(resolver, name, place).filter(
+    ({ definition }) =>
+      serves(definition, want, language) &&
+      !(want === "call" && language.overloads && language.separateFunctions),
+  );
+  if (locals.length > 0) return resolver.valueOf(locals, want);
+
+  const missing: Missing = { kind: "missing", open: CLOSED, searched: [], within: "scope" };
+  // A wildcard inside a function may bring in anything.
+  if (localsAt(resolver, WILDCARD, place).length > 0) missing.open = DYNAMIC;
+  for await (const value of outerScopes(resolver, name, place, want)) {
+    if (value.kind === "symbols" && missing.open === DYNAMIC) return { ...value, open: DYNAMIC };
+    if (value.kind !== "missing") return value;
+    missing.open = widest(missing.open, value.open);
+    missing.searched.push(...value.searched);
+    // A first name that is not declared may begin a path from the root namespace.
+    missing.namespace = value.namespace ?? missing.namespace;
+  }
+  return language.builtins.has(name) ? NOT_KNOWN : missing;
+}
+
+async function* outerScopes(
+  resolver: Resolver,
+  name: string,
+  place: Place,
+  want: Want,
+): AsyncGenerator<Value> {
+  const { file } = place;
+  const { language } = file;
+  for (const definition of language.implicitSelf ? enclosing(place) : []) {
+    if (resolver.isFollowing(definition) && isType(definition)) continue;
+    const type = await typeAround(resolver, definition, place);
+    if (type.length > 0) yield await memberOfType(resolver, type, name, want);
+  }
+  const origin = resolver.originOf(place);
+  for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= 0; depth--) {
+    const module: Module = fileModule(file.path, origin.container.slice(0, depth));
+    const value = await memberOfModule(resolver, module, name, want, "inside");
+    const [first] = value.kind === "symbols" && language.reopens ? value.symbols : [];
+    yield first && isType(first.definition)
+      ? { kind: "symbols", symbols: await partsOf(resolver, first) }
+      : value;
+  }
+  for (const module of (await language.ambient?.(origin)) ?? []) {
+    yield await memberOfModule(resolver, module, name, want);
+  }
+}
+
+/** The innermost declarations of the name that are seen at the place. */
+function localsAt(resolver: Resolver, name: string, place: Place): Sym[] {
+  const { file, facts, offset } = place;
+  const { hoists } = file.language;
+  const seen = definitionsIn(facts, name).filter((definition) => {
+    const { scope, span, kind } = definition;
+    if (!scope || offset < scope[0] || offset >= scope[1]) return false;
+    return kind === "import"
+      ? !resolver.isFollowing(definition)
+      : hoists || kind !== "variable" || span[1] <= offset;
+  });
+  const innermost = Math.max(...seen.map(({ scope }) => scope?.[0] ?? 0));
+  const own = seen.filter(({ scope }) => scope?.[0] === innermost);
+  return (hoists ? own : own.slice(-1)).map((definition) => ({ file, facts, definition }));
+}
+
+/** The type that `this` means at a place. Empty if there is none. */
+export async function selfAt(resolver: Resolver, place: Place): Promise<Sym[]> {
+  const [rebound] = localsAt(resolver, SELF, place);
+  for (const definition of enclosing(place)) {
+    if (rebound && (rebound.definition.scope?.[0] ?? 0) > definition.span[0]) return [];
+    const type = await typeAround(resolver, definition, place);
+    if (type.length > 0 || definition.kind === "extension") return type;
+  }
+  return [];
+}
+
+/** All parts of the type whose members are written in this definition. */
+async function typeAround(
+  resolver: Resolver,
+  definition: Definition,
+  place: Place,
+): Promise<Sym[]> {
+  const { file, facts } = place;
+  const symbol = { file, facts, definition };
+  if (definition.kind === "extension") return extendedBy(resolver, symbol);
+  if (definition.kind === "function" && definition.owner && !resolver.isFollowing(definition)) {
+    const outside = { ...place, offset: definition.span[0] };
+    const owner = await resolver
+      .into(definition)
+      .evaluate([...definition.owner, INSTANCE], outside);
+    return owner.kind === "symbols" ? owner.symbols : [];
+  }
+  if (definition.kind !== "class" && definition.kind !== "interface") return [];
+  return definition.scope ? [symbol] : partsOf(resolver, symbol);
+}
+
+/** A class may be merged with an interface of its name, or be continued in other files. */
+export async function partsOf(resolver: Resolver, symbol: Sym): Promise<Sym[]> {
+  const { file, definition } = symbol;
+  const { name, container } = definition;
+  const paths = (await file.language.reopens?.(name, resolver.workspace)) ?? [];
+  const files = new Set([
+    file,
+    ...(await Promise.all(paths.map((path) => resolver.workspace.file(path)))),
+  ]);
+  const found = await Promise.all(
+    [...files].map((other) => other?.declared(name, container[0]) ?? []),
+  );
+  const others = found
+    .flat()
+    .filter((part) => part.definition !== definition && isType(part.definition));
+  return [symbol, ...others.filter((part) => sameNames(part.definition.container, container))];
+}

@@ -1,0 +1,25 @@
+import type { Node } from "web-tree-sitter";
+import type { Child } from "./language.ts";
+
+/** Named children, without comments. */
+export function childrenOf(node: Node | null | undefined): Node[] {
+  return (node?.namedChildren ?? []).filter((child) => !child.isExtra);
+}
+
+export function childOf(node: Node | null | undefined, child: Child): Node | undefined {
+  if (typeof child === "number") return childrenOf(node).at(child);
+  return node?.childForFieldName(child) ?? undefined;
+}
+
+export function childOfType(node: Node | null | undefined, ...types: string[]): Node | undefined {
+  return node?.children.find((child) => types.includes(child.type));
+}
+
+/** The source of a declaration up to one of its parts: its modifiers and annotations, say. */
+export function textBefore(node: Node, part: Node | undefined): string {
+  return node.text.slice(0, part && part.startIndex - node.startIndex);
+}
+
+export function unquoted(node: Node | undefined): string {
+  return node?.text.slice(1, -1) ?? "";
+}

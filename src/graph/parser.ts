@@ -1,0 +1,47 @@
+import type { Parser } from "web-tree-sitter";
+import { remember } from "../core/collections.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import { Collector } from "./collector.ts";
+import { DYNAMIC, type Facts } from "./facts.ts";
+import type { Chunk, Language } from "./language.ts";
+
+/** Some input makes a grammar crawl. The parser reports progress about every 100 steps. */
+const MOST_PROGRESS_REPORTS = 40_000;
+
+let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+/** A grammar is loaded when a file first needs it, and then serves the whole process. */
+function parserFor(grammar: string, resources: GraphResources): Promise<Parser> {
+  runtime ??= import("web-tree-sitter").then(async (library) => {
+    await library.Parser.init({ wasmBinary: await resources.parserRuntime() });
+    return library;
+  });
+  const loading = runtime;
+  return remember(parsers, grammar, async () => {
+    const [library, bytes] = await Promise.all([loading, resources.grammar(grammar)]);
+    return new library.Parser().setLanguage(await library.Language.load(bytes));
+  });
+}
+
+export async function parseChunk(
+  language: Language,
+  chunk: Chunk,
+  resources: GraphResources,
+): Promise<Facts> {
+  const parser = await parserFor(language.grammar, resources);
+  let reports = 0;
+  const tree = parser.parse(chunk.code, null, {
+    progressCallback: () => ++reports > MOST_PROGRESS_REPORTS,
+  });
+  if (!tree) {
+    parser.reset();
+    const everywhere = { start: chunk.firstLine, end: Number.MAX_SAFE_INTEGER };
+    return { definitions: [], references: [], errors: [everywhere], open: DYNAMIC };
+  }
+  try {
+    return new Collector(language.syntax, chunk.code, chunk.firstLine).collect(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}

@@ -1,0 +1,157 @@
+// The questions that the model's tools and `assay graph` put to the graph.
+
+import { isSource, isTest } from "../core/file-kinds.ts";
+import type { GraphAnswer } from "../core/graph-answer.ts";
+import { answerOf, definitionEntry, type Entry, useEntry } from "./answer.ts";
+import type { ChangeGraph } from "./change-graph.ts";
+import { isType } from "./facts.ts";
+import { hierarchyOf, membersOf } from "./lookup/type.ts";
+import { Resolver } from "./resolver.ts";
+import { searchCode } from "./search.ts";
+import { mentions, type Sym } from "./source-file.ts";
+import { subjectOf } from "./subject.ts";
+import { subtypesOf, typeOf } from "./subtypes.ts";
+import { findUses, type Reach, type Uses } from "./uses.ts";
+import { enclosing, placeOf } from "./value.ts";
+
+const WIDE: Reach = { mostFiles: 600, mostCode: 2_000_000 };
+const MOST_NAMESAKES = 6;
+const MOST_TEXT_FILES = 30;
+
+async function textMatches(
+  { change }: ChangeGraph,
+  name: string,
+  paths: string[],
+  test: RegExp = /./,
+): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const path of paths.slice(0, MOST_TEXT_FILES)) {
+    for (const [index, text = ""] of ((await change.source(path))?.lines ?? []).entries()) {
+      if (mentions(text, name) && test.test(text))
+        entries.push({ path, line: index + 1, kind: "match", symbol: null, resolved: false });
+    }
+  }
+  return entries;
+}
+
+export async function getDefinition(graph: ChangeGraph, symbol: string): Promise<GraphAnswer> {
+  const { name, things, textual, cut } = await subjectOf(graph, symbol);
+  const declares = new RegExp(
+    `\\b(class|def|defp|fn|fun|func|function|let|object|struct|sub|type|val|var)\\s+${name.replace(/\W/g, ".")}\\b|^\\s*${name.replace(/\W/g, ".")}\\s*\\(\\)\\s*\\{`,
+  );
+  const entries = [
+    ...things.flat().map((thing) => definitionEntry(thing, "definition")),
+    ...(await textMatches(graph, name, textual, declares)),
+  ];
+  return answerOf(graph.change, entries, cut || textual.length > MOST_TEXT_FILES);
+}
+
+async function usesOfAll({ head }: ChangeGraph, things: Sym[][]): Promise<Uses> {
+  const some = things.slice(0, MOST_NAMESAKES);
+  const share = { mostFiles: WIDE.mostFiles / some.length, mostCode: WIDE.mostCode / some.length };
+  const all: Uses[] = [];
+  for (const [thing] of some) if (thing) all.push(await findUses(head, thing, share));
+  return {
+    uses: all.flatMap(({ uses }) => uses),
+    cut: things.length > some.length || all.some(({ cut }) => cut),
+  };
+}
+
+export async function findCallers(graph: ChangeGraph, symbol: string): Promise<GraphAnswer> {
+  const { name, things, textual, cut } = await subjectOf(graph, symbol);
+  const found = await usesOfAll(graph, things);
+  // A name that is defined nowhere, such as one that was just removed, can only be matched as text.
+  const unread =
+    things.length > 0
+      ? textual
+      : [...(await graph.head.filesMentioning([name])).values()].flat().filter(isSource);
+  const entries = [...found.uses.map(useEntry), ...(await textMatches(graph, name, unread))];
+  const rank = ({ resolved, kind }: Entry): number =>
+    (resolved ? 0 : 2) + (kind === "import" ? 1 : 0);
+  return answerOf(
+    graph.change,
+    entries.sort((a, b) => rank(a) - rank(b)),
+    cut || found.cut || unread.length > MOST_TEXT_FILES,
+  );
+}
+
+export async function getRelated(graph: ChangeGraph, symbol: string): Promise<GraphAnswer> {
+  const { things, cut } = await subjectOf(graph, symbol);
+  const entries: Entry[] = [];
+  for (const thing of things.slice(0, MOST_NAMESAKES).flat()) {
+    entries.push(
+      ...(await implementationsOf(graph, thing)).map((found) =>
+        definitionEntry(found, "implementation"),
+      ),
+    );
+    entries.push(
+      ...(await calleesOf(graph, thing)).map((found) => definitionEntry(found, "callee")),
+    );
+  }
+  const found = await usesOfAll(graph, things);
+  const tests = found.uses.filter(
+    ({ file, reference }) => isTest(file.path) && reference.role !== "import",
+  );
+  entries.push(...tests.map((use): Entry => ({ ...useEntry(use), kind: "test" })));
+  return answerOf(graph.change, entries, cut || found.cut);
+}
+
+async function calleesOf({ head }: ChangeGraph, { file, facts, definition }: Sym): Promise<Sym[]> {
+  const [from, to] = definition.span;
+  const calls = facts.references.filter(
+    ({ offset, arguments: given }) => given && offset >= from && offset < to,
+  );
+  const values = await Promise.all(
+    calls.map((reference) => Resolver.resolve(head, { file, facts, reference })),
+  );
+  return values
+    .flatMap((value) => (value.kind === "symbols" ? value.symbols.slice(0, 1) : []))
+    .filter((callee) => !callee.definition.scope);
+}
+
+/** The subtypes of a type, or what they make of one of its members. */
+async function implementationsOf({ head }: ChangeGraph, thing: Sym): Promise<Sym[]> {
+  const { definition } = thing;
+  if (isType(definition)) return subtypesOf(head, thing);
+  const owner = definition.isMember ? enclosing(placeOf(thing)).find(isType) : undefined;
+  const members: Sym[] = [];
+  for (const subtype of owner ? await subtypesOf(head, { ...thing, definition: owner }) : []) {
+    const resolver = new Resolver(head);
+    const [own] = (await hierarchyOf(resolver, await typeOf(resolver, subtype))).levels;
+    members.push(...(own ? await membersOf(own, definition.name) : []));
+  }
+  return members;
+}
+
+export async function search(
+  graph: ChangeGraph,
+  query: string,
+  folder?: string,
+): Promise<GraphAnswer> {
+  const { hits, cut } = await searchCode(graph.change, graph.head, query, folder);
+  return answerOf(
+    graph.change,
+    hits.map(({ path, line }) => ({ path, line, kind: "match", symbol: null, resolved: false })),
+    cut,
+  );
+}
+
+/** A file's declarations, in order. Undefined for a language that the graph cannot read. */
+export async function outline(
+  { change, head }: ChangeGraph,
+  path: string,
+): Promise<GraphAnswer | undefined> {
+  const symbols = await (await head.file(path))?.symbols();
+  const shown = symbols?.filter(
+    ({ definition: d }) =>
+      !d.scope && d.kind !== "import" && !d.setOnSelf && !/^<(?!init)/.test(d.name),
+  );
+  return (
+    shown &&
+    answerOf(
+      change,
+      shown.map((symbol) => definitionEntry(symbol, "definition")).sort((a, b) => a.line - b.line),
+      false,
+    )
+  );
+}

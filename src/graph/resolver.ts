@@ -1,0 +1,173 @@
+import {
+  CALL,
+  CLOSED,
+  type Definition,
+  INSTANCE,
+  isType,
+  NOTHING,
+  type Path,
+  SELF,
+  SELF_TYPE,
+  SUPER,
+  UNKNOWN,
+} from "./facts.ts";
+import { fileModule, type Origin } from "./language.ts";
+import { memberOfModule } from "./lookup/module.ts";
+import { lookUpName, selfAt } from "./lookup/scope.ts";
+import { inheritedMember, memberOfType } from "./lookup/type.ts";
+import type { Sym, Use } from "./source-file.ts";
+import { enclosing, NOT_KNOWN, type Place, placeOf, type Value, type Want } from "./value.ts";
+import type { Workspace } from "./workspace.ts";
+
+const DEEPEST = 24;
+const MOST_STEPS = 3000;
+
+/** Follows one expression to what it means, the same way for every language. */
+export class Resolver {
+  constructor(
+    readonly workspace: Workspace,
+    /** The definitions being followed. Meeting one again is a cycle, or a name that it shadows. */
+    private readonly trail: readonly Definition[] = [],
+    private readonly fuel: { steps: number } = { steps: MOST_STEPS },
+  ) {}
+
+  static resolve(workspace: Workspace, { file, facts, reference }: Use): Promise<Value> {
+    const want = reference.role === "new" ? "type" : reference.arguments ? "call" : "any";
+    // An import's path must not find the very name that the import declares.
+    const own = facts.definitions.filter(
+      ({ kind, span }) => kind === "import" && span[0] === reference.offset,
+    );
+    const resolver = new Resolver(workspace, reference.role === "import" ? own : []);
+    return resolver.evaluate(reference.path, { file, facts, offset: reference.offset }, want);
+  }
+
+  isFollowing(definition: Definition): boolean {
+    return this.trail.includes(definition);
+  }
+
+  into(definition: Definition): Resolver {
+    return new Resolver(this.workspace, [...this.trail, definition], this.fuel);
+  }
+
+  originOf(place: Place): Origin {
+    const module = enclosing(place).find(({ kind }) => kind === "module");
+    const container = module ? [...module.container, module.name] : [];
+    return { workspace: this.workspace, path: place.file.path, container };
+  }
+
+  async evaluate(path: Path, place: Place, want: Want = "any"): Promise<Value> {
+    if (this.trail.length > DEEPEST || this.fuel.steps-- < 0) return NOT_KNOWN;
+    const wantAt = (index: number): Want => {
+      const next = path[index + 1];
+      return next === undefined
+        ? want
+        : next === INSTANCE
+          ? "type"
+          : next === CALL
+            ? "call"
+            : "any";
+    };
+    const [first = UNKNOWN, second] = path;
+    const viaSuper = first === SUPER && second !== undefined;
+    let value = viaSuper
+      ? await inheritedMember(this, await selfAt(this, place), second, wantAt(1))
+      : await this.start(first, place, wantAt(0));
+    for (let index = viaSuper ? 2 : 1; index < path.length && value.kind !== "unknown"; index++) {
+      value = await this.step(value, path[index] ?? UNKNOWN, wantAt(index));
+    }
+    return value;
+  }
+
+  /** The value of definitions that a name was found to have. Imports are followed to their end. */
+  async valueOf(symbols: Sym[], want: Want): Promise<Value> {
+    const real = symbols.filter(({ definition }) => definition.kind !== "import");
+    const values = await Promise.all(
+      symbols
+        .filter(({ definition }) => definition.kind === "import")
+        .map((symbol) => this.follow(symbol, want)),
+    );
+    if (real.length === 0 && values.length === 1) return values[0] ?? NOT_KNOWN;
+    // A name that is bound in several ways, as under `try` and `except`, is known only if all are.
+    if (values.some(({ kind }) => kind === "unknown" || kind === "missing")) return NOT_KNOWN;
+    const all = [
+      ...real,
+      ...values.flatMap((value) => (value.kind === "symbols" ? value.symbols : [])),
+    ];
+    return all.length > 0 ? { kind: "symbols", symbols: all } : (values[0] ?? NOT_KNOWN);
+  }
+
+  follow(symbol: Sym, want: Want = "any"): Promise<Value> {
+    const { definition } = symbol;
+    if (!definition.value || this.isFollowing(definition)) return Promise.resolve(NOT_KNOWN);
+    return this.into(definition).evaluate(definition.value, placeOf(symbol), want);
+  }
+
+  async step(from: Value, name: string, want: Want): Promise<Value> {
+    if (from.kind === "module") {
+      return name === CALL || name === INSTANCE
+        ? NOT_KNOWN
+        : memberOfModule(this, from.module, name, want);
+    }
+    if (from.kind === "missing" && from.namespace)
+      return this.step({ kind: "module", module: from.namespace }, name, want);
+    if (from.kind !== "symbols" || name === UNKNOWN) return NOT_KNOWN;
+
+    const of = (test: (definition: Definition) => boolean): Sym[] =>
+      from.symbols.filter(({ definition }) => test(definition));
+    const types = of((definition) => isType(definition) && !definition.value);
+    const variables = of(({ kind }) => kind === "variable");
+    if (
+      types.length > 0 &&
+      (name === INSTANCE || (name === CALL && !from.instance && variables.length === 0))
+    ) {
+      return { kind: "symbols", symbols: types, instance: true };
+    }
+    // Variables and type aliases stand for their values, and a call for what the function returns.
+    const all = of(({ kind, value }) =>
+      kind === "function" ? name === CALL : kind === "variable" || value !== undefined,
+    );
+    const typed = all.filter(({ definition }) => String(definition.value) !== NOTHING);
+    // A field's declaration outweighs what is assigned to it.
+    const declared = typed.filter(({ definition }) => !definition.setOnSelf);
+    const carriers = declared.length > 0 ? declared : typed;
+    const [carrier] = carriers.filter(({ definition }) => definition.value);
+    if (all.length > 0) {
+      const agree = carriers.every(
+        ({ definition }) => String(definition.value) === String(carrier?.definition.value),
+      );
+      if (!carrier || !agree) return NOT_KNOWN;
+      const value = await this.follow(carrier);
+      return carrier.definition.kind === "function"
+        ? value
+        : this.into(carrier.definition).step(value, name, want);
+    }
+    const holders = of((definition) => isType(definition) || definition.kind === "module");
+    if (holders.length === 0 || name === CALL || name === INSTANCE) return NOT_KNOWN;
+    const [only, ...others] = holders;
+    if (only?.definition.kind === "module" && others.length === 0) {
+      const { container, name: own } = only.definition;
+      return memberOfModule(
+        this,
+        fileModule(only.file.path, [...container, own]),
+        name,
+        want,
+        "inside",
+      );
+    }
+    const member = await memberOfType(this, holders, name, want);
+    return member.kind === "symbols" ? { ...member, viaType: !from.instance } : member;
+  }
+
+  private async start(name: string, place: Place, want: Want): Promise<Value> {
+    if (name === UNKNOWN || name === SUPER || name === NOTHING) return NOT_KNOWN;
+    if (name === SELF || name === SELF_TYPE) {
+      const symbols = await selfAt(this, place);
+      return symbols.length > 0 ? { kind: "symbols", symbols, instance: name === SELF } : NOT_KNOWN;
+    }
+    if (!name.startsWith("@")) return lookUpName(this, name, place, want);
+    const module = await place.file.language.importModule(name.slice(1), this.originOf(place));
+    if (module === "missing")
+      return { kind: "missing", open: CLOSED, searched: [], within: "repository" };
+    return module ? { kind: "module", module } : NOT_KNOWN;
+  }
+}

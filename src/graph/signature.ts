@@ -1,0 +1,117 @@
+import { plural } from "../core/text.ts";
+import {
+  type Arguments,
+  CLOSED,
+  CONSTRUCTOR,
+  type Definition,
+  DYNAMIC,
+  type Openness,
+  type Parameter,
+  widest,
+} from "./facts.ts";
+import type { Language } from "./language.ts";
+import { hierarchyOf, membersOf } from "./lookup/type.ts";
+import type { Resolver } from "./resolver.ts";
+import type { Sym, Use } from "./source-file.ts";
+import type { Value } from "./value.ts";
+
+/** The functions that a call may reach, all with known parameters. */
+export interface Callee {
+  overloads: Sym[];
+  /** Other overloads may hide in a supertype. */
+  open: Openness;
+  /** The call passes the receiver as its first argument. */
+  passesSelf: boolean;
+}
+
+/** Undefined unless every way to make the call is in plain sight. */
+export async function calleeOf(
+  resolver: Resolver,
+  use: Use,
+  value: Value,
+): Promise<Callee | undefined> {
+  if (value.kind !== "symbols" || value.instance) return undefined;
+  const runnable = value.symbols.filter(
+    ({ definition }) => !/^(interface|type|module)$/.test(definition.kind),
+  );
+  const isClass =
+    runnable.length > 0 && runnable.every(({ definition }) => definition.kind === "class");
+  const overloads = isClass ? await constructorsOf(resolver, runnable) : runnable;
+  const isKnown =
+    overloads.length > 0 && overloads.every(({ definition }) => definition.parameters);
+  const open =
+    use.file.language.overloads || !overloads[0]?.definition.isMember ? widest(value.open) : CLOSED;
+  const passesSelf =
+    !isClass && value.viaType === true && overloads[0]?.definition.takesSelf === true;
+  return isKnown && open !== DYNAMIC ? { overloads, open, passesSelf } : undefined;
+}
+
+/** Only a class's own constructors count, since one that it lacks may be implied or inherited. */
+async function constructorsOf(resolver: Resolver, type: Sym[]): Promise<Sym[]> {
+  const [own] = (await hierarchyOf(resolver, type)).levels;
+  return own && !own.parts.some(({ definition }) => definition.open === DYNAMIC)
+    ? membersOf(own, CONSTRUCTOR)
+    : [];
+}
+
+/** Why no overload takes the arguments. Undefined if one does, or might. */
+export function misfitOf(
+  { overloads, passesSelf }: Callee,
+  given: Arguments,
+  language: Language,
+): Misfit | undefined {
+  if (given.spread) return undefined;
+  const actual = passesSelf ? { ...given, count: given.count - 1 } : given;
+  const misfits = overloads.map(({ definition }) =>
+    misfitWith(definition.parameters ?? [], actual, language),
+  );
+  return misfits.includes(undefined) ? undefined : misfits[0];
+}
+
+export interface Misfit {
+  kind: "surplus" | "shortfall" | "keyword";
+  /** Completes "the call …". */
+  text: string;
+}
+
+function misfitWith(
+  parameters: readonly Parameter[],
+  given: Arguments,
+  language: Language,
+): Misfit | undefined {
+  const takes = (...kinds: Parameter["takes"][]): Parameter[] =>
+    parameters.filter((p) => kinds.includes(p.takes));
+  const asMap =
+    language.keywordsAsMap &&
+    given.keywords.length > 0 &&
+    takes("keyword", "keywords").length === 0;
+  const [count, keywords] = asMap ? [given.count + 1, []] : [given.count, given.keywords];
+  const positional = takes("position", undefined);
+  if (count > positional.length && takes("rest").length === 0) {
+    return {
+      kind: "surplus",
+      text: `passes ${plural(count, "argument")}, but at most ${positional.length} can be taken`,
+    };
+  }
+  const named = takes("keyword", undefined).map(({ name }) => name);
+  const stranger =
+    takes("keywords").length === 0 && keywords.find((keyword) => !named.includes(keyword));
+  if (stranger)
+    return { kind: "keyword", text: `passes \`${stranger}\`, which is not a parameter` };
+
+  const needed = (list: Parameter[]): Parameter[] =>
+    list.filter((p) => !p.optional && !keywords.includes(p.name));
+  // Ruby fills required parameters first, wherever they stand.
+  const unfilled = language.keywordsAsMap
+    ? positional.filter((p) => !p.optional).slice(count)
+    : needed(positional.slice(count));
+  const [lacking] = [...unfilled, ...needed(takes("keyword"))];
+  return lacking && { kind: "shortfall", text: `passes nothing for \`${lacking.name}\`` };
+}
+
+/** What a caller must know of a function's parameters. Equal for two that take the same calls. */
+export function arityOf({ parameters }: Definition): string {
+  return JSON.stringify(
+    parameters?.map((p) => [p.takes === "position" ? "" : p.name, p.takes, p.optional === true]),
+  );
+}

@@ -1,0 +1,133 @@
+import { groupBy, remember } from "../core/collections.ts";
+import { type LineRange, overlaps } from "../core/diff.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import type { Definition, Facts, Reference } from "./facts.ts";
+import type { Chunk, Language } from "./language.ts";
+import { parseChunk } from "./parser.ts";
+
+/** A definition, with where it was found. */
+export interface Sym {
+  file: SourceFile;
+  facts: Facts;
+  definition: Definition;
+}
+
+export interface Use {
+  file: SourceFile;
+  facts: Facts;
+  reference: Reference;
+}
+
+const NAME_CHARACTER = /[\w$]/;
+const indexes = new WeakMap<Facts, Map<string, Definition[]>>();
+
+/** Whether `name` stands in the text as a whole word. */
+export function mentions(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0 && name !== ""; at = text.indexOf(name, at + 1)) {
+    const before = text.charAt(at - 1);
+    // PHP declares a property as `$name`, and uses it as `name`.
+    if (
+      (before === "$" || !NAME_CHARACTER.test(before)) &&
+      !NAME_CHARACTER.test(text.charAt(at + name.length))
+    ) {
+      return true;
+    }
+  }
+  return false;
+}
+
+export function definitionsIn(facts: Facts, name: string): Definition[] {
+  const index = indexes.get(facts) ?? groupBy(facts.definitions, (definition) => definition.name);
+  indexes.set(facts, index);
+  return index.get(name) ?? [];
+}
+
+/** One file, parsed a chunk at a time, and only as far as the questions about it need. */
+export class SourceFile {
+  private pieces?: Chunk[];
+  private stored?: Promise<Record<number, Facts>>;
+  private readonly parsed = new Map<Chunk, Promise<Facts>>();
+  private readonly named = new Map<string, Promise<Sym[]>>();
+
+  constructor(
+    readonly path: string,
+    readonly language: Language,
+    readonly text: string,
+    private readonly blobId: string,
+    private readonly resources: GraphResources,
+  ) {}
+
+  get chunks(): Chunk[] {
+    this.pieces ??= this.language.split?.(this.text) ?? [
+      { firstLine: 1, code: this.text, always: true },
+    ];
+    return this.pieces;
+  }
+
+  chunksAt(ranges: readonly LineRange[]): Chunk[] {
+    return this.chunks.filter((chunk, index) => {
+      const end = (this.chunks[index + 1]?.firstLine ?? Infinity) - 1;
+      return ranges.some((range) => overlaps(range, { start: chunk.firstLine, end }));
+    });
+  }
+
+  factsOf(chunk: Chunk): Promise<Facts> {
+    return remember(this.parsed, chunk, async () => {
+      const key = `${this.blobId}-${this.language.extensions[0]}`;
+      this.stored ??= this.resources
+        .recall(key)
+        .then((value) => (value ?? {}) as Record<number, Facts>);
+      const stored = await this.stored;
+      let facts = stored[chunk.firstLine];
+      if (!facts) {
+        facts = await parseChunk(this.language, chunk, this.resources);
+        stored[chunk.firstLine] = facts;
+        this.resources.keep(key, stored);
+      }
+      return facts;
+    });
+  }
+
+  async symbols(chunks: readonly Chunk[] = this.chunks): Promise<Sym[]> {
+    const all = await Promise.all(chunks.map((chunk) => this.factsOf(chunk)));
+    return all.flatMap((facts) =>
+      facts.definitions.map((definition) => ({ file: this, facts, definition })),
+    );
+  }
+
+  async uses(chunks: readonly Chunk[]): Promise<Use[]> {
+    const all = await Promise.all(chunks.map((chunk) => this.factsOf(chunk)));
+    return all.flatMap((facts) =>
+      facts.references.map((reference) => ({ file: this, facts, reference })),
+    );
+  }
+
+  chunksMentioning(name: string): Chunk[] {
+    return mentions(this.text, name)
+      ? this.chunks.filter((chunk) => mentions(chunk.code, name))
+      : [];
+  }
+
+  /** The chunks that bear on any name. */
+  get general(): Chunk[] {
+    return this.chunks.filter((chunk) => chunk.always);
+  }
+
+  /** The definitions of this name that are not local, within the top-level declaration `top`. */
+  declared(name: string, top: string = name): Promise<Sym[]> {
+    return remember(this.named, `${top}\0${name}`, async () => {
+      const isImplied = /^(\W|default$)/.test(name);
+      if (!isImplied && !mentions(this.text, name)) return [];
+      const likely = this.chunks.filter(
+        (chunk) =>
+          chunk.declares === top || chunk.always || (!chunk.declares && mentions(chunk.code, top)),
+      );
+      const found = await Promise.all(likely.map((chunk) => this.factsOf(chunk)));
+      return found.flatMap((facts) =>
+        definitionsIn(facts, name).flatMap((definition) =>
+          definition.scope ? [] : { file: this, facts, definition },
+        ),
+      );
+    });
+  }
+}

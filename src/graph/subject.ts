@@ -1,0 +1,58 @@
+import { groupBy } from "../core/collections.ts";
+import { isSource, isTest } from "../core/file-kinds.ts";
+import type { ChangeGraph } from "./change-graph.ts";
+import { CONSTRUCTOR, qualifiedName } from "./facts.ts";
+import { mentions, type Sym } from "./source-file.ts";
+import { definitionsNamed } from "./uses.ts";
+import { keyOf } from "./value.ts";
+
+const MOST_DEFINING_FILES = 150;
+
+interface Subject {
+  name: string;
+  /** The parts and overloads of each thing that has the name. */
+  things: Sym[][];
+  /** Files that mention it, in languages that the graph cannot read. */
+  textual: string[];
+  cut: boolean;
+}
+
+/** `path#qualified.name`, `Class.method` or a bare name. */
+export async function subjectOf({ change, head }: ChangeGraph, symbol: string): Promise<Subject> {
+  const hash = symbol.lastIndexOf("#");
+  const path = hash > 0 ? await change.resolve(symbol.slice(0, hash)) : undefined;
+  const names = (path ? symbol.slice(hash + 1) : symbol)
+    .replace(/\(.*/s, "")
+    .split(/\.|::|->|#|\\/)
+    .filter(Boolean);
+  const name = names.at(-1) ?? "";
+  const word = name === CONSTRUCTOR ? (names.at(-2) ?? "") : name;
+  const all = path
+    ? [path]
+    : ((await head.filesMentioning([word.replace(/[?!]$/, "")])).values().next().value ?? []);
+  const paths = all.filter((file) => !change.isIgnored(file));
+  const owner = names.at(-2);
+  const isLikely = async (file: string): Promise<boolean> =>
+    !owner || mentions((await head.file(file))?.text ?? "", owner);
+  const readable: string[] = [];
+  for (const file of paths.filter((file) => head.languageOf(file)))
+    if (await isLikely(file)) readable.push(file);
+  const found = await definitionsNamed(
+    head,
+    name,
+    readable.sort((a, b) => Number(isTest(a)) - Number(isTest(b))).slice(0, MOST_DEFINING_FILES),
+  );
+  const suffixed = found.filter(({ definition }) =>
+    `.${qualifiedName(definition)}`.endsWith(`.${names.join(".")}`),
+  );
+  const exact = suffixed.filter(({ definition }) => qualifiedName(definition) === names.join("."));
+  const things = [...groupBy(path && exact.length > 0 ? exact : suffixed, keyOf).values()];
+  return {
+    name: word,
+    things: things.sort(
+      (a, b) => Number(a[0]?.definition.isMember) - Number(b[0]?.definition.isMember),
+    ),
+    textual: paths.filter((file) => !head.languageOf(file) && isSource(file)),
+    cut: readable.length > MOST_DEFINING_FILES,
+  };
+}

@@ -1,0 +1,60 @@
+import { isType } from "./facts.ts";
+import { partsOf } from "./lookup/scope.ts";
+import { extendedBy, supertypesOf } from "./lookup/type.ts";
+import { Resolver } from "./resolver.ts";
+import type { Sym } from "./source-file.ts";
+import { keyOf } from "./value.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MOST_FILES = 400;
+const MOST_GENERATIONS = 6;
+
+/** The declarations that name the type as a supertype, and those that name them, and so on. */
+export async function subtypesOf(workspace: Workspace, type: Sym): Promise<Sym[]> {
+  const found: Sym[] = [];
+  const seen = new Set([keyOf(type)]);
+  let generation = [type];
+  for (let depth = 0; depth < MOST_GENERATIONS && generation.length > 0; depth++) {
+    const keys = new Set(generation.map(keyOf));
+    const names = generation.map(({ definition }) => definition.name);
+    generation = [];
+    for (const candidate of await declarationsNaming(workspace, names, type)) {
+      const { supertypes } = await supertypesOf(new Resolver(workspace), candidate);
+      const isNew = !found.some(({ definition }) => definition === candidate.definition);
+      if (!isNew || !supertypes.flat().some((supertype) => keys.has(keyOf(supertype)))) continue;
+      found.push(candidate);
+      if (isType(candidate.definition) && !seen.has(keyOf(candidate))) generation.push(candidate);
+      seen.add(keyOf(candidate));
+    }
+  }
+  return found;
+}
+
+async function declarationsNaming(
+  workspace: Workspace,
+  names: string[],
+  type: Sym,
+): Promise<Sym[]> {
+  const found: Sym[] = [];
+  for (const [name, paths] of await workspace.filesMentioning(names, type.file.language.family)) {
+    for (const path of paths.slice(0, MOST_FILES)) {
+      const file = await workspace.file(path);
+      const chunks = file?.chunks.filter(
+        ({ code }) => file.chunks.length === 1 || /\b(extends|implements)\b/.test(code),
+      );
+      // The supertype may be named through an alias, which the import's own chunk mentions.
+      const isAliased = file?.text.includes(`${name} as `);
+      const symbols =
+        (await file?.symbols(chunks?.filter(({ code }) => isAliased || code.includes(name)))) ?? [];
+      found.push(...symbols.filter(({ definition }) => definition.supertypes?.length));
+    }
+  }
+  return found;
+}
+
+/** The type whose members a subtype's declaration shows or adds to. */
+export function typeOf(resolver: Resolver, declaration: Sym): Promise<Sym[]> {
+  return declaration.definition.kind === "extension"
+    ? extendedBy(resolver, declaration)
+    : partsOf(resolver, declaration);
+}

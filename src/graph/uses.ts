@@ -1,0 +1,196 @@
+import { posix } from "node:path";
+import { unique } from "../core/collections.ts";
+import { CONSTRUCTOR, type Definition, nameOf } from "./facts.ts";
+import type { Chunk } from "./language.ts";
+import { Resolver } from "./resolver.ts";
+import { definitionsIn, type SourceFile, type Sym, type Use } from "./source-file.ts";
+import { keyOf, type Value } from "./value.ts";
+import { nearness, type Workspace } from "./workspace.ts";
+
+export interface FoundUse extends Use {
+  /** False if only its name matches. */
+  resolved: boolean;
+}
+
+export interface Uses {
+  uses: FoundUse[];
+  /** Some files that mention the name were not read. */
+  cut: boolean;
+}
+
+export interface Reach {
+  mostFiles: number;
+  /** Characters of code that may be parsed. */
+  mostCode: number;
+  /** The result of one search for many names, from `searchTermsOf`. */
+  mentions?: ReadonlyMap<string, string[]>;
+}
+
+/** The name by which code refers to it. A constructor goes by its class's. */
+export function spokenName({ name, container }: Definition): string {
+  return name === CONSTRUCTOR ? (container.at(-1) ?? name) : name;
+}
+
+/** The word by which other files import this one. */
+export function moduleWord(path: string): string {
+  const stem = posix.basename(path).replace(/\..*/, "");
+  const name = /(^|\/)(index\.[^/]+|mod\.rs|lib\.rs|__init__\.py)$|\.go$/.test(path)
+    ? posix.basename(posix.dirname(path))
+    : stem;
+  return name.match(/\w+/g)?.at(-1) ?? name;
+}
+
+/** A file that uses the symbol holds the first word, and very likely the second. */
+export function searchTermsOf({ definition, file }: Sym): [string, string] {
+  const owner = definition.isMember ? definition.container.at(-1) : undefined;
+  return [spokenName(definition), owner ?? moduleWord(file.path)];
+}
+
+/** The uses of one thing, followed through imports that give it other names. Likeliest files first. */
+export async function findUses(workspace: Workspace, target: Sym, reach: Reach): Promise<Uses> {
+  const { file: home, definition } = target;
+  const [name, hint] = searchTermsOf(target);
+  const key =
+    definition.name === CONSTRUCTOR ? keyOf(target).replace(`.${CONSTRUCTOR}`, "") : keyOf(target);
+  const isTarget = (value: Value): boolean =>
+    value.kind === "symbols" && value.symbols.some((s) => keyOf(s) === key);
+  const isMember = definition.isMember && definition.name !== CONSTRUCTOR;
+
+  async function filesWith(word: string, near: string): Promise<string[]> {
+    const known = reach.mentions?.has(word) ? reach.mentions : undefined;
+    const mentions = known ?? (await workspace.filesMentioning([word, near], home.language.family));
+    const likely = new Set([home.path, ...(mentions.get(near) ?? [])]);
+    const rank = (path: string): number =>
+      (likely.has(path) ? 1000 : 0) + nearness(path, home.path);
+    return unique([home.path, ...(mentions.get(word) ?? [])]).sort((a, b) => rank(b) - rank(a));
+  }
+
+  const queue = (definition.scope ? [home.path] : await filesWith(name, hint)).map((path) => ({
+    path,
+    name,
+  }));
+  const visited = new Set<string>();
+  const uses: FoundUse[] = [];
+  let [filesLeft, codeLeft] = [reach.mostFiles, reach.mostCode];
+  for (let next = queue.shift(); next; next = queue.shift()) {
+    const file = visited.has(`${next.path}\0${next.name}`)
+      ? undefined
+      : await workspace.file(next.path);
+    visited.add(`${next.path}\0${next.name}`);
+    if (file?.language.family !== home.language.family) continue;
+    if (filesLeft-- <= 0 || codeLeft <= 0) return { uses, cut: true };
+
+    const chunks = await chunksToRead(workspace, file, next.name, isMember ? undefined : isTarget);
+    for (const chunk of chunks) codeLeft -= chunk.code.length;
+    for (const use of await file.uses(chunks)) {
+      if (nameOf(use.reference) !== next.name) continue;
+      const value = await Resolver.resolve(workspace, use);
+      if (isTarget(value)) uses.push({ ...use, resolved: true });
+      else if (next.name === name && mayBe(value, use, isMember))
+        uses.push({ ...use, resolved: false });
+    }
+    for (const alias of await aliasesIn(workspace, file, chunks, next.name, isTarget)) {
+      if (alias.seen !== "outside") queue.unshift({ path: file.path, name: alias.name });
+      if (alias.seen === "inside" || alias.scope) continue;
+      const word = moduleWord(file.path);
+      const importers = await filesWith(alias.name === "default" ? word : alias.name, word);
+      queue.push(...importers.map((path) => ({ path, name: alias.name })));
+    }
+  }
+  return { uses, cut: false };
+}
+
+/** A method may be reached through an unknown receiver, or through the interface that it fulfils. */
+function mayBe(value: Value, { reference }: Use, isMember: boolean): boolean {
+  if (value.kind === "symbols")
+    return isMember && value.symbols.some(({ definition }) => definition.abstract);
+  if (value.kind === "missing") return value.open > 0;
+  return (
+    value.kind === "unknown" &&
+    (isMember
+      ? reference.path.length > 1
+      : reference.path.length === 1 || reference.role === "import")
+  );
+}
+
+async function aliasesIn(
+  workspace: Workspace,
+  file: SourceFile,
+  chunks: Chunk[],
+  name: string,
+  isTarget: (value: Value) => boolean,
+): Promise<Definition[]> {
+  const aliases: Definition[] = [];
+  for (const symbol of await file.symbols(chunks)) {
+    const { kind, value, name: alias } = symbol.definition;
+    if (kind !== "import" || value?.at(-1) !== name || alias === name) continue;
+    if (isTarget(await new Resolver(workspace).follow(symbol))) aliases.push(symbol.definition);
+  }
+  return aliases;
+}
+
+/**
+ * For a top-level name, a file's imports alone tell what `name` and `module.name` mean in it. Only
+ * the declarations that hold such a use are parsed, which keeps a name like `map` quick.
+ */
+async function chunksToRead(
+  workspace: Workspace,
+  file: SourceFile,
+  name: string,
+  isTarget: ((value: Value) => boolean) | undefined,
+): Promise<Chunk[]> {
+  if (name === "default")
+    return file.chunks.filter(({ code }) => /^\s*import\b|\bdefault\b/.test(code));
+  const chunks = file.chunksMentioning(name);
+  if (!isTarget || file.chunks.length === 1) return chunks;
+
+  const top = {
+    file,
+    facts: { definitions: [], references: [], errors: [], open: 0 as const },
+    offset: 0,
+  };
+  const meanings = new Map<string, boolean>();
+  const written = new RegExp(
+    `(?<![\\w$])(?<![^.]\\.\\s*)(?:[\\w$]+\\s*\\??\\.\\s*)*${name.replaceAll("$", "\\$")}(?![\\w$])`,
+    "g",
+  );
+  const worthwhile: Chunk[] = [];
+  for (const chunk of chunks) {
+    let isWorthwhile = /\b(import|require|namespace)\b|^\s*export (type )?\{/.test(chunk.code);
+    for (const [text] of isWorthwhile ? [] : chunk.code.matchAll(written)) {
+      if (!meanings.has(text))
+        meanings.set(
+          text,
+          isTarget(await new Resolver(workspace).evaluate(text.split(/[\s?.]+/), top)),
+        );
+      isWorthwhile ||= meanings.get(text) === true;
+    }
+    if (isWorthwhile) worthwhile.push(chunk);
+  }
+  return worthwhile;
+}
+
+/** The definitions of a name in some files, without imports and locals. */
+export async function definitionsNamed(
+  workspace: Workspace,
+  name: string,
+  paths: readonly string[],
+): Promise<Sym[]> {
+  const found: Sym[] = [];
+  for (const path of paths) {
+    const file = await workspace.file(path);
+    for (const chunk of file?.chunksMentioning(name) ?? []) {
+      // A function's own chunk holds no other definition that is seen from outside.
+      const isOpaque =
+        chunk.declares &&
+        chunk.declares !== name &&
+        !/\b(class|interface|namespace)\b/.test(chunk.code);
+      const facts = file && !isOpaque ? await file.factsOf(chunk) : undefined;
+      for (const definition of facts ? definitionsIn(facts, name) : []) {
+        const isReal = !definition.scope && !/^(import|extension)$/.test(definition.kind);
+        if (file && facts && isReal) found.push({ file, facts, definition });
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,84 @@
+import {
+  CONSTRUCTOR,
+  type Definition,
+  type Facts,
+  isType,
+  type Openness,
+  qualifiedName,
+} from "./facts.ts";
+import type { Language, Module } from "./language.ts";
+import type { SourceFile, Sym } from "./source-file.ts";
+
+/** What an expression turned out to mean. */
+export type Value =
+  /** One thing, or the overloads and parts of one. More may hide in an `open` supertype. */
+  | { kind: "symbols"; symbols: Sym[]; instance?: boolean; open?: Openness; viaType?: boolean }
+  | { kind: "module"; module: Module }
+  | Missing
+  | { kind: "unknown" };
+
+/** The last name was looked for in places that we can read, and is in none of them. */
+export interface Missing {
+  kind: "missing";
+  open: Openness;
+  /** The files that were expected to declare it. */
+  searched: SourceFile[];
+  /** What it was looked for in. */
+  within: "module" | "namespace" | "type" | "scope" | "repository";
+  /** How a path goes on, if the name turns out to be a namespace. */
+  namespace?: Module;
+}
+
+export const NOT_KNOWN: Value = { kind: "unknown" };
+
+/** A position in a file. */
+export interface Place {
+  file: SourceFile;
+  facts: Facts;
+  offset: number;
+}
+
+/** What is done with a name. It chooses between things that share one. */
+export type Want = "type" | "call" | "any";
+
+export function placeOf({ file, facts, definition }: Sym): Place {
+  return { file, facts, offset: definition.span[0] };
+}
+
+/** The same for every part and overload of a thing, and at both ends of a change. */
+export function keyOf({ file, definition }: Sym): string {
+  const home = file.language.homeOf?.(file.path, definition) ?? file.path;
+  const local = definition.scope ? `@${file.path}:${definition.nameLine}` : "";
+  return `${home}#${qualifiedName(definition)}${local}`;
+}
+
+export function serves(definition: Definition, want: Want, language: Language): boolean {
+  if (definition.kind === "extension") return false;
+  if (definition.kind === "import" || want === "any") return true;
+  if (want === "type")
+    return isType(definition) || (definition.kind === "variable" && language.hoists === true);
+  return !language.separateFunctions || definition.kind !== "variable" || !definition.isMember;
+}
+
+/** The definitions around a place, innermost first. */
+export function enclosing({ facts, offset }: Place): Definition[] {
+  return facts.definitions
+    .filter(
+      ({ span, kind }) =>
+        span[0] <= offset && offset < span[1] && kind !== "variable" && kind !== "import",
+    )
+    .sort(
+      (a, b) =>
+        b.span[0] - a.span[0] || a.span[1] - b.span[1] || b.container.length - a.container.length,
+    );
+}
+
+export function sameNames(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((name, index) => name === b[index]);
+}
+
+export function displayName(symbol: Sym | undefined): string {
+  const { container = [], isMember, name = "" } = symbol?.definition ?? {};
+  if (name === CONSTRUCTOR) return container.at(-1) ?? name;
+  return isMember ? `${container.at(-1)}.${name}` : name;
+}

@@ -1,0 +1,130 @@
+import { posix } from "node:path";
+import { groupBy, remember, unique } from "../core/collections.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import { extensionOf, foldersAbove } from "../core/paths.ts";
+import { decodeText } from "../core/text.ts";
+import type { Tree, TreeEntry } from "../core/tree.ts";
+import type { Language } from "./language.ts";
+import { SourceFile } from "./source-file.ts";
+
+const LARGEST_SOURCE = 2_000_000;
+
+/** The files of one commit, as the graph reads them. Everything is loaded on first use. */
+export class Workspace {
+  private readonly memos = new Map<string, unknown>();
+
+  constructor(
+    readonly tree: Tree,
+    readonly entries: ReadonlyMap<string, TreeEntry>,
+    readonly languages: readonly Language[],
+    private readonly resources: GraphResources,
+    /** Shared by both ends of a change, so that a file which is the same in both is parsed once. */
+    private readonly files: Map<string, Promise<SourceFile | undefined>>,
+  ) {}
+
+  memo<T>(key: string, make: () => T): T {
+    return remember(this.memos, key, make) as T;
+  }
+
+  has(path: string): boolean {
+    return this.entries.has(path);
+  }
+
+  languageOf(path: string): Language | undefined {
+    const extension = extensionOf(path);
+    return this.languages.find((language) => language.extensions.includes(extension));
+  }
+
+  /** Undefined if it is in no known language, or too large, or its content is missing. */
+  async file(path: string): Promise<SourceFile | undefined> {
+    const [entry, language] = [this.entries.get(path), this.languageOf(path)];
+    if (!entry || !language) return undefined;
+    return remember(this.files, `${entry.id} ${path}`, async () => {
+      const bytes = await this.tree.read(path);
+      if (!bytes || bytes.length > LARGEST_SOURCE) return undefined;
+      return new SourceFile(path, language, decodeText(bytes), entry.id, this.resources);
+    });
+  }
+
+  /** A manifest or settings file. */
+  text(path: string): Promise<string | undefined> {
+    return this.memo(`text ${path}`, () =>
+      this.tree.read(path).then((bytes) => bytes && decodeText(bytes)),
+    );
+  }
+
+  /** The files with this last name, in any folder. */
+  named(name: string): readonly string[] {
+    return (
+      this.memo("by name", () => groupBy(this.entries.keys(), (path) => posix.basename(path))).get(
+        name,
+      ) ?? []
+    );
+  }
+
+  /** The files directly in a folder, which is `.` for the top. */
+  inFolder(folder: string): readonly string[] {
+    return (
+      this.memo("by folder", () => groupBy(this.entries.keys(), (path) => posix.dirname(path))).get(
+        folder,
+      ) ?? []
+    );
+  }
+
+  /** Every folder, each ending in a slash. */
+  get folders(): ReadonlySet<string> {
+    return this.memo("folders", () => {
+      const direct = unique(
+        [...this.entries.keys()].map((path) => path.slice(0, path.lastIndexOf("/") + 1)),
+      );
+      return new Set(direct.flatMap(foldersAbove));
+    });
+  }
+
+  /** The nearest file of this name in a folder above `path`. */
+  above(path: string, name: string): string | undefined {
+    return foldersAbove(path)
+      .map((folder) => folder + name)
+      .findLast((candidate) => this.has(candidate));
+  }
+
+  /** Which files hold each of the words, from one search. `family` narrows it to those languages. */
+  async filesMentioning(names: readonly string[], family?: string): Promise<Map<string, string[]>> {
+    const wanted = unique(names).filter((name) => /^[\p{L}\p{N}_$]+$/u.test(name));
+    if (wanted.length === 0) return new Map();
+    const pattern = wanted.map((name) => name.replaceAll("$", "[$]")).join("|");
+    return this.tree.grep({ pattern, wholeWords: true, extensions: this.extensionsOf(family) });
+  }
+
+  /**
+   * The files in which a match of `pattern` ends in `name`. One search a pattern serves all names,
+   * which stands in for an index where a language finds its types by name alone.
+   */
+  async filesDeclaring(name: string, pattern: string, family: string): Promise<readonly string[]> {
+    const index = await this.memo(`declaring ${family} ${pattern}`, async () => {
+      const matches = await this.tree.grep({ pattern, extensions: this.extensionsOf(family) });
+      return groupBy(matches, ([text]) => /\w+$/.exec(text)?.[0]);
+    });
+    return unique(index.get(name)?.flatMap(([, paths]) => paths) ?? []);
+  }
+
+  private extensionsOf(family: string | undefined): string[] | undefined {
+    if (family === undefined) return undefined;
+    return this.languages
+      .filter((language) => language.family === family)
+      .flatMap(({ extensions }) => extensions);
+  }
+}
+
+/** How many leading folders two paths share. */
+export function nearness(a: string, b: string): number {
+  const [first, second] = [a.split("/").slice(0, -1), b.split("/").slice(0, -1)];
+  const differs = first.findIndex((folder, index) => folder !== second[index]);
+  return differs < 0 ? first.length : differs;
+}
+
+/** Those of the paths that are nearest to `from`. */
+export function nearest(paths: readonly string[], from: string): string[] {
+  const best = paths.reduce((most, path) => Math.max(most, nearness(path, from)), 0);
+  return paths.filter((path) => nearness(path, from) === best);
+}

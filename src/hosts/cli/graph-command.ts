@@ -1,0 +1,49 @@
+import { AssayError } from "../../core/errors.ts";
+import type { GraphAnswer } from "../../core/graph-answer.ts";
+import { type ChangeGraph, openGraph } from "../../graph/change-graph.ts";
+import { getImpact } from "../../graph/impact/impact.ts";
+import { findCallers, getDefinition, getRelated, search } from "../../graph/questions.ts";
+import { toJson } from "../../render/escape.ts";
+import { renderGraphAnswer } from "../../render/graph-answer.ts";
+import { terminalOf } from "./console.ts";
+import { EXIT } from "./host.ts";
+import { prepareForNow } from "./open-change.ts";
+import type { Session } from "./session.ts";
+import type { TargetOptions } from "./target.ts";
+
+const QUESTIONS = {
+  definition: getDefinition,
+  callers: findCallers,
+  related: getRelated,
+  impact: getImpact,
+  search,
+} satisfies Record<string, (graph: ChangeGraph, subject: string) => Promise<GraphAnswer>>;
+
+export type Question = keyof typeof QUESTIONS;
+
+export async function askGraph(
+  session: Session,
+  question: Question,
+  subject: string,
+  options: TargetOptions & { format: string },
+): Promise<number> {
+  if (question !== "impact" && !/^[^\n]*\S[^\n]*$/.test(subject)) {
+    throw new AssayError("usage", "There is nothing to look for.", "Give one line of text.");
+  }
+  const { host, progress } = session;
+  progress.quiet = true;
+  const change = await prepareForNow(session, {
+    ...options,
+    ...(question !== "impact" && { asItStands: true }),
+  });
+  const graph = await openGraph(change, session.resources);
+  if (!graph)
+    throw new AssayError("usage", "A patch has no code graph.", "Apply it, or name a range.");
+  const answer = await QUESTIONS[question](graph, subject);
+  host.stdout.write(
+    options.format === "json"
+      ? toJson(answer)
+      : renderGraphAnswer(answer, terminalOf(host.stdout, host.env)),
+  );
+  return EXIT.done;
+}

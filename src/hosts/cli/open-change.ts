@@ -1,0 +1,52 @@
+import { ObjectStore } from "../../adapters/git/object-store.ts";
+import { WorkFolder } from "../../adapters/work-folder.ts";
+import { Change } from "../../core/change.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { plural } from "../../core/text.ts";
+import * as steps from "../../pipeline/steps.ts";
+import type { Session } from "./session.ts";
+import { readPolicy } from "./settings.ts";
+import { pinTarget, type TargetOptions } from "./target.ts";
+
+/** Prepares the change in a folder that is removed when the command ends. */
+export async function prepareForNow(session: Session, options: TargetOptions): Promise<Change> {
+  const folder = await WorkFolder.temporary();
+  session.defer(() => folder.remove());
+  return prepareChange(session, folder, options);
+}
+
+export async function prepareChange(
+  session: Session,
+  folder: WorkFolder,
+  options: TargetOptions,
+): Promise<Change> {
+  const store = openStore(session, folder);
+  const { pinned, policyHome } = await pinTarget(session, store, options);
+  const { policy, warnings } = await readPolicy(session.host, options, policyHome);
+  session.progress.status(`Read ${pinned.description}: ${plural(pinned.files.length, "file")}`);
+  const snapshot = await steps.prepare(
+    { ...pinned, warnings: [...warnings, ...pinned.warnings] },
+    policy,
+    session,
+  );
+  return changeOf(session, snapshot, store);
+}
+
+export async function reopenChange(session: Session, folder: WorkFolder): Promise<Change> {
+  return changeOf(session, await folder.readSnapshot(), openStore(session, folder));
+}
+
+function openStore(session: Session, folder: WorkFolder): ObjectStore {
+  const store = new ObjectStore(folder.objects, session.host.env, session.signal);
+  session.defer(() => store.close());
+  return store;
+}
+
+function changeOf(session: Session, snapshot: Snapshot, store: ObjectStore): Change {
+  const ids = snapshot.trees;
+  return new Change(
+    snapshot,
+    ids && { base: store.tree(ids.base), head: store.tree(ids.head) },
+    session.scanner,
+  );
+}

@@ -1,0 +1,40 @@
+import type { Candidate } from "../../core/finding.ts";
+import { plural } from "../../core/text.ts";
+import type { ChangeGraph } from "../../graph/change-graph.ts";
+import { breakagesOf } from "../../graph/impact/breakages.ts";
+
+const MOST_EVIDENCE = 10;
+
+/** What the code graph is sure that the change breaks. */
+export async function checkUses(graph: ChangeGraph): Promise<Candidate[]> {
+  const { change } = graph;
+  const found: Candidate[] = [];
+  for (const { title, message, cause, broken, doubt } of await breakagesOf(graph)) {
+    const quote = (await change.source(cause.path, cause.side))?.lines[cause.line - 1];
+    if (doubt || !quote) continue;
+    const evidence: Candidate["evidence"] = [];
+    for (const place of broken.slice(0, MOST_EVIDENCE)) {
+      const text = (await change.source(place.path))?.lines[place.line - 1];
+      if (text?.trim()) evidence.push({ ...place, quote: text });
+    }
+    const more =
+      broken.length > MOST_EVIDENCE
+        ? ` \`assay graph impact\` lists all ${plural(broken.length, "place")}.`
+        : "";
+    found.push({
+      ...cause,
+      quote,
+      severity: "major",
+      category: "correctness",
+      title,
+      message: message + more,
+      suggestion: null,
+      confidence: 1,
+      source: "check",
+      proof: "checked",
+      evidence,
+      fix: null,
+    });
+  }
+  return found;
+}

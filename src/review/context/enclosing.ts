@@ -1,0 +1,34 @@
+import { contains, isChanged, type LineRange } from "../../core/diff.ts";
+import type { ChangedFile } from "../../core/snapshot.ts";
+import type { ChangeGraph } from "../../graph/change-graph.ts";
+import type { Sym } from "../../graph/source-file.ts";
+
+/** A longer function is mostly beside the point, and only its head is shown. */
+const LONGEST_SHOWN_WHOLE = 150;
+const HEAD_LINES = 8;
+
+/** The functions that the file's changes are in: for each changed line, the outermost one. */
+export async function enclosingFunctions({ head }: ChangeGraph, file: ChangedFile): Promise<Sym[]> {
+  const source = file.hunks.length > 0 ? await head.file(file.path) : undefined;
+  const rows = file.hunks.flat().filter(isChanged);
+  // A removed line stood between two that are left.
+  const places = rows.map(({ mark, newLine }) => ({
+    start: mark === "-" ? newLine - 1 : newLine,
+    end: newLine,
+  }));
+  const symbols = (await source?.symbols(source.chunksAt(places))) ?? [];
+  // `const f = wrap(() => …)` is a function in all but its syntax.
+  const bodies = symbols.filter(
+    ({ definition: { kind, scope } }) => !scope && (kind === "function" || kind === "variable"),
+  );
+  const found = places.map((place) =>
+    bodies.find(({ definition }) => contains(definition.lines, place)),
+  );
+  return [...new Set(found)].filter((symbol) => symbol !== undefined);
+}
+
+/** The lines to show of a function. */
+export function linesToShow({ definition }: Sym): LineRange {
+  const { start, end } = definition.lines;
+  return end - start < LONGEST_SHOWN_WHOLE ? { start, end } : { start, end: start + HEAD_LINES };
+}
