@@ -138,6 +138,14 @@ describe("TypeScript", () => {
         [[LIB, "export default 1;", "export default 1;\nexport const broken = <<;"]],
       ],
       [
+        "a package that only shares its name",
+        [
+          ["demo/package.json", '{"name": "tool"}'],
+          ["demo/index.ts", "export {};\n"],
+          ["src/new.ts", 'import { run } from "tool";\n'],
+        ],
+      ],
+      [
         "an import in a template",
         [["src/new.ts", 'export const text = `\nimport { prize } from "./lib";\n`;\n']],
       ],
@@ -288,6 +296,13 @@ describe("Rust", () => {
         [["src/disk.rs", "struct Disk;", "use super::shop::prize;\nstruct Disk;"]],
         "disk.rs:2 <-",
       ],
+      [
+        "an import through an inline module",
+        [
+          [LIB, "pub struct", "pub mod all { pub use super::*; }\npub struct"],
+          ["tests/u.rs", "use my_shop::shop::all::Cart;\n"],
+        ],
+      ],
       ["a provided method", [[LIB, "get(&self);", "get(&self);\n    fn put(&self) {}"]]],
       ["a function that a macro now writes", [[LIB, "pub fn price(a: u8) {}", "make!(price);"]]],
     ],
@@ -391,6 +406,10 @@ describe("C and C++", () => {
         "int price(int a);\nnamespace shop {\nclass Store {\n public:\n  virtual void get() = 0;\n  void log(int a);\n};\n}\n",
       "lib.cc": '#include "lib.h"\nvoid shop::Store::log(int a) { get(); }\n',
       "main.c": '#include "lib.h"\nint main(void) { return price(1); }\n',
+      "view.h": "class BigCart;\nclass View {\n  raw_ptr<BigCart> cart_;\n  void draw();\n};\n",
+      "big_cart.h": "class BigCart {\n public:\n  explicit BigCart(int a);\n  void fill();\n};\n",
+      "view.cc":
+        '#include "view.h"\n#include "big_cart.h"\nvoid View::draw() {\n  cart_->fill();\n  auto* other = new BigCart(1);\n}\n',
       "disk.cc":
         '#include "lib.h"\nclass Disk : public shop::Store {\n  void get() override { log(1); }\n};\n',
       "other.c": "static int price(void) { return 0; }\nint f(void) { return price(); }\n",
@@ -414,6 +433,16 @@ describe("C and C++", () => {
         "a new pure virtual method",
         [["include/lib.h", "  void log", "  virtual void put() = 0;\n  void log"]],
         "lib.h:6 <- disk.cc:2",
+      ],
+      [
+        "a method of an announced class",
+        [["big_cart.h", "fill", "load"]],
+        "big_cart.h:4 <- view.cc:4",
+      ],
+      [
+        "a constructor's new parameter",
+        [["big_cart.h", "int a", "int a, int b"]],
+        "big_cart.h:3 <- view.cc:5",
       ],
       [
         "a function that becomes a macro",
@@ -550,4 +579,138 @@ describe("in any language", () => {
       /<context path="b.py" why="Unsettled: `A.run` is gone.*\n.*\n2 {3}A\(\).run\(\)/,
     );
   });
+});
+
+/** `«old¦new»` marks the edit. */
+function marked(files) {
+  const version = (index) =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [
+        path,
+        text.replace(/«(.*?)¦(.*?)»/gs, `$${index}`),
+      ]),
+    );
+  return [version(1), Object.entries(version(2))];
+}
+
+const GO = { "go.mod": "module m\n" };
+
+test.each([
+  [
+    "an embedded interface",
+    {
+      ...GO,
+      "a.go":
+        "package a\ntype S interface {\nGet()\n«¦Put()\n»}\ntype W struct{ S }\nvar _ S = &W{}\n",
+    },
+  ],
+  [
+    "a test's own export",
+    {
+      ...GO,
+      "l/l.go": "package l\n",
+      "l/export_test.go": "package l\n«¦func T() {}\n»",
+      "l/x_test.go": 'package l_test\nimport "m/l"\nfunc f() {\n«¦l.T()\n»}\n',
+    },
+  ],
+  [
+    "an exported macro",
+    {
+      "src/lib.rs": "mod a;\nmod b;\n",
+      "src/a.rs": "#[macro_export]\nmacro_rules! mm { () => {} }\n",
+      "src/b.rs": "«¦use crate::mm;\n»",
+    },
+  ],
+  [
+    "a guarded parameter",
+    {
+      "a.js":
+        'function save(a«¦, done») {\n«¦if (typeof done === "function") done();\n»}\nsave(1);\n',
+    },
+  ],
+  [
+    "a copy constructor",
+    { "a.cc": "struct P { P(int a, int b); };\nvoid f(P p) {\n«¦new P(p);\n»}\n" },
+  ],
+  [
+    "an implied constructor and params by name",
+    {
+      "a.cs":
+        "struct V { public V(int a) {} }\nclass C { void P(params int[] a) {}\nvoid F() {\n«¦var v = new V(); P(a: null);\n»} }\n",
+    },
+  ],
+  [
+    "an inner class's library base",
+    {
+      "P.java":
+        'class P { void setName() {}\nvoid f() {\n«¦new Thread() { public void run() { setName("a"); } };\n»} }\n',
+    },
+  ],
+  [
+    "a narrowed type",
+    {
+      "a.ts":
+        "class A {\n«  bark() {}\n¦»}\nclass D extends A { bark() {} }\nfunction h(a: A) { if (a instanceof D) a.bark(); }\n",
+    },
+  ],
+  [
+    "a polyfill",
+    {
+      "a.php": "<?php\n«if (!function_exists('has')) {\n  function has($a) {}\n}\n¦»",
+      "b.php": "<?php\nhas(1);\n",
+    },
+  ],
+  [
+    "a captured name",
+    {
+      "a.py":
+        'def parse(a): ...\ndef f(x):\n    match x:\n        case {"a": parse}:\n            parse(1«¦, 2»)\n',
+    },
+  ],
+])("no alarm for %s", async (_, files) => {
+  expect(await alarms(...marked(files))).toEqual([]);
+});
+
+test.each([
+  [
+    "super() in TypeScript",
+    {
+      "a.ts":
+        "class A { constructor(a: number«¦, b: number») {} }\nclass B extends A { constructor() { super(1); } }\n",
+    },
+  ],
+  [
+    "super() in Java",
+    { "a.java": "class A { A(int a«¦, int b») {} }\nclass B extends A { B() { super(1); } }\n" },
+  ],
+  [
+    "base() in C#",
+    { "a.cs": "class A { A(int a«¦, int b») {} }\nclass B : A { B() : base(1) {} }\n" },
+  ],
+  [
+    "parent:: in PHP",
+    {
+      "a.php":
+        "<?php class A { function __construct($a«¦, $b») {} }\nclass B extends A { function f() { parent::__construct(1); } }\n",
+    },
+  ],
+  [
+    "a call within a Rust macro",
+    { "a.rs": "fn f(a: u8«¦, b: u8») {}\nfn t() { assert_eq!(f(g(1, 2)), ()); }\n" },
+  ],
+  [
+    "an interface's new overload",
+    {
+      "a.java":
+        "interface I { void a();«¦ void a(int x);» }\nclass B implements I { public void a() {} }\n",
+    },
+  ],
+  [
+    "a name that is left in __all__",
+    { "b.py": 'def «pub¦other»(): ...\n__all__ = ["pub"]\n', "a.py": "\nfrom b import pub\n" },
+  ],
+])("an alarm for %s", async (_, files) => {
+  expect(await alarms(...marked(files))).toEqual([
+    expect.stringMatching(/^\w\.\w+:1 <- a\.\w+:2$/),
+  ]);
 });

@@ -4,6 +4,7 @@ import {
   type Arguments,
   CALL,
   CLOSED,
+  CONSTRUCTOR,
   type Definition,
   type DefinitionKind,
   type Facts,
@@ -112,11 +113,25 @@ export class Collector {
     }
   }
 
-  refer(name: Node, path: Path): void {
+  /** `super(…)` and its like. */
+  callConstructor(node: Node, of: string, list: Node | undefined): void {
+    const place = { line: this.lineOf(node), offset: node.startIndex };
+    this.references.push({ path: [of, CONSTRUCTOR], ...place, arguments: this.argumentsOf(list) });
+  }
+
+  refer(name: Node, written: Path, given?: Arguments): void {
     this.take(name);
-    if (/^[<(?]/.test(path.at(-1) ?? "?")) return;
+    if (/^[<(?]/.test(written.at(-1) ?? UNKNOWN)) return;
+    const path =
+      written.at(-1) === this.syntax.constructorName ? written.with(-1, CONSTRUCTOR) : written;
     const call = this.calls.get(name.startIndex);
-    this.references.push({ path, line: this.lineOf(name), offset: name.startIndex, ...call });
+    this.references.push({
+      path,
+      line: this.lineOf(name),
+      offset: name.startIndex,
+      arguments: given,
+      ...call,
+    });
   }
 
   /** Says that a name is neither a declaration nor a use. */

@@ -24,6 +24,8 @@ export interface Syntax {
   pointers?: string[];
   /** The node type of a name that, standing alone, may be a call with no arguments. */
   bareCalls?: string;
+  /** The name by which a constructor can be called like a method. */
+  constructorName?: string;
   /** Nodes whose locals are not seen outside them. */
   scopes: string[];
   /** The name of a keyword argument, or `spread`, or `ignored`; undefined for a positional one. */
@@ -100,6 +102,8 @@ export interface Language {
   dynamic?: boolean;
   /** A name may be declared in several files at once, as in a header and its source. */
   mergesFiles?: boolean;
+  /** A type passes calls on to the supertypes that it embeds, interfaces too. */
+  embeds?: boolean;
   /** Surplus arguments are no error. */
   toleratesSurplus?: boolean;
   /** Nor are missing ones, so only a changed signature can show that a call is wrong. */

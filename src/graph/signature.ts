@@ -1,7 +1,6 @@
 import { plural } from "../core/text.ts";
 import {
   type Arguments,
-  CLOSED,
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
@@ -12,7 +11,7 @@ import {
 import type { Language } from "./language.ts";
 import { hierarchyOf, membersOf } from "./lookup/type.ts";
 import type { Resolver } from "./resolver.ts";
-import type { Sym, Use } from "./source-file.ts";
+import type { Sym } from "./source-file.ts";
 import type { Value } from "./value.ts";
 
 /** The functions that a call may reach, all with known parameters. */
@@ -25,11 +24,7 @@ export interface Callee {
 }
 
 /** Undefined unless every way to make the call is in plain sight. */
-export async function calleeOf(
-  resolver: Resolver,
-  use: Use,
-  value: Value,
-): Promise<Callee | undefined> {
+export async function calleeOf(resolver: Resolver, value: Value): Promise<Callee | undefined> {
   if (value.kind !== "symbols" || value.instance) return undefined;
   const runnable = value.symbols.filter(
     ({ definition }) => !/^(interface|type|module)$/.test(definition.kind),
@@ -39,8 +34,7 @@ export async function calleeOf(
   const overloads = isClass ? await constructorsOf(resolver, runnable) : runnable;
   const isKnown =
     overloads.length > 0 && overloads.every(({ definition }) => definition.parameters);
-  const open =
-    use.file.language.overloads || !overloads[0]?.definition.isMember ? widest(value.open) : CLOSED;
+  const open = widest(value.open);
   const passesSelf =
     !isClass && value.viaType === true && overloads[0]?.definition.takesSelf === true;
   return isKnown && open !== DYNAMIC ? { overloads, open, passesSelf } : undefined;
@@ -93,7 +87,9 @@ function misfitWith(
       text: `passes ${plural(count, "argument")}, but at most ${positional.length} can be taken`,
     };
   }
-  const named = takes("keyword", undefined).map(({ name }) => name);
+  const named = takes("keyword", undefined, ...(language.overloads ? (["rest"] as const) : [])).map(
+    ({ name }) => name,
+  );
   const stranger =
     takes("keywords").length === 0 && keywords.find((keyword) => !named.includes(keyword));
   if (stranger)

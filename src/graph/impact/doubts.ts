@@ -4,6 +4,7 @@ import { changedLines, contains } from "../../core/diff.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import {
   CLOSED,
+  CONSTRUCTOR,
   type Definition,
   DYNAMIC,
   type Facts,
@@ -19,7 +20,10 @@ import type { Missing } from "../value.ts";
 
 const COMMENT = /^\s*(\/\/|\/?\*(?!\s*@(method|property))|#(?!\s*define|\[)|"""|''')/;
 const EXPECTS_FAILURE =
-  /raises|[tT]hrows?\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException|\btry\b|hasattr|respond_to\?|_exists\(|defined\?|typeof /;
+  /raises|[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException|hasattr|respond_to\?|_exists\(|defined\?/;
+const NARROWS = /\b(instanceof|isinstance|is_a\?|kind_of\?)/;
+/** It lists names, and defines none. */
+const EXPORT_LIST = /^__all__ \+?= [[(][^\])]*/gm;
 const BUILD_FILE =
   /(^|\/)(pom\.xml|[^/]*\.gradle(\.kts)?|[^/]*\.(csproj|props)|composer\.json|Gemfile|[^/]*\.gemspec|\.gitmodules|CMakeLists\.txt|DEPS)$/;
 const GENERATED_NAME =
@@ -37,6 +41,19 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
     : /ts-expect-error|ts-ignore/.test(lead);
   if (isChecked || /@ts-nocheck|^\/\/go:build ignore/m.test(file.text))
     return "the code there seems to expect a failure";
+  const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
+  if (
+    file.language.dynamic &&
+    /\btry\b/.test(nearby) &&
+    /except.*(Import|ModuleNotFound|Attribute|Type)Error/.test(nearby)
+  )
+    return "the code there allows for a failure";
+  if (reference.role === "import" && /\btry\b/.test(lead)) return "the import is allowed to fail";
+  const [receiver = ""] = reference.path;
+  const isNarrowed =
+    reference.path.length > 1 &&
+    nearby.split("\n").some((text) => NARROWS.test(text) && mentions(text, receiver));
+  if (isNarrowed && file.language.hoists) return "the object's type is narrowed there";
   if (/(^|\/)(testdata|_*fixtures?_*|__mocks__)\//i.test(file.path))
     return "the use is in test data";
   const conditions = lines.slice(0, line).filter((text) => /^\s*#\s*(if|endif)/.test(text));
@@ -57,10 +74,17 @@ export async function doubtAboutAbsence(
     return changes(graph, /(^|\/)\.git(ignore|modules)$/)
       ? "the file may now be generated"
       : undefined;
-  if (missing.open === DYNAMIC || language.builtins.has(name))
+  if (missing.open === DYNAMIC || language.builtins.has(name) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
   if (missing.open === UNSEEN && (!was || was.definition.overrides))
     return "it may come from a macro, a generator or a library";
+
+  const isPolyfill =
+    was &&
+    [`function_exists('${name}'`, `function_exists("${name}"`, `HAVE_${name.toUpperCase()}`].some(
+      (guard) => was.file.text.includes(guard),
+    );
+  if (isPolyfill) return "it may have stood in for a standard function";
 
   const touched = graph.change.snapshot.files.filter((file) =>
     changedLines(file, "RIGHT").some(({ text }) => mentions(text, name)),
@@ -119,15 +143,15 @@ async function doubtFromNamesakes(
       return (
         definition.isMember &&
         (language.dynamic
-          ? isOnSelf === true
+          ? isOnSelf === true || definition.container.includes("ClassMethods")
           : isNew === true && !language.overloads && isInInterface(definition, facts))
       );
     }
+    // An exported macro is at its crate's root, wherever it is written.
+    if (file.text.includes(`macro_rules! ${name}`)) return true;
     return (
       missing.within === "scope" &&
-      ((language.family === "c" && !definition.static) ||
-        language.family === "csharp" ||
-        (definition.kind === "variable" && language.family === "rust"))
+      ((language.family === "c" && !definition.static) || language.family === "csharp")
     );
   };
   const namesakes = await definitionsNamed(graph.head, name, paths.slice(0, 200));
@@ -162,7 +186,13 @@ async function hasUnexplainedMention(file: SourceFile, name: string): Promise<bo
       if (errors.some((error) => contains(error, line))) return true;
       return !explained.has(line.start) && mentions(withoutProse(text, file), name);
     };
-    if (chunk.code.split("\n").some(isUnexplained)) return true;
+    if (
+      chunk.code
+        .replace(EXPORT_LIST, (list) => list.replace(/./g, ""))
+        .split("\n")
+        .some(isUnexplained)
+    )
+      return true;
   }
   return false;
 }
@@ -209,6 +239,16 @@ export async function doubtAboutCallee(
   const [target] = overloads;
   if (target?.definition.isMember && language.builtins.has(name))
     return "every object has a member of that name";
+  const count = use.reference.arguments?.count ?? 0;
+  const isImplied = { c: count <= 1, csharp: count === 0 }[language.family];
+  if (target?.definition.name === CONSTRUCTOR && isImplied)
+    return "the compiler may supply such a constructor";
+  if (
+    use.file.path.endsWith(".c") &&
+    target &&
+    /\(\s*\)/.test(target.file.text.split("\n")[target.definition.nameLine - 1] ?? "")
+  )
+    return "empty brackets leave the parameters open in C";
   for (const file of new Set(overloads.map((overload) => overload.file))) {
     const isBroken = (await file.symbols(file.chunksMentioning(name))).some(
       ({ facts }) => facts.errors.length > 0,

@@ -23,7 +23,7 @@ export async function judgeUse(
 ): Promise<Breakage | undefined> {
   const { reference, file } = use;
   const now = await Resolver.resolve(graph.head, use);
-  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), use, now));
+  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), now));
   const misfit =
     callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
   if (now.kind !== "missing" && !misfit) return undefined;
@@ -40,7 +40,7 @@ export async function judgeUse(
     return removal && { ...removal, broken, doubt };
   }
 
-  const old = await calleeOf(new Resolver(graph.base), earlier, then);
+  const old = await calleeOf(new Resolver(graph.base), then);
   if (!callee || !misfit || !old || !earlier.reference.arguments) return undefined;
   if (misfitOf(old, earlier.reference.arguments, file.language)) return undefined;
   const changed = changes

@@ -1,6 +1,6 @@
 import { unique } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
-import { nameOf } from "../facts.ts";
+import { CONSTRUCTOR, nameOf } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import type { SourceFile, Sym, Use } from "../source-file.ts";
 import { moduleWord, spokenName } from "../uses.ts";
@@ -100,7 +100,7 @@ async function usesToCheck(
       names.has(value?.at(-1) ?? "") ||
       (value?.at(-1) === "default" && modules.some((word) => value[0]?.includes(word))),
   );
-  const wanted = new Set([...words, ...aliases.map(({ name }) => name)]);
+  const wanted = new Set([CONSTRUCTOR, ...words, ...aliases.map(({ name }) => name)]);
   const all = unique([...chunks, ...aliases.flatMap(({ name }) => file.chunksMentioning(name))]);
   return (await file.uses(all)).filter(({ reference }) => {
     const isModuleImport =

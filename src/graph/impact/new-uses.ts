@@ -49,7 +49,7 @@ async function problemWith(
   const value = await Resolver.resolve(graph.head, use);
   if (value.kind === "missing") return missingName(graph, use, value);
 
-  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), use, value));
+  const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), value));
   const misfit =
     callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
   const [target] = callee?.overloads ?? [];

@@ -1,6 +1,6 @@
 import type { ChangeGraph } from "../change-graph.ts";
 import { DYNAMIC, isType } from "../facts.ts";
-import { hierarchyOf, membersOf, supertypesOf } from "../lookup/type.ts";
+import { hierarchyOf, memberOfType, membersOf, supertypesOf } from "../lookup/type.ts";
 import { Resolver } from "../resolver.ts";
 import type { Sym } from "../source-file.ts";
 import { subtypesOf, typeOf } from "../subtypes.ts";
@@ -51,7 +51,9 @@ async function newRequirements({
       ({ definition }) =>
         isType(definition) && sameNames([...definition.container, definition.name], container),
     );
-    const wasRequired = old.some((other) => isSame(other, member) && other.definition.abstract);
+    const wasRequired = old.some(
+      (other) => isSame(other, member) && other.definition.abstract && canStandFor(other, member),
+    );
     return type && !wasRequired && old.some((other) => isSame(other, type)) ? { type, member } : [];
   });
 }
@@ -86,8 +88,19 @@ async function lackOf(
   )
     return undefined;
 
+  if (file.language.embeds) {
+    const embedded = await Promise.all(type.map((part) => supertypesOf(resolver, part)));
+    const members = await Promise.all(
+      embedded.flatMap(({ supertypes }) =>
+        supertypes.map((base) => memberOfType(resolver, base, name, "call")),
+      ),
+    );
+    if (members.some(({ kind }) => kind === "symbols")) return undefined;
+  }
   const { levels, open } = await hierarchyOf(resolver, type);
-  const providers = (await Promise.all(levels.map((level) => membersOf(level, name)))).flat();
+  const providers = (await Promise.all(levels.map((level) => membersOf(level, name))))
+    .flat()
+    .filter((provider) => canStandFor(provider, member));
   if (
     providers.some(
       (provider) =>
@@ -110,5 +123,16 @@ async function hasSubtype(workspace: Workspace, type: Sym, family: Sym[]): Promi
   );
   return heads.some(({ supertypes }) =>
     supertypes.flat().some((supertype) => keyOf(supertype) === keyOf(type)),
+  );
+}
+
+/** Where a method is known by its parameters too, one with another number of them is another method. */
+function canStandFor({ definition, file }: Sym, member: Sym): boolean {
+  const [own, wanted] = [definition.parameters, member.definition.parameters];
+  return (
+    !(file.language.overloads || file.language.embeds) ||
+    !own ||
+    !wanted ||
+    own.length === wanted.length
   );
 }

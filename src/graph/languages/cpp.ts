@@ -3,7 +3,6 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
-  DYNAMIC,
   type Parameter,
   type Path,
   SELF,
@@ -16,6 +15,7 @@ import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import { nearest, type Workspace } from "../workspace.ts";
 import { defineNamespace, namespace, outward } from "./namespaces.ts";
 
+const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
 const MOST_HEADERS = 400;
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 
@@ -102,12 +102,7 @@ function declareType(node: Node, out: Collector): void {
   out.define(node, steps.at(-1), "class", {
     owner: steps.slice(0, -1),
     supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
-    open:
-      body.hasError || /\busing [\w:]+;/.test(body.text)
-        ? DYNAMIC
-        : /^\s*[A-Z_]{4,}\(/m.test(body.text)
-          ? UNSEEN
-          : undefined,
+    open: body.hasError || /^\s*[A-Z_]{4,}\(/m.test(body.text) ? UNSEEN : undefined,
   });
 }
 
@@ -137,11 +132,24 @@ function visibleFiles({ workspace, path }: Origin): Promise<string[]> {
   });
 }
 
+/** A header that only announces a class does not include it. It is then sought by its usual file name. */
+function declaring(origin: Origin): Module["files"] {
+  return async (name) => {
+    const stems = /^[A-Z]/.test(name)
+      ? [name, name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase()]
+      : [];
+    const headers = stems.flatMap((stem) =>
+      ["h", "hpp"].flatMap((ending) => origin.workspace.named(`${stem}.${ending}`)),
+    );
+    return [...new Set([...(await visibleFiles(origin)), ...nearest(headers, origin.path)])];
+  };
+}
+
 async function importModule(
   specifier: string,
   origin: Origin,
 ): Promise<Module | "missing" | undefined> {
-  if (specifier === "") return namespace([], () => visibleFiles(origin));
+  if (specifier === "") return namespace([], declaring(origin));
   const header = headerNamed(specifier, origin.path, origin.workspace);
   return header ? fileModule(header) : "missing";
 }
@@ -152,13 +160,13 @@ export const cpp: Language = {
   grammar: "cpp",
   extensions: ["cpp", "cc", "cxx", "c", "h", "hpp", "hh", "hxx"],
   importModule,
-  ambient: async (origin) => outward(origin.container, () => visibleFiles(origin)),
+  ambient: async (origin) => outward(origin.container, declaring(origin)),
   homeOf: (path, { static: isStatic, isMember }) => (isStatic && !isMember ? path : "c"),
   implicitSelf: true,
   overloads: true,
   mergesFiles: true,
   builtins: words(
-    "get reset release swap size begin end min max abs move main malloc free memcpy strlen printf",
+    "get reset release swap value emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
   ),
   syntax: {
     names: ["identifier", "type_identifier", "namespace_identifier"],
@@ -175,7 +183,7 @@ export const cpp: Language = {
       },
       ...{ parenthesized_expression: 0, pointer_expression: "argument", struct_specifier: "name" },
     },
-    pointers: ["unique_ptr", "shared_ptr"],
+    pointers: POINTERS,
     scopes: [
       "compound_statement",
       "lambda_expression",
@@ -198,7 +206,7 @@ export const cpp: Language = {
       if (!rest) return undefined;
       const scope = childOf(node, "scope");
       const tail = /^(destructor|operator)_name$/.test(rest.type) ? [rest.text] : out.pathOf(rest);
-      const isPointer = /^(unique|shared)_ptr</.test(rest.text);
+      const isPointer = POINTERS.some((name) => rest.text.startsWith(`${name}<`));
       return isPointer ? tail : [...(scope ? out.pathOf(scope) : ["@"]), ...tail];
     },
     declarations: {
@@ -217,7 +225,9 @@ export const cpp: Language = {
       },
       using_declaration: (node, out) => {
         const path = out.pathOf(childOf(node, -1));
-        out.import(node, childOfType(node, "namespace") ? WILDCARD : path.at(-1), path);
+        // `using Base::Base` inherits constructors, which then cannot all be seen.
+        if (path.at(-1) === path.at(-2)) out.define(node, CONSTRUCTOR, "function");
+        else out.import(node, childOfType(node, "namespace") ? WILDCARD : path.at(-1), path);
         out.skip(node);
       },
       alias_declaration: (node, out) =>

@@ -28,7 +28,7 @@ function parametersOf(list: Node | undefined): Parameter[] {
   return [
     ...plain.map((item) => ({
       name: childOf(item, "name")?.text ?? "",
-      optional: childOfType(item, "=") !== undefined,
+      optional: /=|\bOptional\b/.test(item.text),
     })),
     ...(rest ? [{ name: rest.text, takes: "rest" as const }] : []),
   ];
@@ -166,6 +166,12 @@ export const csharp: Language = {
       enum_declaration: declareType,
       delegate_declaration: (node, out) =>
         void out.define(node, childOf(node, "name"), "type", { open: DYNAMIC }),
+      constructor_initializer: (node, out) =>
+        out.callConstructor(
+          node,
+          childOfType(node, "this") ? SELF : SUPER,
+          childOfType(node, "argument_list"),
+        ),
       method_declaration: declareMember,
       constructor_declaration: declareMember,
       local_function_statement: declareMember,

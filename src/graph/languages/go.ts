@@ -122,7 +122,9 @@ async function importModule(
     posix.dirname(found.manifest),
     `.${specifier.slice(found.name.length)}`,
   );
-  const files = workspace.inFolder(folder).filter((file) => /(?<!_test)\.go$/.test(file));
+  const files = workspace
+    .inFolder(folder)
+    .filter((file) => (posix.dirname(path) === folder ? /\.go$/ : /(?<!_test)\.go$/).test(file));
   return files.length > 0 ? { files: () => files, container: [] } : "missing";
 }
 
@@ -133,6 +135,7 @@ export const go: Language = {
   importModule,
   ambient: async (origin) => [{ files: () => packageFiles(origin), container: [] }],
   extensionFiles: (_, origin) => packageFiles(origin),
+  embeds: true,
   homeOf: (path) => posix.dirname(path),
   builtins:
     words(`any append bool byte cap clear close comparable copy delete error false float64 int int64 iota len

@@ -155,6 +155,12 @@ export const java: Language = {
           supertypes: type && [{ path: out.pathOf(type) }],
         });
       },
+      explicit_constructor_invocation: (node, out) =>
+        out.callConstructor(
+          node,
+          childOf(node, "constructor")?.type === "this" ? SELF : SUPER,
+          childOf(node, "arguments"),
+        ),
       method_declaration: declareMethod,
       constructor_declaration: declareMethod,
       field_declaration: declareVariables,

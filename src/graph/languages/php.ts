@@ -115,6 +115,7 @@ export const php: Language = {
   builtins: words("class cases from tryFrom count"),
   syntax: {
     names: ["name"],
+    constructorName: "__construct",
     members: {
       member_call_expression: ["object", "name"],
       nullsafe_member_call_expression: ["object", "name"],

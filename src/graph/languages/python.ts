@@ -212,6 +212,7 @@ export const python: Language = {
     __doc__ __class__ __dict__ __eq__ __hash__ __repr__ __str__`),
   syntax: {
     names: ["identifier"],
+    constructorName: "__init__",
     keywords: { none: NOTHING },
     members: { attribute: ["object", "attribute"] },
     calls: { call: ["function", "arguments"] },
@@ -259,6 +260,10 @@ export const python: Language = {
       for_statement: (node, out) => out.bind(childOf(node, "left")),
       for_in_clause: (node, out) => out.bind(childOf(node, "left")),
       as_pattern: (node, out) => out.bind(childOf(node, "alias")),
+      case_pattern: (node, out) => {
+        for (const name of node.descendantsOfType("dotted_name"))
+          if (/^[a-z_]\w*$/.test(name.text)) out.bind(name);
+      },
       named_expression: (node, out) => out.bind(childOf(node, "name")),
       keyword_argument: (node, out) => out.take(childOf(node, "name")),
       global_statement: (node, out) => out.skip(node),

@@ -3,6 +3,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
+  DYNAMIC,
   INSTANCE,
   NOTHING,
   type Parameter,
@@ -78,7 +79,11 @@ function declareType(node: Node, out: Collector): void {
   }));
   const steps = name?.text.replace(/^::/, "").split("::") ?? [];
   out.take(childOf(name, "name") ?? name);
-  out.define(node, steps.at(-1), "class", { supertypes, owner: steps.slice(0, -1) });
+  out.define(node, steps.at(-1), "class", {
+    supertypes,
+    owner: steps.slice(0, -1),
+    open: /\bdef self\.new\b/.test(node.text) ? DYNAMIC : undefined,
+  });
 }
 
 function declareCall(node: Node, out: Collector): void {

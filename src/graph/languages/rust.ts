@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
+  type Arguments,
   type DefinitionKind,
   DYNAMIC,
   INSTANCE,
@@ -108,14 +109,30 @@ function readTokens(node: Node, out: Collector): void {
       .filter(Boolean)
       .map((step) => FIRST_STEPS[step] ?? step);
     if (/^[(:]/.test(out.code.slice(name.endIndex)) && out.code[name.endIndex + 1] !== " ") {
-      out.refer(name, [
-        ...(unknown || before.endsWith(">::") ? [UNKNOWN] : []),
-        ...steps,
-        name.text,
-      ]);
+      out.refer(
+        name,
+        [...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text],
+        argumentsIn(name.nextSibling),
+      );
     }
   }
   out.skip(node);
+}
+
+/** Closures and generics hold commas of their own. */
+function argumentsIn(tokens: Node | null): Arguments | undefined {
+  if (!tokens?.text.startsWith("(")) return undefined;
+  const inner = tokens.children
+    .slice(1, -1)
+    .map((token) =>
+      token.type === "token_tree" || token.type.endsWith("literal") ? "x" : token.text,
+    )
+    .join("");
+  return {
+    count: inner.split(",").filter(Boolean).length,
+    keywords: [],
+    spread: /[|<$#]|\.\./.test(inner),
+  };
 }
 
 const FIRST_STEPS: Record<string, string> = {

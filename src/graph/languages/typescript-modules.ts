@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
 import { isRecord } from "../../core/collections.ts";
+import { UNSEEN } from "../facts.ts";
 import { fileModule, type Module, type Origin } from "../language.ts";
 import { nearest, type Workspace } from "../workspace.ts";
 
@@ -32,8 +33,15 @@ export async function importScript(
       )
     : [];
   const fromBase = options.baseUrl === undefined ? [] : [posix.join(options.baseUrl, specifier)];
-  const found = find([...aliased, ...fromBase]) ?? find(await packageTargets(specifier, origin));
+  const found = find([...aliased, ...fromBase]);
   if (found) return fileModule(found);
+  const packaged = find(await packageTargets(specifier, origin));
+  // Outside a declared workspace, a package may only share its name with the one that is installed.
+  if (packaged)
+    return {
+      ...fileModule(packaged),
+      open: (await isInWorkspace(packaged, workspace)) ? undefined : UNSEEN,
+    };
   return aliased.length > 0 && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
 }
 
@@ -48,6 +56,14 @@ function findFile({ workspace, path: importer }: Origin, base: string): string |
     ...endings.map((ending) => posix.join(folder, `index${ending}`)),
   ];
   return candidates.find((candidate) => workspace.has(candidate));
+}
+
+async function isInWorkspace(path: string, workspace: Workspace): Promise<boolean> {
+  const declared = [
+    ...leaves((await readJson(workspace, "package.json")).workspaces),
+    (await workspace.text("pnpm-workspace.yaml")) ?? "",
+  ];
+  return declared.some((text) => text.includes(path.split("/")[0] ?? ""));
 }
 
 interface CompilerOptions {

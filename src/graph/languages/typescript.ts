@@ -59,21 +59,14 @@ function callable(node: Node, out: Collector, typed: boolean): Traits {
   };
 }
 
-/** JavaScript marks no parameter as optional. One is needed if each use of it would fail without. */
+/** JavaScript marks no parameter as optional. One is needed if its first use comes before any branch, and would fail. */
 function isNeeded(name: string, body: string): boolean {
   if (/^[{[]/.test(name)) return true;
-  const uses = [
-    ...body.matchAll(
-      new RegExp(`(.{0,3})(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])(.{0,3})`, "g"),
-    ),
-  ];
-  return (
-    uses.length > 0 &&
-    uses.every(
-      ([, before = "", after = ""]) =>
-        /^[.[(]|^ [-+*/] /.test(after) || /[-+*/] $|^of $|\$\{$/.test(before),
-    )
-  );
+  const use = new RegExp(`(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])`).exec(body);
+  if (!use) return false;
+  const [before, after] = [body.slice(0, use.index), body.slice(use.index + name.length)];
+  const isUnguarded = !/\b(if|switch|try|typeof)\b|&&|\|\||\?/.test(before);
+  return isUnguarded && (/^[.[(]|^ [-+*/] /.test(after) || /([-+*/]|\bof) $|\$\{$/.test(before));
 }
 
 function declareClass(node: Node, out: Collector): void {
@@ -238,6 +231,10 @@ function syntaxOf(typed: boolean): Syntax {
     },
     declarations: {
       program: (_, out) => markDynamicExports(out),
+      call_expression: (node, out) => {
+        if (out.code.startsWith("super(", node.startIndex))
+          out.callConstructor(node, SUPER, childOf(node, "arguments"));
+      },
       import_statement: declareImport,
       export_statement: declareExport,
       assignment_expression: declareAssignment,

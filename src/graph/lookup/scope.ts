@@ -43,10 +43,14 @@ export async function lookUpName(
   const missing: Missing = { kind: "missing", open: CLOSED, searched: [], within: "scope" };
   // A wildcard inside a function may bring in anything.
   if (localsAt(resolver, WILDCARD, place).length > 0) missing.open = DYNAMIC;
+  // What an inner scope may hold unseen would win over whatever is found further out.
+  let shadowing = missing.open;
   for await (const value of outerScopes(resolver, name, place, want)) {
-    if (value.kind === "symbols" && missing.open === DYNAMIC) return { ...value, open: DYNAMIC };
+    if (value.kind === "symbols") return { ...value, open: widest(value.open, shadowing) };
     if (value.kind !== "missing") return value;
     missing.open = widest(missing.open, value.open);
+    if (value.within === "type" || value.open === DYNAMIC)
+      shadowing = widest(shadowing, value.open);
     missing.searched.push(...value.searched);
     // A first name that is not declared may begin a path from the root namespace.
     missing.namespace = value.namespace ?? missing.namespace;

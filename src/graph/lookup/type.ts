@@ -1,4 +1,13 @@
-import { CLOSED, DYNAMIC, INSTANCE, isType, type Openness, UNSEEN, widest } from "../facts.ts";
+import {
+  CLOSED,
+  CONSTRUCTOR,
+  DYNAMIC,
+  INSTANCE,
+  isType,
+  type Openness,
+  UNSEEN,
+  widest,
+} from "../facts.ts";
 import type { Resolver } from "../resolver.ts";
 import { definitionsIn, type SourceFile, type Sym } from "../source-file.ts";
 import { keyOf, placeOf, sameNames, serves, type Value, type Want } from "../value.ts";
@@ -31,6 +40,11 @@ export async function inheritedMember(
   want: Want,
 ): Promise<Value> {
   if (type.length === 0) return { kind: "unknown" };
+  // With several bases, the next in line depends on the object.
+  const bases = type.flatMap(
+    ({ definition }) => definition.supertypes?.filter(({ contract }) => !contract) ?? [],
+  );
+  if (bases.length > 1 && type[0]?.file.language.dynamic) return { kind: "unknown" };
   const { levels, open } = await hierarchyOf(resolver, type);
   return lookUp(resolver, { levels: levels.slice(1), open }, name, want);
 }
@@ -48,12 +62,14 @@ async function lookUp(
 ): Promise<Value> {
   const { levels } = hierarchy;
   const found: Sym[] = [];
+  let isOwn = false;
   for (const level of levels) {
     const members = await membersOf(level, name);
     found.push(
       ...members.filter(({ definition, file }) => serves(definition, want, file.language)),
     );
-    const addsUp = want === "call" && level.files[0]?.language.overloads;
+    isOwn ||= level === levels[0] && found.length > 0;
+    const addsUp = want === "call" && name !== CONSTRUCTOR && level.files[0]?.language.overloads;
     if (found.length > 0 && !addsUp) break;
   }
   if (found.length > 0) {
@@ -62,7 +78,14 @@ async function lookUp(
     const meansField =
       want !== "call" && fields.length > 0 && found[0]?.file.language.separateFunctions;
     const value = await resolver.valueOf(meansField ? fields : found, want);
-    return value.kind === "symbols" ? { ...value, open: hierarchy.open } : value;
+    // An unseen supertype matters if overloads add up, or if it may come first among several.
+    const isContested =
+      found[0]?.file.language.overloads ||
+      (!isOwn &&
+        levels[0]?.parts.some(({ definition }) => (definition.supertypes?.length ?? 0) > 1));
+    return value.kind === "symbols"
+      ? { ...value, open: isContested ? hierarchy.open : CLOSED }
+      : value;
   }
   const nested = await nestedType(resolver, levels, name);
   if (nested.length > 0) return { kind: "symbols", symbols: nested };
