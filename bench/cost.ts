@@ -1,5 +1,7 @@
 // What a review of the reference change costs, against a scripted model that calls no reading tool.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parsePatch } from "diff";
 import { reviewer, startEndpoint } from "../test/support/endpoint.ts";
@@ -9,6 +11,7 @@ import { atLeast, atMost, show } from "./scoreboard.ts";
 
 /** Long enough that requests sent together are all under way before one is answered. */
 const REPLY_MS = 500;
+const COMMENT = /^\s*(\/?\*|\/\/|$)/;
 
 export async function cost() {
   const repo = referenceChange();
@@ -42,6 +45,13 @@ export async function cost() {
     atLeast(
       `${label}: changed lines sent, of ${lines.length}`,
       shareSent(lines, requests),
+      100,
+      "%",
+    );
+    const around = enclosingLines(repo, lines);
+    atLeast(
+      `${label}: lines of enclosing functions sent, of ${around.length}`,
+      shareSent(around, requests),
       100,
       "%",
     );
@@ -104,6 +114,30 @@ function changedLines(repo) {
           .map((raw) => ({ path, mark: raw[0], line: next[raw[0]]++, text: raw.slice(1) }));
       }),
   );
+}
+
+/** The unchanged code of each function that gains a line of code, told by indentation alone. */
+function enclosingLines(repo, changed) {
+  const added = changed.filter(({ mark }) => mark === "+");
+  const found = new Map();
+  for (const { path, line } of added.filter(({ text }) => !COMMENT.test(text))) {
+    const file = readFileSync(join(repo.path, path), "utf8").split("\n");
+    const above = (pattern) =>
+      file.findLastIndex((text, index) => index < line && pattern.test(text));
+    const top = above(/^([a-z/]|[})]+$)/);
+    const inClass = /^(export )?class /.test(file[top]);
+    const start = inClass ? above(/^ {2}(\w|\}$)/) : top;
+    if (!(inClass ? /^ {2}\w.*\(/ : /^(export )?(const|function)/).test(file[start])) continue;
+    const next = file.findIndex(
+      (text, index) => index > start && (inClass ? /^ {0,2}[a-z/]|^\}/ : /^[a-z/]/).test(text),
+    );
+    for (let index = start; index < (next < 0 ? file.length : next); index++) {
+      const isAdded = added.some((row) => row.path === path && row.line === index + 1);
+      if (!isAdded && !COMMENT.test(file[index]))
+        found.set(`${path}:${index}`, { path, line: index + 1, mark: " ", text: file[index] });
+    }
+  }
+  return [...found.values()];
 }
 
 /** A line counts only if it is sent under its own file, number and mark. */

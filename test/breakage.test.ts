@@ -597,6 +597,13 @@ const GO = { "go.mod": "module m\n" };
 
 test.each([
   [
+    "a class from a library's namespace",
+    {
+      "org/lib/Patch.java": "package org.lib;\nclass Patch {}\n",
+      "com/shop/B.java": "package com.shop;\n«¦import org.lib.Other;\n»class B {}\n",
+    },
+  ],
+  [
     "an embedded interface",
     {
       ...GO,
@@ -713,4 +720,21 @@ test.each([
   expect(await alarms(...marked(files))).toEqual([
     expect.stringMatching(/^\w\.\w+:1 <- a\.\w+:2$/),
   ]);
+});
+
+test.each([
+  [
+    "B.java",
+    "package com.shop.app;\n«¦import com.shop.lib.Kart;\n»class B {}\n",
+    "com/shop/lib/Cart.java",
+    "package com.shop.lib;\nclass Cart {}\n",
+  ],
+  [
+    "B.php",
+    "<?php namespace Shop\\App;\n«¦use Shop\\Lib\\Kart;\n»",
+    "Cart.php",
+    "<?php\nnamespace Shop\\Lib;\nclass Cart {}\n",
+  ],
+])("an alarm for a new import of a missing class in %s", async (path, text, other, otherText) => {
+  expect(await alarms(...marked({ [path]: text, [other]: otherText }))).toEqual([`${path}:2 <-`]);
 });

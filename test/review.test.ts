@@ -58,7 +58,7 @@ test("by default, one pass with all lenses and tools, then the verifier", async 
 });
 
 describe("units", () => {
-  test("a change is shown with ten lines around it, each row once and truly numbered", async () => {
+  test("a change is shown with context.lines around it, each row once and truly numbered", async () => {
     const before = `function outer() {\n${numberedLines(80).replace(/^(?=.)/gm, "  ")}}\n`;
     const after = before
       .replace("= 20;", "= 0;\n  extra();")
@@ -66,7 +66,7 @@ describe("units", () => {
       .replace("  const value70 = 70;\n", "");
     const { requests } = await reviewWith(
       reviewer(),
-      changed({ "a.txt": before }, { "a.txt": after }),
+      changed({ "a.txt": before, ".review.yml": "context: {lines: 10}\n" }, { "a.txt": after }),
     );
     const rows = [...requests[0].prompt.matchAll(/^(\d+) [+ ] (.*)/gm)];
     const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);

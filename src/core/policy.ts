@@ -97,7 +97,7 @@ export const policySchema = z.object({
         .int()
         .min(HUNK_CONTEXT)
         .max(200)
-        .default(10)
+        .default(5)
         .describe("Unchanged lines shown around each change, where the file is at hand."),
       graph: z
         .boolean()

@@ -23,3 +23,9 @@ export function textBefore(node: Node, part: Node | undefined): string {
 export function unquoted(node: Node | undefined): string {
   return node?.text.slice(1, -1) ?? "";
 }
+
+/** The `a = 1` and `b` of `int a = 1, b`; or the node itself, if it names its one variable directly. */
+export function declaratorsOf(node: Node): Node[] {
+  const declarators = childrenOf(node).filter((child) => child.type === "variable_declarator");
+  return declarators.length > 0 ? declarators : [node];
+}

@@ -102,10 +102,17 @@ export class Workspace {
    */
   async filesDeclaring(name: string, pattern: string, family: string): Promise<readonly string[]> {
     const index = await this.memo(`declaring ${family} ${pattern}`, async () => {
-      const matches = await this.tree.grep({ pattern, extensions: this.extensionsOf(family) });
+      const matches = await this.matches(pattern, family);
       return groupBy(matches, ([text]) => /\w+$/.exec(text)?.[0]);
     });
     return unique(index.get(name)?.flatMap(([, paths]) => paths) ?? []);
+  }
+
+  /** Each text that matches in the family's files, with those files. */
+  matches(pattern: string, family: string): Promise<Map<string, string[]>> {
+    return this.memo(`matches ${family} ${pattern}`, () =>
+      this.tree.grep({ pattern, extensions: this.extensionsOf(family) }),
+    );
   }
 
   private extensionsOf(family: string | undefined): string[] | undefined {

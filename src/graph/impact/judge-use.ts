@@ -13,7 +13,8 @@ import {
   lineBefore,
   mayBreakUses,
 } from "./changed-symbols.ts";
-import { doubtAboutAbsence, doubtAboutUse } from "./doubts.ts";
+import { doubtAboutAbsence } from "./doubts/absence.ts";
+import { doubtAboutUse } from "./doubts/use.ts";
 
 /** What is wrong now with a use that worked before the change, if anything is. */
 export async function judgeUse(

@@ -1,6 +1,6 @@
 import { changedLines } from "../../core/diff.ts";
 import type { ChangeGraph } from "../change-graph.ts";
-import { CLOSED, nameOf } from "../facts.ts";
+import { CLOSED, nameOf, WILDCARD } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import { calleeOf, misfitOf } from "../signature.ts";
 import type { Use } from "../source-file.ts";
@@ -8,7 +8,9 @@ import type { Missing } from "../value.ts";
 import { displayName } from "../value.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
 import { fileChanges } from "./changed-symbols.ts";
-import { doubtAboutAbsence, doubtAboutCallee, doubtAboutUse } from "./doubts.ts";
+import { doubtAboutAbsence, doubtAboutOwnNamespace } from "./doubts/absence.ts";
+import { doubtAboutCallee } from "./doubts/callee.ts";
+import { doubtAboutUse } from "./doubts/use.ts";
 
 /** Finds added imports of names that do not exist, and added calls that do not fit. */
 export async function unsoundNewUses(graph: ChangeGraph): Promise<Breakage[]> {
@@ -75,6 +77,7 @@ async function missingName(
 ): Promise<Omit<Breakage, "cause"> | undefined> {
   const { reference, file } = use;
   const { path, role } = reference;
+  if (missing.within === "namespace" && role === "import") return missingClass(graph, use);
   // Outside an import, a dynamic language may be setting the name, or asking whether it exists.
   const isUse =
     role === "import" ||
@@ -90,5 +93,38 @@ async function missingName(
     message: `\`${home}\` does not ${name === "default" ? "have a default export" : `provide \`${name}\``}, so this line will fail. Correct the name or the module, or add it there.`,
     broken: [],
     doubt: await doubtAboutAbsence(graph, use, missing),
+  };
+}
+
+/** An import of a class from a package or namespace that this repository declares. */
+async function missingClass(
+  graph: ChangeGraph,
+  use: Use,
+): Promise<Omit<Breakage, "cause"> | undefined> {
+  const { facts, file, reference } = use;
+  const name = nameOf(reference);
+  const names = reference.path.slice(1, -1);
+  const isWhole = facts.definitions.some(
+    (other) => other.name !== WILDCARD && String(other.value) === String(reference.path),
+  );
+  if (!isWhole || reference.path[0] !== "@" || names.length === 0 || !/^[A-Z]/.test(name))
+    return undefined;
+  const { family } = file.language;
+  const declarations = await graph.head.matches(`^(package|namespace) +[^ ;{]+`, family);
+  const separator = /[.\\]/g;
+  const declaration = [...declarations.keys()].find(
+    (text) => text.replace(/^\w+ +/, "").replace(separator, ".") === names.join("."),
+  );
+  // What looks like a class may be a namespace below it.
+  const isNamespace = [...declarations.keys()].some((text) =>
+    `${text.replace(separator, ".")}.`.includes(` ${[...names, name].join(".")}.`),
+  );
+  const home = declaration?.replace(/^\w+ +/, "");
+  if (!home || isNamespace) return undefined;
+  return {
+    title: `\`${name}\` is not in \`${home}\``,
+    message: `\`${home}\` does not provide \`${name}\`, so this import will fail. Correct the name or the package, or add it there.`,
+    broken: [],
+    doubt: await doubtAboutOwnNamespace(graph, use),
   };
 }

@@ -11,7 +11,7 @@ import {
   WILDCARD,
 } from "../facts.ts";
 import { type Language, words } from "../language.ts";
-import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { defineNamespace, NAME, namespace, outward } from "./namespaces.ts";
 
@@ -77,8 +77,7 @@ function declareType(node: Node, out: Collector): void {
 
 function declareVariables(node: Node, out: Collector): void {
   const type = childOf(node, "type");
-  const declarators = childrenOf(node).filter((child) => child.type === "variable_declarator");
-  for (const item of declarators.length > 0 ? declarators : [node]) {
+  for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name") ?? childOf(item, "left");
     const value =
       type?.type === "implicit_type" && item !== node

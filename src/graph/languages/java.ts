@@ -11,7 +11,7 @@ import {
   WILDCARD,
 } from "../facts.ts";
 import { type Language, type Module, type Origin, words } from "../language.ts";
-import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
 import { nearest } from "../workspace.ts";
 import { defineNamespace, namespace } from "./namespaces.ts";
 
@@ -65,8 +65,7 @@ function declareType(node: Node, out: Collector): void {
 
 function declareVariables(node: Node, out: Collector): void {
   const type = childOf(node, "type");
-  const declarators = childrenOf(node).filter((child) => child.type === "variable_declarator");
-  for (const item of declarators.length > 0 ? declarators : [node]) {
+  for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name");
     const value =
       type?.text === "var" && item !== node

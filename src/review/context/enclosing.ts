@@ -4,13 +4,16 @@ import type { ChangeGraph } from "../../graph/change-graph.ts";
 import type { Sym } from "../../graph/source-file.ts";
 
 /** A longer function is mostly beside the point, and only its head is shown. */
-const LONGEST_SHOWN_WHOLE = 150;
+const LONGEST_SHOWN_WHOLE = 300;
 const HEAD_LINES = 8;
 
 /** The functions that the file's changes are in: for each changed line, the outermost one. */
 export async function enclosingFunctions({ head }: ChangeGraph, file: ChangedFile): Promise<Sym[]> {
   const source = file.hunks.length > 0 ? await head.file(file.path) : undefined;
-  const rows = file.hunks.flat().filter(isChanged);
+  // A change to a documentation comment is judged without the code around it.
+  const rows = file.hunks
+    .flat()
+    .filter((row) => isChanged(row) && !/^\s*(\/\*\*|\*( |\/|$))/.test(row.text));
   // A removed line stood between two that are left.
   const places = rows.map(({ mark, newLine }) => ({
     start: mark === "-" ? newLine - 1 : newLine,

@@ -1,0 +1,170 @@
+import { changedLines } from "../../../core/diff.ts";
+import type { ChangeGraph } from "../../change-graph.ts";
+import {
+  CONSTRUCTOR,
+  type Definition,
+  DYNAMIC,
+  type Facts,
+  nameOf,
+  SELF,
+  SELF_TYPE,
+  UNSEEN,
+} from "../../facts.ts";
+import { definitionsIn, mentions, type Sym, type Use } from "../../source-file.ts";
+import { definitionsNamed } from "../../uses.ts";
+import type { Missing } from "../../value.ts";
+import { hasUnexplainedMention } from "./mention.ts";
+
+const BUILD_FILE =
+  /(^|\/)(pom\.xml|[^/]*\.gradle(\.kts)?|[^/]*\.(csproj|props)|composer\.json|Gemfile|[^/]*\.gemspec|\.gitmodules|CMakeLists\.txt|DEPS)$/;
+const GENERATED_NAME =
+  /^(_|R$|BuildConfig$|Q[A-Z]|Immutable|AutoValue|Dagger|Mock)|(_|_pb2|_pb2_grpc|Grpc|Protos?|OuterClass|Builder|Parser|Lexer|Binding)$/;
+
+/** Why a name that was not found may exist all the same. `was` is what it meant before the change. */
+export async function doubtAboutAbsence(
+  graph: ChangeGraph,
+  use: Use,
+  missing: Missing,
+  was?: Sym,
+): Promise<string | undefined> {
+  const { language } = use.file;
+  const name = nameOf(use.reference);
+  if (missing.within === "repository")
+    return changes(graph, /(^|\/)\.git(ignore|modules)$/)
+      ? "the file may now be generated"
+      : undefined;
+  if (missing.open === DYNAMIC || language.builtins.has(name) || name === CONSTRUCTOR)
+    return "it may be provided in a way that the source does not show";
+  if (missing.open === UNSEEN && (!was || was.definition.overrides))
+    return "it may come from a macro, a generator or a library";
+
+  const isPolyfill =
+    was &&
+    [`function_exists('${name}'`, `function_exists("${name}"`, `HAVE_${name.toUpperCase()}`].some(
+      (guard) => was.file.text.includes(guard),
+    );
+  if (isPolyfill) return "it may have stood in for a standard function";
+
+  const touched = graph.change.snapshot.files.filter((file) =>
+    changedLines(file, "RIGHT").some(({ text }) => mentions(text, name)),
+  );
+  const others = await Promise.all(touched.map(({ path }) => graph.head.file(path)));
+  const related = [
+    ...missing.searched,
+    ...others.flatMap((file) => (file?.language.family === language.family ? file : [])),
+  ];
+  for (const file of new Set(related)) {
+    if (await hasUnexplainedMention(file, name))
+      return `${file.path} mentions it in a way that may define it`;
+  }
+  if (!was && (await mayBeGenerated(graph, name, missing))) return "it may be generated";
+  const isFoundByName =
+    missing.within === "namespace" || (missing.within === "scope" && language.homeOf !== undefined);
+  if (
+    was &&
+    isFoundByName &&
+    !was.definition.isMember &&
+    !graph.head.has(was.file.path) &&
+    changes(graph, BUILD_FILE)
+  ) {
+    return "it may have moved to a dependency";
+  }
+  return doubtFromNamesakes(graph, use, missing);
+}
+
+/** Where lookup rests on conventions, another definition of the name may be the one that is meant. */
+async function doubtFromNamesakes(
+  graph: ChangeGraph,
+  use: Use,
+  missing: Missing,
+): Promise<string | undefined> {
+  const { language } = use.file;
+  const name = nameOf(use.reference);
+  const paths = (await graph.head.filesMentioning([name], language.family)).get(name) ?? [];
+  const [first] = use.reference.path;
+  const isOnSelf =
+    first === SELF || first === SELF_TYPE || (missing.within === "scope" && language.implicitSelf);
+  const isSuspect = ({ definition, file, facts }: Sym): boolean => {
+    const isNew = graph.change
+      .file(file.path)
+      ?.hunks.some((hunk) =>
+        hunk.some((row) => row.mark === "+" && row.newLine === definition.nameLine),
+      );
+    // `declare global` and `declare module` add names to other modules.
+    if (
+      /^["']/.test(definition.container[0] ?? "") ||
+      /\.d\.ts$/.test(file.path) ||
+      file.text.includes("declare global")
+    )
+      return true;
+    if (missing.within === "type" || definition.isMember) {
+      // A subclass, a mixin's host, an extension method or a trait may supply a member.
+      return (
+        definition.isMember &&
+        (language.dynamic
+          ? isOnSelf === true || definition.container.includes("ClassMethods")
+          : isNew === true && !language.overloads && isInInterface(definition, facts))
+      );
+    }
+    // An exported macro is at its crate's root, wherever it is written.
+    if (file.text.includes(`macro_rules! ${name}`)) return true;
+    return (
+      missing.within === "scope" &&
+      ((language.family === "c" && !definition.static) || language.family === "csharp")
+    );
+  };
+  const namesakes = await definitionsNamed(graph.head, name, paths.slice(0, 200));
+  const extension = namesakes.find(({ file }) =>
+    new RegExp(`\\b${name.replace(/\W/g, ".")}(<[^(]*>)?\\(\\s*(\\[\\w+\\] )?this `).test(
+      file.text,
+    ),
+  );
+  const namesake = extension ?? namesakes.find(isSuspect);
+  return namesake && `${namesake.file.path} defines something of that name`;
+}
+
+function isInInterface({ container }: Definition, facts: Facts): boolean {
+  return definitionsIn(facts, container.at(-1) ?? "").some(({ kind }) => kind === "interface");
+}
+
+async function mayBeGenerated(
+  { head }: ChangeGraph,
+  name: string,
+  { searched }: Missing,
+): Promise<boolean> {
+  if (searched.some(({ text }) => /^\/\/go:generate|^import "C"|\binclude!\(/m.test(text)))
+    return true;
+  if (GENERATED_NAME.test(name) && !searched[0]?.language.split) return true;
+  // A package's submodule may be compiled, or written by the build and ignored by git.
+  const isPackage = searched.some(({ path }) => path.endsWith("__init__.py"));
+  const ignores = isPackage
+    ? await Promise.all(head.named(".gitignore").map((path) => head.text(path)))
+    : [];
+  const isBuilt =
+    isPackage &&
+    ["pyx", "c", "cpp", "rs", "py.in"].some((ending) => head.named(`${name}.${ending}`).length > 0);
+  return isBuilt || ignores.some((text = "") => mentions(text, name));
+}
+
+function changes({ change }: ChangeGraph, pattern: RegExp): boolean {
+  return change.snapshot.files.some(({ path }) => pattern.test(path));
+}
+
+/** Why a class that a namespace of this repository lacks may come from elsewhere. */
+export async function doubtAboutOwnNamespace(
+  graph: ChangeGraph,
+  { facts, reference }: Use,
+): Promise<string | undefined> {
+  const name = nameOf(reference);
+  const own = facts.definitions.find(({ kind }) => kind === "module");
+  const [vendor, product] = own ? [...own.container, own.name] : [];
+  const isReversedDomain = /^[a-z]{2,3}$/.test(vendor ?? "");
+  if (reference.path[1] !== vendor || (isReversedDomain && reference.path[2] !== product))
+    return "a library may share the namespace";
+  if (GENERATED_NAME.test(name) || changes(graph, BUILD_FILE))
+    return "it may be generated, or come from a new dependency";
+  const before = await graph.base.filesMentioning([name]);
+  return before.size > 0
+    ? "other files knew the name before, so a library or a generator may supply it"
+    : undefined;
+}

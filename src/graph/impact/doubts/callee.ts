@@ -1,0 +1,62 @@
+import type { ChangeGraph } from "../../change-graph.ts";
+import { CLOSED, CONSTRUCTOR, nameOf } from "../../facts.ts";
+import { type Callee, misfitOf } from "../../signature.ts";
+import type { Sym, Use } from "../../source-file.ts";
+import { definitionsNamed } from "../../uses.ts";
+import { hasUnexplainedMention } from "./mention.ts";
+
+/** Why a new call that fits no overload in sight may reach another function. */
+export async function doubtAboutCallee(
+  graph: ChangeGraph,
+  use: Use,
+  { overloads }: Callee,
+): Promise<string | undefined> {
+  const { language } = use.file;
+  const name = nameOf(use.reference);
+  const [target] = overloads;
+  if (target?.definition.isMember && language.builtins.has(name))
+    return "every object has a member of that name";
+  const count = use.reference.arguments?.count ?? 0;
+  const isImplied = { c: count <= 1, csharp: count === 0 }[language.family];
+  if (target?.definition.name === CONSTRUCTOR && isImplied)
+    return "the compiler may supply such a constructor";
+  if (
+    use.file.path.endsWith(".c") &&
+    target &&
+    /\(\s*\)/.test(target.file.text.split("\n")[target.definition.nameLine - 1] ?? "")
+  )
+    return "empty brackets leave the parameters open in C";
+  for (const file of new Set(overloads.map((overload) => overload.file))) {
+    const isBroken = (await file.symbols(file.chunksMentioning(name))).some(
+      ({ facts }) => facts.errors.length > 0,
+    );
+    if (isBroken && (await hasUnexplainedMention(file, name)))
+      return `a part of ${file.path} does not parse`;
+  }
+  // Only where calls are bound late, or by their arguments' types, can a namesake take this one.
+  if (
+    !language.overloads &&
+    !(target?.definition.isMember && (language.dynamic || !language.hoists))
+  )
+    return undefined;
+  const paths = (await graph.head.filesMentioning([name], language.family)).get(name) ?? [];
+  const { arguments: given } = use.reference;
+  const fits = (symbol: Sym): boolean =>
+    [0, 1].some(
+      (receiver) =>
+        given &&
+        !misfitOf(
+          { overloads: [symbol], open: CLOSED, passesSelf: false },
+          { ...given, count: given.count + receiver },
+          language,
+        ),
+    );
+  const namesakes = await definitionsNamed(graph.head, name, paths.slice(0, 200));
+  const taker = namesakes.find(
+    (symbol) =>
+      symbol.definition.kind !== "class" &&
+      !overloads.some((o) => o.definition === symbol.definition) &&
+      (!symbol.definition.parameters || fits(symbol)),
+  );
+  return taker && `${taker.file.path} defines something of that name which may take it`;
+}

@@ -1,0 +1,43 @@
+import { contains } from "../../../core/diff.ts";
+import { mentions, type SourceFile } from "../../source-file.ts";
+
+const COMMENT = /^\s*(\/\/|\/?\*(?!\s*@(method|property))|#(?!\s*define|\[)|"""|''')/;
+/** It lists names, and defines none. */
+const EXPORT_LIST = /^__all__ \+?= [[(][^\])]*/gm;
+
+/** A name in a string, a macro or a broken piece of a file may be a definition that we cannot read. */
+export async function hasUnexplainedMention(file: SourceFile, name: string): Promise<boolean> {
+  for (const chunk of file.chunksMentioning(name)) {
+    const { definitions, references, errors } = await file.factsOf(chunk);
+    const explained = new Set([
+      ...references
+        .filter(({ path }) => path.includes(name) || path[0]?.startsWith("@"))
+        .map(({ line }) => line),
+      ...definitions
+        .filter((definition) => definition.name === name)
+        .map(({ nameLine }) => nameLine),
+    ]);
+    const isUnexplained = (text: string, index: number): boolean => {
+      const line = { start: chunk.firstLine + index, end: chunk.firstLine + index };
+      if (!mentions(text, name) || COMMENT.test(text)) return false;
+      if (errors.some((error) => contains(error, line))) return true;
+      return !explained.has(line.start) && mentions(withoutProse(text, file), name);
+    };
+    if (
+      chunk.code
+        .replace(EXPORT_LIST, (list) => list.replace(/./g, ""))
+        .split("\n")
+        .some(isUnexplained)
+    )
+      return true;
+  }
+  return false;
+}
+
+/** A string that is more than a name is a message. Only dynamic languages define by strings at all. */
+function withoutProse(text: string, { language }: SourceFile): string {
+  const isName = (literal: string): boolean => (language.dynamic ?? false) && !/\s/.test(literal);
+  return text
+    .replace(/"(?:[^"\\]|\\.)*"/g, (literal) => (isName(literal) ? literal : ""))
+    .replace(/\s\/\/.*/, "");
+}

@@ -1,0 +1,38 @@
+import { contains } from "../../../core/diff.ts";
+import { mentions, type Use } from "../../source-file.ts";
+
+const EXPECTS_FAILURE =
+  /raises|[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException|hasattr|respond_to\?|_exists\(|defined\?/;
+const NARROWS = /\b(instanceof|isinstance|is_a\?|kind_of\?)/;
+
+/** Why a use itself may be sound, whatever it refers to. */
+export function doubtAboutUse({ file, facts, reference }: Use): string | undefined {
+  const { line } = reference;
+  if (facts.errors.some((error) => contains(error, { start: line, end: line })))
+    return "the code there does not parse";
+  const lines = file.text.split("\n");
+  const lead = lines.slice(Math.max(0, line - 3), line).join("\n");
+  const isChecked = file.language.dynamic
+    ? EXPECTS_FAILURE.test(lead)
+    : /ts-expect-error|ts-ignore/.test(lead);
+  if (isChecked || /@ts-nocheck|^\/\/go:build ignore/m.test(file.text))
+    return "the code there seems to expect a failure";
+  const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
+  if (
+    file.language.dynamic &&
+    /\btry\b/.test(nearby) &&
+    /except.*(Import|ModuleNotFound|Attribute|Type)Error/.test(nearby)
+  )
+    return "the code there allows for a failure";
+  if (reference.role === "import" && /\btry\b/.test(lead)) return "the import is allowed to fail";
+  const [receiver = ""] = reference.path;
+  const isNarrowed =
+    reference.path.length > 1 &&
+    nearby.split("\n").some((text) => NARROWS.test(text) && mentions(text, receiver));
+  if (isNarrowed && file.language.hoists) return "the object's type is narrowed there";
+  if (/(^|\/)(testdata|_*fixtures?_*|__mocks__)\//i.test(file.path))
+    return "the use is in test data";
+  const conditions = lines.slice(0, line).filter((text) => /^\s*#\s*(if|endif)/.test(text));
+  const isDisabled = /^\s*#\s*if (0|false)\b/.test(conditions.at(-1) ?? "");
+  return isDisabled ? "the code there is switched off" : undefined;
+}
