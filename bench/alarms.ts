@@ -16,6 +16,7 @@ export async function alarms({ repos, seed }) {
   const env = { XDG_CACHE_HOME: temporaryFolder() };
   let [total, alarmed] = [0, 0];
   for (const [slug, [language, ...extensions]] of Object.entries(HISTORIES)) {
+    if (!slug.match(process.env.ONLY ?? "")) continue;
     const clone = cloneOf(repos, slug);
     const range = [
       "--first-parent",

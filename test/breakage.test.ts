@@ -604,6 +604,14 @@ test.each([
     },
   ],
   [
+    "a test package that shares a module's name",
+    {
+      "app/__init__.py": "x = 1\n",
+      "tests/app/__init__.py": "",
+      "tests/app/t.py": "«¦from app import x\n»",
+    },
+  ],
+  [
     "an embedded interface",
     {
       ...GO,

@@ -41,6 +41,14 @@ export class Resolver {
     return resolver.evaluate(reference.path, { file, facts, offset: reference.offset }, want);
   }
 
+  /** False if a cycle or a limit may have cut an answer short. */
+  get isUnhindered(): boolean {
+    const isInHead = this.trail.some(
+      (definition) => isType(definition) || definition.kind === "extension",
+    );
+    return !isInHead && this.trail.length < DEEPEST / 2 && this.fuel.steps > 0;
+  }
+
   isFollowing(definition: Definition): boolean {
     return this.trail.includes(definition);
   }

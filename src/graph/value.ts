@@ -60,17 +60,20 @@ export function serves(definition: Definition, want: Want, language: Language): 
   return !language.separateFunctions || definition.kind !== "variable" || !definition.isMember;
 }
 
+const holders = new WeakMap<Facts, Definition[]>();
+
 /** The definitions around a place, innermost first. */
 export function enclosing({ facts, offset }: Place): Definition[] {
-  return facts.definitions
-    .filter(
-      ({ span, kind }) =>
-        span[0] <= offset && offset < span[1] && kind !== "variable" && kind !== "import",
-    )
-    .sort(
-      (a, b) =>
-        b.span[0] - a.span[0] || a.span[1] - b.span[1] || b.container.length - a.container.length,
-    );
+  const all =
+    holders.get(facts) ??
+    facts.definitions
+      .filter(({ kind }) => kind !== "variable" && kind !== "import")
+      .sort(
+        (a, b) =>
+          b.span[0] - a.span[0] || a.span[1] - b.span[1] || b.container.length - a.container.length,
+      );
+  holders.set(facts, all);
+  return all.filter(({ span }) => span[0] <= offset && offset < span[1]);
 }
 
 export function sameNames(a: readonly string[], b: readonly string[]): boolean {

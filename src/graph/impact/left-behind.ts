@@ -1,14 +1,16 @@
+import { posix } from "node:path";
 import { unique } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { CONSTRUCTOR, nameOf } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import type { SourceFile, Sym, Use } from "../source-file.ts";
-import { moduleWord, spokenName } from "../uses.ts";
+import { moduleWord, searchTermsOf, spokenName } from "../uses.ts";
 import type { Breakage } from "./breakage.ts";
 import { type FileChange, fileChanges, mayBreakUses } from "./changed-symbols.ts";
 import { judgeUse } from "./judge-use.ts";
 
 const MOST_FILES_A_NAME = 300;
+const FEW_FILES = 12;
 
 /**
  * Finds uses on lines that the change leaves alone, which worked before it and do not after.
@@ -35,8 +37,24 @@ export async function usesLeftBehind(graph: ChangeGraph): Promise<Breakage[]> {
   );
   names.delete("default");
 
-  const mentions = await graph.head.filesMentioning([...names, ...modules]);
-  const paths = unique([...mentions.values()].flatMap((list) => list.slice(0, MOST_FILES_A_NAME)));
+  const symbols = suspects.flatMap(({ before }) => before.slice(0, 1));
+  const terms = [...names, ...modules];
+  const mentions = await graph.head.filesMentioning(terms);
+  const isCommon = (term: string): boolean => (mentions.get(term)?.length ?? 0) > FEW_FILES;
+  const hints = await graph.head.filesMentioning(
+    symbols.filter((symbol) => isCommon(spokenName(symbol.definition))).flatMap(hintsOf),
+  );
+  const paths = unique(
+    terms.flatMap((term) => {
+      const all = mentions.get(term) ?? [];
+      const bearers = symbols.filter(({ definition }) => spokenName(definition) === term);
+      const likely =
+        isCommon(term) && bearers.length > 0
+          ? bearers.flatMap((symbol) => ableToSee(symbol, all, hints))
+          : all;
+      return unique(likely).slice(0, MOST_FILES_A_NAME);
+    }),
+  );
   const moved = changes
     .filter(({ file }) => file.change === "renamed")
     .map(({ file }) => file.path);
@@ -49,6 +67,23 @@ export async function usesLeftBehind(graph: ChangeGraph): Promise<Breakage[]> {
     }
   }
   return found;
+}
+
+function hintsOf(symbol: Sym): string[] {
+  return [searchTermsOf(symbol)[1], moduleWord(symbol.file.path)];
+}
+
+/**
+ * A common name mostly means something else. For a member, or in a language whose imports name the
+ * package, only files beside it, or that also name its type or module, are worth parsing.
+ */
+function ableToSee(symbol: Sym, paths: string[], hints: ReadonlyMap<string, string[]>): string[] {
+  const { file, definition } = symbol;
+  if (!definition.isMember && !file.language.embeds) return paths;
+  const named = new Set(hintsOf(symbol).flatMap((hint) => hints.get(hint) ?? []));
+  return paths.filter(
+    (path) => named.has(path) || posix.dirname(path) === posix.dirname(file.path),
+  );
 }
 
 /** A removed `export *` takes away names that its own file never mentions. */

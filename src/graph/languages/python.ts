@@ -186,7 +186,10 @@ async function importModule(
     ["/__init__.py", ".py"].some((end) => workspace.has(root + rest + end));
   const root =
     roots.find(isFile) ?? roots.find((folder) => workspace.has(`${folder}${top}/__init__.py`));
-  if (root !== undefined) return moduleAt(workspace, root + rest) ?? "missing";
+  const module = root === undefined ? undefined : moduleAt(workspace, root + rest);
+  // Which of two such modules is meant depends on how the program is started.
+  if (module && new Set(roots.filter(isFile)).size > 1) return { ...module, open: DYNAMIC };
+  if (root !== undefined) return module ?? "missing";
   // A mere folder that shares a library's name is not that library, unless it holds the module.
   const folder = roots.find((candidate) =>
     workspace.inFolder(candidate + rest).some((file) => file.endsWith(".py")),

@@ -131,6 +131,17 @@ export async function membersOf({ parts, files }: Level, name: string): Promise<
 
 /** The type and all that it inherits from, breadth first. */
 export async function hierarchyOf(resolver: Resolver, type: Sym[]): Promise<Hierarchy> {
+  const known = resolver.workspace.memo("hierarchies", () => new Map<string, Hierarchy>());
+  const key = type
+    .map(({ file, definition }) => `${file.path}:${definition.nameLine}:${definition.span[0]}`)
+    .join();
+  // Results are kept, not promises: a type's own head can lead back here, and would wait on itself.
+  const hierarchy = known.get(key) ?? (await traceHierarchy(resolver, type));
+  if (resolver.isUnhindered) known.set(key, hierarchy);
+  return hierarchy;
+}
+
+async function traceHierarchy(resolver: Resolver, type: Sym[]): Promise<Hierarchy> {
   const hierarchy: Hierarchy = { levels: [], open: CLOSED };
   const seen = new Set<string>();
   for (const pending = [type]; pending.length > 0; ) {
