@@ -10,7 +10,7 @@ import { atMost, show } from "./scoreboard.ts";
 
 const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 80);
 
-/** Seed `n` takes the n-th run of commits, counted back from the newest, that touch the language. */
+/** `ONLY` is a pattern for the repositories to run. Seed `n` takes the n-th run of commits, counted back from the newest, that touch the language. */
 export async function alarms({ repos, seed }) {
   const limit = pLimit(availableParallelism());
   const env = { XDG_CACHE_HOME: temporaryFolder() };
