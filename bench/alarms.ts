@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git } from "../test/support/repo.ts";
-import { cloneOf, graphFindings, HISTORIES } from "./data.ts";
+import { cloneOf, graphFindings, HISTORIES, isUnreadable } from "./data.ts";
 import { assay } from "./measure.ts";
 import { atMost, show } from "./scoreboard.ts";
 
@@ -45,11 +45,12 @@ export async function alarms({ repos, seed }) {
         );
       }
     }
-    const count = results.filter(
+    const read = results.filter((result) => !isUnreadable(result));
+    const count = read.filter(
       (result) => result.status === "failed" || graphFindings(result).length > 0,
     ).length;
-    show(`${slug} (${language}): commits with an alarm, of ${commits.length}`, count);
-    total += commits.length;
+    show(`${slug} (${language}): commits with an alarm, of ${read.length}`, count);
+    total += read.length;
     alarmed += count;
   }
   atMost(

@@ -43,6 +43,11 @@ export const HISTORIES = {
   "laravel/framework": ["PHP", "php"],
 };
 
+/** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */
+export function isUnreadable({ status, reason }) {
+  return status === "failed" && /unable to read [0-9a-f]{40}/.test(reason);
+}
+
 /** The findings that come from the code graph. */
 export function graphFindings({ findings }) {
   return findings.filter(({ source, title }) => source === "check" && title.includes("`"));

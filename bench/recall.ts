@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git, Repo } from "../test/support/repo.ts";
-import { cloneOf, graphFindings, HISTORIES } from "./data.ts";
+import { cloneOf, graphFindings, HISTORIES, isUnreadable } from "./data.ts";
 import { assay } from "./measure.ts";
 import { casesIn } from "./recall-cases.ts";
 import { atLeast, show } from "./scoreboard.ts";
@@ -30,6 +30,7 @@ export async function recall({ repos, seed }) {
         ["review", "--commit", withCallerRestored(scratch, found)],
         { env },
       );
+      if (isUnreadable(result)) continue;
       const caught = graphFindings(result).some(({ evidence }) =>
         evidence.some(({ path }) => path === found.caller),
       );

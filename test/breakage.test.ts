@@ -1,30 +1,9 @@
 // Findings that the code graph derives with no model, in each language.
 
 import { describe, expect, test } from "vitest";
+import { alarms, edited, marked } from "./support/alarms.ts";
 import { review, reviewWith } from "./support/cli.ts";
 import { reviewer } from "./support/endpoint.ts";
-import { changed } from "./support/repo.ts";
-
-/** Each edit is `[path, from, to]`, or `[path, content]` to write or delete a whole file. */
-function edited(files, edits) {
-  const after = {};
-  for (const [path, from, to] of edits) {
-    const text = after[path] ?? files[path];
-    if (to !== undefined) expect(text, path).toContain(from);
-    after[path] = to === undefined ? from : text.replace(from, to);
-  }
-  return changed(files, after);
-}
-
-/** `cause <- broken uses`, for each finding. */
-async function alarms(files, edits) {
-  const { result } = await review(edited(files, edits));
-  expect(result.status).toBe("checks-only");
-  const place = ({ path, line }) => `${path.replace(/.*\//, "")}:${line}`;
-  return result.findings
-    .map((finding) => `${place(finding)} <- ${finding.evidence.map(place).join(" ")}`.trim())
-    .sort();
-}
 
 function cases(files, table) {
   test.each(table)("%s", async (_, edits, ...expected) => {
@@ -580,18 +559,6 @@ describe("in any language", () => {
     );
   });
 });
-
-/** `«old¦new»` marks the edit. */
-function marked(files) {
-  const version = (index) =>
-    Object.fromEntries(
-      Object.entries(files).map(([path, text]) => [
-        path,
-        text.replace(/«(.*?)¦(.*?)»/gs, `$${index}`),
-      ]),
-    );
-  return [version(1), Object.entries(version(2))];
-}
 
 const GO = { "go.mod": "module m\n" };
 

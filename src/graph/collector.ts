@@ -2,13 +2,11 @@ import { createHash } from "node:crypto";
 import type { Node } from "web-tree-sitter";
 import {
   type Arguments,
-  CALL,
   CLOSED,
   CONSTRUCTOR,
   type Definition,
   type DefinitionKind,
   type Facts,
-  INSTANCE,
   type Openness,
   type Path,
   type Reference,
@@ -19,12 +17,13 @@ import {
 import type { Child, Syntax } from "./language.ts";
 import { nest } from "./nesting.ts";
 import { childOf, childrenOf } from "./nodes.ts";
+import { errorsIn } from "./parse-errors.ts";
+import { PathReader } from "./path-reader.ts";
 
-const LONGEST_PATH = 10;
 const COMMENT = /\/\*[\s\S]*?\*\/|(?:\/\/|#(?![[\w])).*/g;
 
 /** Gathers the facts of one syntax tree. A language's `declarations` tell it what they find. */
-export class Collector {
+export class Collector extends PathReader {
   private readonly definitions: Definition[] = [];
   private readonly references: Reference[] = [];
   private readonly scopes: [number, number][] = [];
@@ -36,10 +35,12 @@ export class Collector {
   private open: Openness = CLOSED;
 
   constructor(
-    private readonly syntax: Syntax,
-    readonly code: string,
+    syntax: Syntax,
+    code: string,
     private readonly firstLine: number,
-  ) {}
+  ) {
+    super(syntax, code);
+  }
 
   /** One search in the parser's own memory finds all nodes of interest, parents first. */
   collect(root: Node): Facts {
@@ -63,7 +64,12 @@ export class Collector {
     }
     const { definitions, references, open } = this;
     nest(definitions, this.scopes);
-    return { definitions, references, open, errors: root.hasError ? this.errorsIn(root) : [] };
+    return {
+      definitions,
+      references,
+      open,
+      errors: root.hasError ? errorsIn(root, this.firstLine) : [],
+    };
   }
 
   define(
@@ -153,57 +159,6 @@ export class Collector {
     this.open = widest(this.open, level);
   }
 
-  /** With `callee`, a node that is both a member and a call is read without its call. */
-  pathOf(node: Node | undefined, callee = false, depth = 0): Path {
-    if (!node || depth > LONGEST_PATH) return [UNKNOWN];
-    const {
-      names,
-      keywords = {},
-      members,
-      calls,
-      creations = {},
-      wrappers,
-      pointers = [],
-    } = this.syntax;
-    const { type } = node;
-    const inner = (child: Child): Path => this.pathOf(childOf(node, child), false, depth + 1);
-    const special = this.syntax.pathOf?.(node, this);
-    if (special) return special;
-    if (Object.hasOwn(keywords, type)) return [keywords[type] ?? UNKNOWN];
-    if (names.includes(type)) return [node.text];
-
-    const [member, call, creation, wrapped] = [
-      members[type],
-      calls[type],
-      creations[type],
-      wrappers[type],
-    ];
-    if (member) {
-      const object = childOf(node, member[0]) ? inner(member[0]) : [];
-      return [...object, this.nameNode(node)?.text ?? UNKNOWN, ...(call && !callee ? [CALL] : [])];
-    }
-    if (call && call[0] !== null) return [...inner(call[0]), CALL];
-    if (creation) return [...inner(creation[0]), INSTANCE];
-    if (wrapped === undefined) return [UNKNOWN];
-    const path = inner(wrapped);
-    const target = pointers.includes(path.at(-1) ?? "") && childOf(childOf(node, -1), 0);
-    return target ? this.pathOf(target, false, depth + 1) : path;
-  }
-
-  /** A value of the type that the node names. */
-  instanceOf(type: Node | undefined): Path | undefined {
-    return type && [...this.pathOf(type), INSTANCE];
-  }
-
-  /** The node that holds the last name of a member, a generic or a plain name. */
-  private nameNode(node: Node | undefined): Node | undefined {
-    const child = node && (this.syntax.members[node.type]?.[1] ?? this.syntax.wrappers[node.type]);
-    if (child !== undefined) return this.nameNode(childOf(node, child));
-    return node?.namedChildCount === 0 || this.syntax.names.includes(node?.type ?? "")
-      ? node
-      : undefined;
-  }
-
   private noteCall(
     node: Node,
     parts: [Child | null, Child] | undefined,
@@ -244,19 +199,5 @@ export class Collector {
     const head = this.code.slice(node.startIndex, body?.startIndex ?? node.endIndex);
     const bare = head.replace(COMMENT, "").replace(/\s+/g, "").replace(/,\)/g, ")");
     return createHash("sha1").update(bare).digest("base64url").slice(0, 8);
-  }
-
-  private errorsIn(root: Node): Facts["errors"] {
-    const errors: Facts["errors"] = [];
-    for (const pending = [root]; pending.length > 0; ) {
-      const node = pending.pop() as Node;
-      if (node.isError || node.isMissing) {
-        errors.push({ start: this.lineOf(node), end: this.firstLine + node.endPosition.row });
-      } else {
-        pending.push(...node.children.filter((child) => child.hasError));
-      }
-    }
-    // A missing token that the grammar hides has no node of its own.
-    return errors.length > 0 ? errors : [{ start: this.firstLine, end: this.firstLine }];
   }
 }

@@ -9,6 +9,10 @@ export type Path = readonly string[];
 export const CALL = "()";
 /** An instance of the type before it. */
 export const INSTANCE = "<>";
+/** A list, or the like, of the value before it. */
+export const LIST = "<list>";
+/** One item of the list before it. */
+export const ITEM = "<item>";
 export const UNKNOWN = "?";
 /** A null, which says nothing against what a variable holds at other times. */
 export const NOTHING = "<null>";
@@ -21,13 +25,15 @@ export const WILDCARD = "*";
 
 /**
  * How far a scope may hold names that its source does not show. `UNSEEN` is code that we cannot
- * read, such as a macro or a library's base class: a name that was declared in plain sight did not
- * come from there. A `DYNAMIC` scope may answer to any name.
+ * read, such as a macro: a name that was declared in plain sight did not come from there. `FOREIGN`
+ * is a library's base class, where overrides are not marked: a method in plain sight may have hidden
+ * one of its own. A `DYNAMIC` scope may answer to any name.
  */
 export const CLOSED = 0;
 export const UNSEEN = 1;
-export const DYNAMIC = 2;
-export type Openness = typeof CLOSED | typeof UNSEEN | typeof DYNAMIC;
+export const FOREIGN = 2;
+export const DYNAMIC = 3;
+export type Openness = typeof CLOSED | typeof UNSEEN | typeof FOREIGN | typeof DYNAMIC;
 
 export interface Parameter {
   name: string;
@@ -63,8 +69,10 @@ export interface Supertype {
 export interface Traits {
   /** What an import or a variable stands for, or what a function returns. */
   value?: Path;
-  /** Absent if a decorator or a macro may have changed them. */
+  /** Absent if they cannot be read. */
   parameters?: Parameter[];
+  /** The decorators or attributes that may give it other parameters than those written. */
+  wrappers?: string[];
   supertypes?: Supertype[];
   /** The type that a member written outside its body belongs to. */
   owner?: Path;

@@ -1,6 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "./collector.ts";
 import type { Arguments, Definition, Openness, Path } from "./facts.ts";
+import type { PathReader } from "./path-reader.ts";
+import type { Sym, Use } from "./source-file.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A child, by its field's name or by its position among the named children. */
@@ -22,6 +24,14 @@ export interface Syntax {
   wrappers: Record<string, Child>;
   /** Generic types that pass a member on to their first argument. */
   pointers?: string[];
+  /** Generic types that are a list of their first argument. */
+  lists?: string[];
+  /** Nodes that are a list of the type in one of their children. */
+  listTypes?: Record<string, Child>;
+  /** Nodes that are one item of the list in one of their children. */
+  subscripts?: Record<string, Child>;
+  /** Nodes whose value has the type that one of their children names. */
+  casts?: Record<string, Child>;
   /** The node type of a name that, standing alone, may be a call with no arguments. */
   bareCalls?: string;
   /** The name by which a constructor can be called like a method. */
@@ -31,7 +41,7 @@ export interface Syntax {
   /** The name of a keyword argument, or `spread`, or `ignored`; undefined for a positional one. */
   argument?(node: Node): { keyword: string } | "spread" | "ignored" | undefined;
   /** Overrides the tables for a node that they cannot describe. */
-  pathOf?(node: Node, out: Collector): Path | undefined;
+  pathOf?(node: Node, out: PathReader): Path | undefined;
   adjustArguments?(read: Arguments, list: Node): Arguments;
   /** What each declaring node declares. */
   declarations: Record<string, (node: Node, out: Collector) => void>;
@@ -104,6 +114,18 @@ export interface Language {
   mergesFiles?: boolean;
   /** A type passes calls on to the supertypes that it embeds, interfaces too. */
   embeds?: boolean;
+  /** An import names a folder, and not a file. */
+  importsFolders?: boolean;
+  /** What needs no import comes before what a wildcard import brings. */
+  wildcardsLast?: boolean;
+  /** A class that declares no constructor has its base's. */
+  inheritsConstructors?: boolean;
+  /** No keyword marks a class as abstract: it is so if it lacks a member. */
+  impliesAbstract?: boolean;
+  /** Whether a top-level definition may be seen from a file that shows no import of it. */
+  isSeenUnimported?(definition: Definition): boolean;
+  /** Why the language may accept a call that fits no overload in sight. */
+  excuseCall?(call: Use, target: Sym): string | undefined;
   /** Surplus arguments are no error. */
   toleratesSurplus?: boolean;
   /** Nor are missing ones, so only a changed signature can show that a call is wrong. */

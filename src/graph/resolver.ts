@@ -3,7 +3,9 @@ import {
   CLOSED,
   type Definition,
   INSTANCE,
+  ITEM,
   isType,
+  LIST,
   NOTHING,
   type Path,
   SELF,
@@ -21,6 +23,10 @@ import type { Workspace } from "./workspace.ts";
 
 const DEEPEST = 24;
 const MOST_STEPS = 3000;
+
+function isOperation(step: string): boolean {
+  return step === CALL || step === INSTANCE || step === ITEM;
+}
 
 /** Follows one expression to what it means, the same way for every language. */
 export class Resolver {
@@ -111,10 +117,10 @@ export class Resolver {
   }
 
   async step(from: Value, name: string, want: Want): Promise<Value> {
+    if (name === LIST) return { kind: "list", of: from };
+    if (from.kind === "list") return name === ITEM ? from.of : NOT_KNOWN;
     if (from.kind === "module") {
-      return name === CALL || name === INSTANCE
-        ? NOT_KNOWN
-        : memberOfModule(this, from.module, name, want);
+      return isOperation(name) ? NOT_KNOWN : memberOfModule(this, from.module, name, want);
     }
     if (from.kind === "missing" && from.namespace)
       return this.step({ kind: "module", module: from.namespace }, name, want);
@@ -150,7 +156,7 @@ export class Resolver {
         : this.into(carrier.definition).step(value, name, want);
     }
     const holders = of((definition) => isType(definition) || definition.kind === "module");
-    if (holders.length === 0 || name === CALL || name === INSTANCE) return NOT_KNOWN;
+    if (holders.length === 0 || isOperation(name)) return NOT_KNOWN;
     const [only, ...others] = holders;
     if (only?.definition.kind === "module" && others.length === 0) {
       const { container, name: own } = only.definition;

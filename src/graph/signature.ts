@@ -4,12 +4,13 @@ import {
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
+  FOREIGN,
   type Openness,
   type Parameter,
   widest,
 } from "./facts.ts";
 import type { Language } from "./language.ts";
-import { hierarchyOf, membersOf } from "./lookup/type.ts";
+import { hierarchyOf, membersOf, supertypesOf } from "./lookup/type.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Sym } from "./source-file.ts";
 import type { Value } from "./value.ts";
@@ -37,15 +38,21 @@ export async function calleeOf(resolver: Resolver, value: Value): Promise<Callee
   const open = widest(value.open);
   const passesSelf =
     !isClass && value.viaType === true && overloads[0]?.definition.takesSelf === true;
-  return isKnown && open !== DYNAMIC ? { overloads, open, passesSelf } : undefined;
+  return isKnown && open < FOREIGN ? { overloads, open, passesSelf } : undefined;
 }
 
-/** Only a class's own constructors count, since one that it lacks may be implied or inherited. */
+/** A class with no constructor has its one base's, where the language passes them down. */
 async function constructorsOf(resolver: Resolver, type: Sym[]): Promise<Sym[]> {
   const [own] = (await hierarchyOf(resolver, type)).levels;
-  return own && !own.parts.some(({ definition }) => definition.open === DYNAMIC)
-    ? membersOf(own, CONSTRUCTOR)
-    : [];
+  if (!own || own.parts.some(({ definition }) => definition.open === DYNAMIC)) return [];
+  const declared = await membersOf(own, CONSTRUCTOR);
+  const [part, ...others] = own.parts;
+  const bases = part?.definition.supertypes?.filter(({ contract }) => !contract) ?? [];
+  const isPlain = part && others.length === 0 && !part.definition.open && bases.length === 1;
+  if (declared.length > 0 || !isPlain || !part.file.language.inheritsConstructors) return declared;
+  const { supertypes } = await supertypesOf(resolver, part);
+  const base = supertypes.find(([first]) => first?.definition.kind === "class");
+  return base ? constructorsOf(resolver.into(part.definition), base) : [];
 }
 
 /** Why no overload takes the arguments. Undefined if one does, or might. */
@@ -64,6 +71,8 @@ export function misfitOf(
 
 export interface Misfit {
   kind: "surplus" | "shortfall" | "keyword";
+  /** The keyword that is not a parameter. */
+  keyword?: string;
   /** Completes "the call …". */
   text: string;
 }
@@ -93,7 +102,11 @@ function misfitWith(
   const stranger =
     takes("keywords").length === 0 && keywords.find((keyword) => !named.includes(keyword));
   if (stranger)
-    return { kind: "keyword", text: `passes \`${stranger}\`, which is not a parameter` };
+    return {
+      kind: "keyword",
+      keyword: stranger,
+      text: `passes \`${stranger}\`, which is not a parameter`,
+    };
 
   const needed = (list: Parameter[]): Parameter[] =>
     list.filter((p) => !p.optional && !keywords.includes(p.name));
@@ -110,4 +123,9 @@ export function arityOf({ parameters }: Definition): string {
   return JSON.stringify(
     parameters?.map((p) => [p.takes === "position" ? "" : p.name, p.takes, p.optional === true]),
   );
+}
+
+/** The decorators of any overload. */
+export function wrappersOf({ overloads }: Callee): string[] {
+  return overloads.flatMap(({ definition }) => definition.wrappers ?? []);
 }

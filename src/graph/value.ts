@@ -14,6 +14,7 @@ export type Value =
   /** One thing, or the overloads and parts of one. More may hide in an `open` supertype. */
   | { kind: "symbols"; symbols: Sym[]; instance?: boolean; open?: Openness; viaType?: boolean }
   | { kind: "module"; module: Module }
+  | { kind: "list"; of: Value }
   | Missing
   | { kind: "unknown" };
 

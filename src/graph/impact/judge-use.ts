@@ -1,8 +1,9 @@
+import { changedLines } from "../../core/diff.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { nameOf, UNSEEN } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
-import { type Callee, calleeOf, type Misfit, misfitOf } from "../signature.ts";
-import type { SourceFile, Sym, Use } from "../source-file.ts";
+import { type Callee, calleeOf, type Misfit, misfitOf, wrappersOf } from "../signature.ts";
+import { mentions, type SourceFile, type Sym, type Use } from "../source-file.ts";
 import type { Value } from "../value.ts";
 import { displayName } from "../value.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
@@ -31,7 +32,7 @@ export async function judgeUse(
 
   const earlier = await useBefore(graph, use);
   const then = earlier && (await Resolver.resolve(graph.base, earlier));
-  if (!earlier || !then || then.kind === "missing" || then.kind === "unknown") return undefined;
+  if (!earlier || !then || (then.kind !== "symbols" && then.kind !== "module")) return undefined;
   const broken = [{ path: file.path, line: reference.line }];
   if (now.kind === "missing") {
     const was = then.kind === "symbols" ? then.symbols[0] : undefined;
@@ -63,7 +64,10 @@ export async function judgeUse(
       message: `The parameters of \`${name}\` change here, but a call that is left as it was ${misfit.text}. Update the call, or keep the old form working.`,
       cause,
       broken,
-      doubt: doubtAboutUse(use) ?? doubtAboutCall(use, old, callee, misfit),
+      doubt:
+        doubtAboutUse(use) ??
+        doubtAboutWrappers(graph, old, callee, misfit) ??
+        doubtAboutCall(use, old, callee, misfit),
     }
   );
 }
@@ -72,6 +76,24 @@ export async function judgeUse(
 function firstChanged({ before, after }: ChangedSymbol): Sym {
   const shapes = before.map(({ definition }) => definition.shape);
   return after.find(({ definition }) => !shapes.includes(definition.shape)) ?? (after[0] as Sym);
+}
+
+/** A decorator may supply or take arguments. But one that passed a keyword on still does, unless it is edited. */
+function doubtAboutWrappers(
+  { change }: ChangeGraph,
+  old: Callee,
+  now: Callee,
+  { keyword }: Misfit,
+): string | undefined {
+  const [before, after] = [wrappersOf(old), wrappersOf(now)];
+  if (before.length + after.length === 0) return undefined;
+  const isPassedOn =
+    keyword !== undefined &&
+    String(before) === String(after) &&
+    !change.snapshot.files.some((file) =>
+      changedLines(file, "RIGHT").some(({ text }) => mentions(text, keyword)),
+    );
+  return isPassedOn ? undefined : "a decorator may adapt the arguments";
 }
 
 function doubtAboutCall(

@@ -1,16 +1,24 @@
 import { posix } from "node:path";
 import { unique } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
-import { CONSTRUCTOR, nameOf } from "../facts.ts";
+import { CONSTRUCTOR, isType, nameOf } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import type { SourceFile, Sym, Use } from "../source-file.ts";
+import { subtypesOf } from "../subtypes.ts";
 import { moduleWord, searchTermsOf, spokenName } from "../uses.ts";
+import { enclosing, placeOf } from "../value.ts";
 import type { Breakage } from "./breakage.ts";
-import { type FileChange, fileChanges, mayBreakUses } from "./changed-symbols.ts";
+import {
+  type ChangedSymbol,
+  type FileChange,
+  fileChanges,
+  mayBreakUses,
+} from "./changed-symbols.ts";
 import { judgeUse } from "./judge-use.ts";
 
 const MOST_FILES_A_NAME = 300;
 const FEW_FILES = 12;
+const MOST_HEIRS = 20;
 
 /**
  * Finds uses on lines that the change leaves alone, which worked before it and do not after.
@@ -25,6 +33,7 @@ export async function usesLeftBehind(graph: ChangeGraph): Promise<Breakage[]> {
   const names = new Set([
     ...suspects.flatMap(({ before }) => before.map(({ definition }) => spokenName(definition))),
     ...(await namesOfLostWildcards(graph, changes)),
+    ...(await namesOfHeirs(graph, suspects)),
   ]);
   const defaults = suspects
     .filter(({ before }) => before[0]?.definition.name === "default")
@@ -79,11 +88,24 @@ function hintsOf(symbol: Sym): string[] {
  */
 function ableToSee(symbol: Sym, paths: string[], hints: ReadonlyMap<string, string[]>): string[] {
   const { file, definition } = symbol;
-  if (!definition.isMember && !file.language.embeds) return paths;
+  if (!definition.isMember && !file.language.importsFolders) return paths;
   const named = new Set(hintsOf(symbol).flatMap((hint) => hints.get(hint) ?? []));
   return paths.filter(
     (path) => named.has(path) || posix.dirname(path) === posix.dirname(file.path),
   );
+}
+
+/** An inherited constructor is called by the name of a subclass. */
+async function namesOfHeirs({ head }: ChangeGraph, suspects: ChangedSymbol[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const [symbol] of suspects.map(({ after }) => after)) {
+    const isInherited =
+      symbol?.definition.name === CONSTRUCTOR && symbol.file.language.inheritsConstructors;
+    const owner = isInherited && enclosing(placeOf(symbol)).find(isType);
+    const heirs = owner ? await subtypesOf(head, { ...symbol, definition: owner }) : [];
+    names.push(...heirs.slice(0, MOST_HEIRS).map(({ definition }) => definition.name));
+  }
+  return names;
 }
 
 /** A removed `export *` takes away names that its own file never mentions. */

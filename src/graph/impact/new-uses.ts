@@ -1,8 +1,9 @@
+import { posix } from "node:path";
 import { changedLines } from "../../core/diff.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { CLOSED, nameOf, WILDCARD } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
-import { calleeOf, misfitOf } from "../signature.ts";
+import { calleeOf, misfitOf, wrappersOf } from "../signature.ts";
 import type { Use } from "../source-file.ts";
 import type { Missing } from "../value.ts";
 import { displayName } from "../value.ts";
@@ -55,7 +56,7 @@ async function problemWith(
   const misfit =
     callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
   const [target] = callee?.overloads ?? [];
-  if (!callee || !misfit || !target) return undefined;
+  if (!callee || !misfit || !target || wrappersOf(callee).length > 0) return undefined;
   const { toleratesShortfall, toleratesSurplus } = target.file.language;
   if (toleratesShortfall || (misfit.kind === "surplus" && toleratesSurplus)) return undefined;
   const name = displayName(target);
@@ -87,7 +88,7 @@ async function missingName(
     missing.within === "module" || (missing.within === "type" && role === "import");
   if (!isUse || path.length < 2 || !isOfModule || !module) return undefined;
   const name = nameOf(reference);
-  const home = file.language.family === "go" ? module.path.replace(/\/?[^/]*$/, "") : module.path;
+  const home = file.language.importsFolders ? posix.dirname(module.path) : module.path;
   return {
     title: `\`${name}\` is not in \`${home}\``,
     message: `\`${home}\` does not ${name === "default" ? "have a default export" : `provide \`${name}\``}, so this line will fail. Correct the name or the module, or add it there.`,

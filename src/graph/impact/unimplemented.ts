@@ -110,8 +110,8 @@ async function lackOf(
     return undefined;
   if (open > 0) return { doubt: "it may be inherited from a library, or generated" };
   if (facts.errors.length > 0) return { doubt: `a part of ${file.path} does not parse` };
-  // Python and C++ do not mark a class as abstract: one that is only inherited from may be meant so.
-  const isMarked = file.language.family !== "python" && file.language.family !== "c";
+  // Where nothing marks a class as abstract, one that is only inherited from may be meant so.
+  const isMarked = !file.language.impliesAbstract;
   if (!isMarked && (await hasSubtype(graph.head, subtype, family))) return undefined;
   const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
   return isMarked || !isNew ? {} : { doubt: "the class may be meant as abstract" };

@@ -16,6 +16,7 @@ import { nearest, type Workspace } from "../workspace.ts";
 import { defineNamespace, namespace, outward } from "./namespaces.ts";
 
 const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
+const GIVES_ITS_ARGUMENT = /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$/;
 const MOST_HEADERS = 400;
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 
@@ -55,7 +56,9 @@ function declare(node: Node, out: Collector): void {
     const isLocal = node.parent?.type === "compound_statement";
     if (!parameters || (isLocal && node.type === "declaration")) {
       if (initial?.type === "argument_list") out.noteCreation(type, initial);
-      const value = type?.text === "auto" ? out.pathOf(initial) : out.instanceOf(type);
+      const inferred =
+        node.type === "for_range_loop" ? out.itemOf(childOf(node, "right")) : out.pathOf(initial);
+      const value = type?.text === "auto" ? inferred : out.instanceOf(type);
       const isAlias = node.type === "type_definition";
       out.define(isAlias ? name : (last ?? name), steps.at(-1), isAlias ? "type" : "variable", {
         value: isAlias ? out.pathOf(type) : value,
@@ -165,6 +168,16 @@ export const cpp: Language = {
   implicitSelf: true,
   overloads: true,
   mergesFiles: true,
+  impliesAbstract: true,
+  isSeenUnimported: (definition) => !definition.static,
+  excuseCall({ file, reference }, { file: home, definition }): string | undefined {
+    if (definition.name === CONSTRUCTOR && (reference.arguments?.count ?? 0) <= 1)
+      return "the compiler may supply such a constructor";
+    const head = home.text.split("\n")[definition.nameLine - 1] ?? "";
+    return file.path.endsWith(".c") && /\(\s*\)/.test(head)
+      ? "empty brackets leave the parameters open in C"
+      : undefined;
+  },
   builtins: words(
     "get reset release swap value emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
   ),
@@ -184,6 +197,9 @@ export const cpp: Language = {
       ...{ parenthesized_expression: 0, pointer_expression: "argument", struct_specifier: "name" },
     },
     pointers: POINTERS,
+    lists: ["vector", "list", "deque", "array", "span", "set"],
+    subscripts: { subscript_expression: "argument" },
+    casts: { cast_expression: "type" },
     scopes: [
       "compound_statement",
       "lambda_expression",
@@ -201,6 +217,9 @@ export const cpp: Language = {
         ? "spread"
         : undefined,
     pathOf(node, out): Path | undefined {
+      const callee = node.type === "call_expression" ? childOf(node, "function") : undefined;
+      if (callee && GIVES_ITS_ARGUMENT.test(callee.text))
+        return out.instanceOf(childOf(callee.descendantsOfType("template_argument_list")[0], 0));
       // The grammar nests `a::b::c` to the right.
       const rest = node.type === "qualified_identifier" ? childOf(node, "name") : undefined;
       if (!rest) return undefined;
@@ -234,6 +253,12 @@ export const cpp: Language = {
         void out.define(node, childOf(node, "name"), "type", {
           value: out.pathOf(childOf(node, "type")),
         }),
+      field_initializer: (node, out) => {
+        const name = childOf(node, 0);
+        // A field's name is a variable, which no call is held against.
+        if (name?.type === "field_identifier")
+          out.refer(name, [name.text], out.argumentsOf(childOf(node, 1)));
+      },
       class_specifier: declareType,
       struct_specifier: declareType,
       union_specifier: declareType,

@@ -79,10 +79,11 @@ function declareVariables(node: Node, out: Collector): void {
   const type = childOf(node, "type");
   for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name") ?? childOf(item, "left");
-    const value =
-      type?.type === "implicit_type" && item !== node
-        ? out.pathOf(childOf(item, 1))
-        : out.instanceOf(type);
+    const initial = item === node ? undefined : childOf(item, 1);
+    const inferred = initial ? out.pathOf(initial) : out.itemOf(childOf(node, "right"));
+    const value = type?.type === "implicit_type" ? inferred : out.instanceOf(type);
+    if (initial?.type === "implicit_object_creation_expression")
+      out.noteCreation(type, childOfType(initial, "argument_list"));
     if (name?.type === "identifier") out.define(name, name, "variable", { value });
     else out.bind(name ?? childOfType(item, "tuple_pattern"));
   }
@@ -106,6 +107,13 @@ export const csharp: Language = {
   homeOf: () => "csharp",
   implicitSelf: true,
   overloads: true,
+  wildcardsLast: true,
+  // A `global using` in any file serves all of them.
+  isSeenUnimported: () => true,
+  excuseCall: ({ reference }, { definition }) =>
+    definition.name === CONSTRUCTOR && reference.arguments?.count === 0
+      ? "the compiler may supply such a constructor"
+      : undefined,
   builtins:
     words(`Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct nameof value Add All Any Append
     Concat Contains Count First Last Max Min Reverse Select Sum ToArray ToList Where`),
@@ -125,6 +133,13 @@ export const csharp: Language = {
       member_binding_expression: "name",
       primary_constructor_base_type: 0,
     },
+    pointers: ["Task", "ValueTask"],
+    lists: [
+      ...words("List IList IReadOnlyList IEnumerable ICollection IReadOnlyCollection HashSet"),
+    ],
+    listTypes: { array_type: "type" },
+    subscripts: { element_access_expression: "expression" },
+    casts: { cast_expression: "type", as_expression: "right" },
     scopes: [
       "block",
       "lambda_expression",
@@ -146,7 +161,8 @@ export const csharp: Language = {
     pathOf(node, out): Path | undefined {
       if (node.type === "this" || node.type === "base")
         return [node.type === "this" ? SELF : SUPER];
-      return node.type === "cast_expression" ? out.instanceOf(childOf(node, "type")) : undefined;
+      const isWrapper = node.type === "await_expression" || node.text.endsWith("!");
+      return isWrapper ? out.pathOf(childOf(node, 0)) : undefined;
     },
     declarations: {
       using_directive: (node, out) => {

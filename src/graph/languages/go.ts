@@ -136,6 +136,7 @@ export const go: Language = {
   ambient: async (origin) => [{ files: () => packageFiles(origin), container: [] }],
   extensionFiles: (_, origin) => packageFiles(origin),
   embeds: true,
+  importsFolders: true,
   homeOf: (path) => posix.dirname(path),
   builtins:
     words(`any append bool byte cap clear close comparable copy delete error false float64 int int64 iota len
@@ -151,8 +152,9 @@ export const go: Language = {
       generic_type: "type",
       type_elem: 0,
     },
-    pathOf: (node, out) =>
-      node.type === "composite_literal" ? out.instanceOf(childOf(node, "type")) : undefined,
+    listTypes: { slice_type: "element", array_type: "element", map_type: "value" },
+    subscripts: { index_expression: "operand" },
+    casts: { type_assertion_expression: "type", composite_literal: "type" },
     scopes: [
       ...[
         "block",
@@ -191,7 +193,11 @@ export const go: Language = {
       var_spec: declareVariables,
       const_spec: declareVariables,
       short_var_declaration: declareVariables,
-      range_clause: (node, out) => out.bind(childOf(node, "left")),
+      range_clause: (node, out) => {
+        const item = childOf(childOf(node, "left"), 1);
+        if (item) out.define(node, item, "variable", { value: out.itemOf(childOf(node, "right")) });
+        out.bind(childOf(node, "left"));
+      },
       receive_statement: (node, out) => out.bind(childOf(node, "left")),
       type_switch_statement: (node, out) => out.bind(childOf(node, "alias")),
       keyed_element: (node, out) => {

@@ -54,23 +54,30 @@ function declareType(node: Node, out: Collector): void {
     abstract:
       /\babstract\b/.test(childOfType(node, "modifiers")?.text ?? "") ||
       node.type === "enum_declaration",
-    open:
-      GENERATES_MEMBERS.test(node.text) || node.type === "record_declaration"
-        ? DYNAMIC
-        : isImplied
-          ? UNSEEN
-          : undefined,
+    open: GENERATES_MEMBERS.test(node.text) ? DYNAMIC : isImplied ? UNSEEN : undefined,
   });
+  const components = node.type === "record_declaration" && childOf(node, "parameters");
+  if (!components) return;
+  out.define(components.firstChild ?? components, CONSTRUCTOR, "function", {
+    parameters: parametersOf(components),
+  });
+  for (const item of childrenOf(components)) {
+    const value = out.instanceOf(childOf(item, "type"));
+    out.define(item.firstChild ?? item, childOf(item, "name")?.text, "function", {
+      parameters: [],
+      value,
+    });
+  }
 }
 
 function declareVariables(node: Node, out: Collector): void {
   const type = childOf(node, "type");
   for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name");
-    const value =
-      type?.text === "var" && item !== node
-        ? out.pathOf(childOf(item, "value"))
-        : out.instanceOf(type);
+    const initial = childOf(item, "value");
+    const inferred =
+      node.type === "enhanced_for_statement" ? out.itemOf(initial) : out.pathOf(initial);
+    const value = type?.text === "var" ? inferred : out.instanceOf(type);
     if (name) out.define(name, name, "variable", { value });
   }
 }
@@ -99,6 +106,7 @@ export const java: Language = {
   implicitSelf: true,
   separateFunctions: true,
   overloads: true,
+  wildcardsLast: true,
   builtins:
     words(`equals hashCode toString getClass clone finalize wait notify notifyAll values valueOf name ordinal compareTo
     String Object Integer Long Boolean Exception Error Record Override Thread Class Process System Math Module Package`),
@@ -116,10 +124,13 @@ export const java: Language = {
     creations: { object_creation_expression: ["type", "arguments"] },
     wrappers: { generic_type: 0, parenthesized_expression: 0 },
     pathOf(node, out): readonly string[] | undefined {
-      if (node.type === "method_reference" && node.text.endsWith("::new"))
-        return out.pathOf(childOf(node, 0));
-      return node.type === "cast_expression" ? out.instanceOf(childOf(node, "type")) : undefined;
+      const isConstructor = node.type === "method_reference" && node.text.endsWith("::new");
+      return isConstructor ? out.pathOf(childOf(node, 0)) : undefined;
     },
+    lists: ["List", "Set", "Collection", "Iterable", "ArrayList"],
+    listTypes: { array_type: "element" },
+    subscripts: { array_access: "array" },
+    casts: { cast_expression: "type" },
     scopes: [
       "block",
       "lambda_expression",

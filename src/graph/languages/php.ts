@@ -111,6 +111,7 @@ export const php: Language = {
   separateFunctions: true,
   hoists: true,
   dynamic: true,
+  inheritsConstructors: true,
   toleratesSurplus: true,
   builtins: words("class cases from tryFrom count"),
   syntax: {

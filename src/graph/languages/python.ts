@@ -1,6 +1,4 @@
-import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
-import { foldersAbove } from "../../core/paths.ts";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
@@ -14,9 +12,9 @@ import {
   UNSEEN,
   WILDCARD,
 } from "../facts.ts";
-import { type Language, type Module, type Origin, words } from "../language.ts";
+import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
-import type { Workspace } from "../workspace.ts";
+import { importModule } from "./python-modules.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 const PLAIN_DECORATOR =
@@ -55,7 +53,8 @@ function declareFunction(node: Node, out: Collector): void {
     owner && name?.text === "__init__" ? CONSTRUCTOR : name,
     has("property") ? "variable" : "function",
     {
-      parameters: decorators.every((text) => PLAIN_DECORATOR.test(text)) ? parameters : undefined,
+      parameters,
+      wrappers: decorators.filter((text) => !PLAIN_DECORATOR.test(text)),
       value: out.instanceOf(childOf(node, "return_type")),
       abstract: has("abstract") || (isProtocol && isStub),
       takesSelf: isBound && !has("classmethod"),
@@ -123,6 +122,13 @@ function declareAssignment(node: Node, out: Collector): void {
   }
 }
 
+function declareLoop(node: Node, out: Collector): void {
+  const left = childOf(node, "left");
+  if (left?.type === "identifier")
+    out.define(left, left, "variable", { value: out.itemOf(childOf(node, "right")) });
+  else out.bind(left);
+}
+
 function declareImports(node: Node, out: Collector): void {
   const from = childOf(node, "module_name")?.text;
   for (const item of node.childrenForFieldName("name")) {
@@ -136,71 +142,6 @@ function declareImports(node: Node, out: Collector): void {
   out.skip(node);
 }
 
-function moduleAt(workspace: Workspace, stem: string): Module | undefined {
-  const found = [`${stem}/__init__.py`, `${stem}.py`, `${stem}.pyi`]
-    .map(posix.normalize)
-    .find((path) => workspace.has(path));
-  const isFolder = stem === "." || workspace.folders.has(`${stem}/`);
-  if (!found && !isFolder) return undefined;
-  return {
-    files: () => (found ? [found] : []),
-    container: [],
-    // A folder without `__init__.py` can be continued by any installed package.
-    open: found ? undefined : UNSEEN,
-    child: (name) => (isFolder ? moduleAt(workspace, posix.join(stem, name)) : undefined),
-  };
-}
-
-/** The folders that absolute imports may start from: those above the file, and each project's own. */
-function rootsFor({ workspace, path }: Origin): string[] {
-  const projects = workspace.memo("python projects", () =>
-    ["pyproject.toml", "setup.py", "setup.cfg"].flatMap((name) =>
-      workspace.named(name).map((file) => file.slice(0, -name.length)),
-    ),
-  );
-  const above = foldersAbove(path)
-    .reverse()
-    .filter((folder) => folder === "" || !workspace.has(`${folder}__init__.py`));
-  return [...above, ...projects].flatMap((folder) => [folder, `${folder}src/`]);
-}
-
-async function importModule(
-  specifier: string,
-  origin: Origin,
-): Promise<Module | "missing" | undefined> {
-  const { workspace, path } = origin;
-  const [, dots = "", dotted = ""] = /^(\.*)(.*)$/.exec(specifier) ?? [];
-  const rest = dotted.replaceAll(".", "/");
-  if (dots)
-    return (
-      moduleAt(
-        workspace,
-        posix
-          .join(posix.dirname(path), "../".repeat(dots.length - 1), rest)
-          .replace(/(?<=.)\/$/, ""),
-      ) ?? "missing"
-    );
-  const [top] = dotted.split(".");
-  const roots = rootsFor(origin);
-  const isFile = (root: string): boolean =>
-    ["/__init__.py", ".py"].some((end) => workspace.has(root + rest + end));
-  const root =
-    roots.find(isFile) ?? roots.find((folder) => workspace.has(`${folder}${top}/__init__.py`));
-  const module = root === undefined ? undefined : moduleAt(workspace, root + rest);
-  // Which of two such modules is meant depends on how the program is started.
-  if (module && new Set(roots.filter(isFile)).size > 1) return { ...module, open: DYNAMIC };
-  if (root !== undefined) return module ?? "missing";
-  // A mere folder that shares a library's name is not that library, unless it holds the module.
-  const folder = roots.find((candidate) =>
-    workspace.inFolder(candidate + rest).some((file) => file.endsWith(".py")),
-  );
-  if (folder !== undefined) return moduleAt(workspace, folder + rest);
-  return rest.includes("/") &&
-    roots.some((candidate) => workspace.folders.has(`${candidate}${posix.dirname(rest)}/`))
-    ? "missing"
-    : undefined;
-}
-
 export const python: Language = {
   family: "python",
   grammar: "python",
@@ -208,6 +149,8 @@ export const python: Language = {
   importModule,
   hoists: true,
   dynamic: true,
+  inheritsConstructors: true,
+  impliesAbstract: true,
   builtins:
     words(`abs all any bool bytes callable compile dict dir enumerate filter float format getattr hasattr hash
     help id input int isinstance iter len list map max min next object open print range repr reversed round set
@@ -221,6 +164,7 @@ export const python: Language = {
     calls: { call: ["function", "arguments"] },
     wrappers: { type: 0, await: 0, parenthesized_expression: 0, generic_type: 0 },
     pointers: ["Optional"],
+    lists: ["list", "List", "set", "Set", "Sequence", "Iterable", "Iterator"],
     scopes: [
       "function_definition",
       "lambda",
@@ -260,8 +204,8 @@ export const python: Language = {
       assignment: declareAssignment,
       type_alias_statement: (node, out) =>
         void out.define(node, node.descendantsOfType("identifier")[0], "type", { open: DYNAMIC }),
-      for_statement: (node, out) => out.bind(childOf(node, "left")),
-      for_in_clause: (node, out) => out.bind(childOf(node, "left")),
+      for_statement: declareLoop,
+      for_in_clause: declareLoop,
       as_pattern: (node, out) => out.bind(childOf(node, "alias")),
       case_pattern: (node, out) => {
         for (const name of node.descendantsOfType("dotted_name"))

@@ -98,7 +98,9 @@ function declareCall(node: Node, out: Collector): void {
   for (const symbol of /^(attr_|def_|define_|delegate|alias_method)/.test(method)
     ? childrenOf(list)
     : []) {
-    if (symbol.type === "simple_symbol") out.define(symbol, symbol.text.slice(1), "variable");
+    const name = symbol.text.slice(1);
+    const value = method.startsWith("attr_") ? [SELF, `@${name}`] : undefined;
+    if (symbol.type === "simple_symbol") out.define(symbol, name, "variable", { value });
   }
 }
 
@@ -122,6 +124,7 @@ export const ruby: Language = {
   implicitSelf: true,
   hoists: true,
   dynamic: true,
+  inheritsConstructors: true,
   keywordsAsMap: true,
   builtins:
     words(`class clone display dup each eql? format freeze hash inspect is_a? lambda load loop method name nil? open p
@@ -164,7 +167,13 @@ export const ruby: Language = {
       exception_variable: (node, out) => out.bind(node),
       for: (node, out) => out.bind(childOf(node, "pattern")),
       operator_assignment: (node, out) => {
-        if (childOf(node, "left")?.type === "identifier") out.bind(childOf(node, "left"));
+        const left = childOf(node, "left");
+        if (left?.type === "identifier") out.bind(left);
+        if (left?.type === "instance_variable")
+          out.define(node, left, "variable", {
+            value: out.pathOf(childOf(node, "right")),
+            setOnSelf: true,
+          });
       },
       assignment: (node, out) => {
         const left = childOf(node, "left");

@@ -1,8 +1,6 @@
-import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
-  type Arguments,
   type DefinitionKind,
   DYNAMIC,
   INSTANCE,
@@ -13,13 +11,17 @@ import {
   UNSEEN,
   WILDCARD,
 } from "../facts.ts";
-import { fileModule, type Language, type Module, type Origin, words } from "../language.ts";
+import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME } from "./namespaces.ts";
+import { readTokens } from "./rust-macros.ts";
+import { crateNamed, importModule } from "./rust-modules.ts";
 
 const PLAIN_ATTRIBUTE =
   /^#\[(inline|must_use|allow|expect|warn|deny|doc|cfg|cfg_attr|cold|test|track_caller|deprecated|(tracing::)?instrument)\b/;
-const ROOT_FILE = /(^|\/)(mod|lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/;
+/** Calls that give their receiver, or what it guards. With a lock's, the waiting tells it from I/O. */
+const KEEPS_RECEIVER =
+  /^((clone|unwrap|lock|borrow|borrow_mut)\(\)|(expect|ok_or|ok_or_else|map_err|context)\(|(read|write)\(\)\s*\.(await\b(?!\?)|unwrap)|as_(ref|mut)\(\)\s*(\.(unwrap|expect|ok_or)|\?))/;
 
 function attributesOf(node: Node): string[] {
   const texts: string[] = [];
@@ -37,14 +39,13 @@ function declareFunction(node: Node, out: Collector): void {
   const items = childrenOf(childOf(node, "parameters"));
   const isSelf = (item: Node): boolean =>
     item.type === "self_parameter" || childOf(item, "pattern")?.type === "self";
-  const isPlain =
-    attributesOf(node).every((text) => PLAIN_ATTRIBUTE.test(text)) &&
-    items.every(({ type }) => /^(self_)?parameter$/.test(type));
+  const isPlain = items.every(({ type }) => /^(self_)?parameter$/.test(type));
   const parameters = items
     .filter((item) => !isSelf(item))
     .map((item) => ({ name: childOf(item, "pattern")?.text ?? "_", takes: "position" as const }));
   out.define(node, childOf(node, "name"), "function", {
     parameters: isPlain ? parameters : undefined,
+    wrappers: attributesOf(node).filter((text) => !PLAIN_ATTRIBUTE.test(text)),
     value: out.instanceOf(childOf(node, "return_type")),
     takesSelf: items.some(isSelf),
     abstract:
@@ -69,17 +70,16 @@ function declareUse(node: Node | undefined, prefix: Path, out: Collector): void 
 }
 
 function declareBinding(node: Node, out: Collector): void {
-  const pattern = childOf(node, "pattern");
-  const value =
-    out.instanceOf(childOf(node, "type")) ??
-    (node.type === "let_declaration" ? out.pathOf(childOf(node, "value")) : undefined);
-  if (pattern?.type === "identifier")
-    out.define(
-      /^(let_declaration|parameter)$/.test(node.type) ? node : pattern,
-      pattern,
-      "variable",
-      { value },
-    );
+  const [pattern, given] = [childOf(node, "pattern"), childOf(node, "value")];
+  const isLet = node.type.startsWith("let_");
+  const inferred =
+    node.type === "for_expression" ? out.itemOf(given) : isLet ? out.pathOf(given) : undefined;
+  const value = out.instanceOf(childOf(node, "type")) ?? inferred;
+  // `Option` and `Result` are read as what they hold.
+  const name =
+    isLet && /^(Some|Ok)\([a-z_]\w*\)$/.test(pattern?.text ?? "") ? childOf(pattern, 1) : pattern;
+  if (name?.type === "identifier")
+    out.define(isLet || node.type === "parameter" ? node : name, name, "variable", { value });
   else bindPattern(pattern, out);
 }
 
@@ -93,114 +93,6 @@ function bindPattern(pattern: Node | undefined, out: Collector): void {
     if (/^[a-z_]/.test(name.text) && !isPath && name.startIndex < guard)
       out.define(name, name, "variable");
   }
-}
-
-/** A macro's arguments are only tokens, but a path that is called there is most likely a use. */
-function readTokens(node: Node, out: Collector): void {
-  const isItem = /source_file|declaration_list/.test(
-    (node.parent?.type === "expression_statement" ? node.parent : node).parent?.type ?? "",
-  );
-  if (isItem) out.markOpen(UNSEEN);
-  for (const name of isItem ? [] : node.descendantsOfType("identifier")) {
-    const before = out.code.slice(Math.max(0, name.startIndex - 200), name.startIndex);
-    const [, unknown, lead = ""] = /([.>)\]?$]|\bfn )?\s*((?:\w+(?:::|\.))*)$/.exec(before) ?? [];
-    const steps = lead
-      .split(/::|\./)
-      .filter(Boolean)
-      .map((step) => FIRST_STEPS[step] ?? step);
-    if (/^[(:]/.test(out.code.slice(name.endIndex)) && out.code[name.endIndex + 1] !== " ") {
-      out.refer(
-        name,
-        [...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text],
-        argumentsIn(name.nextSibling),
-      );
-    }
-  }
-  out.skip(node);
-}
-
-/** Closures and generics hold commas of their own. */
-function argumentsIn(tokens: Node | null): Arguments | undefined {
-  if (!tokens?.text.startsWith("(")) return undefined;
-  const inner = tokens.children
-    .slice(1, -1)
-    .map((token) =>
-      token.type === "token_tree" || token.type.endsWith("literal") ? "x" : token.text,
-    )
-    .join("");
-  return {
-    count: inner.split(",").filter(Boolean).length,
-    keywords: [],
-    spread: /[|<$#]|\.\./.test(inner),
-  };
-}
-
-const FIRST_STEPS: Record<string, string> = {
-  self: SELF,
-  Self: SELF_TYPE,
-  crate: "@crate",
-  super: "@super",
-};
-
-/** The folder in which a file's own modules are. */
-function folderOf(path: string): string {
-  return ROOT_FILE.test(path) ? posix.dirname(path) : path.replace(/\.rs$/, "");
-}
-
-function parentOf({ workspace, path }: Origin): string | undefined {
-  if (ROOT_FILE.test(path) && !path.endsWith("mod.rs")) return undefined;
-  const folder = posix.dirname(folderOf(path));
-  const candidates = [
-    `${folder}.rs`,
-    ...["mod", "lib", "main"].map((name) => posix.join(folder, `${name}.rs`)),
-  ];
-  return candidates.find((candidate) => workspace.has(candidate));
-}
-
-/** The file that declares this one as a module. A library and a program can share a folder. */
-async function declarerOf(origin: Origin): Promise<string | undefined> {
-  const parent = parentOf(origin);
-  const declares = new RegExp(
-    `\\bmod\\s+(r#)?${posix.basename(folderOf(origin.path)).replace(/\W/g, "_")}\\s*;`,
-  );
-  for (const path of parent ? [parent, parent.replace(/lib\.rs$/, "main.rs")] : []) {
-    if (declares.test((await origin.workspace.file(path))?.text ?? "")) return path;
-  }
-  return undefined;
-}
-
-async function importModule(
-  specifier: string,
-  origin: Origin,
-): Promise<Module | "missing" | undefined> {
-  const { workspace, path, container } = origin;
-  if (specifier === "self") return fileModule(path, container);
-  if (specifier === "super" && container.length > 0)
-    return fileModule(path, container.slice(0, -1));
-  if (specifier === "super" || specifier === "crate") {
-    const parent = await declarerOf(origin);
-    if (!parent)
-      return specifier === "crate" && ROOT_FILE.test(path) && !path.endsWith("mod.rs")
-        ? fileModule(path)
-        : undefined;
-    return specifier === "super"
-      ? fileModule(parent)
-      : importModule("crate", { ...origin, path: parent });
-  }
-  const stem = posix.join(folderOf(path), ...container, specifier);
-  const found = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => workspace.has(candidate));
-  return found ? fileModule(found) : "missing";
-}
-
-async function crateNamed(name: string, { workspace }: Origin): Promise<Module | undefined> {
-  for (const manifest of workspace.named("Cargo.toml")) {
-    const declared = /^\[package\][^[]*?^name\s*=\s*"([^"]+)"/m.exec(
-      (await workspace.text(manifest)) ?? "",
-    )?.[1];
-    const root = posix.join(posix.dirname(manifest), "src/lib.rs");
-    if (declared?.replaceAll("-", "_") === name && workspace.has(root)) return fileModule(root);
-  }
-  return undefined;
 }
 
 const named =
@@ -252,7 +144,9 @@ export const rust: Language = {
         abstract_type: "trait",
       },
     },
-    pointers: ["Box", "Arc", "Rc", "Option", "Result"],
+    pointers: ["Box", "Arc", "Rc", "Option", "Result", "Mutex", "RwLock", "RefCell", "Cow"],
+    lists: ["Vec", "VecDeque", "HashSet", "BTreeSet"],
+    listTypes: { array_type: "element" },
     scopes: [
       "block",
       "closure_expression",
@@ -266,7 +160,8 @@ export const rust: Language = {
     pathOf(node, out): Path | undefined {
       if (node.type === "self") return [out.code.startsWith("::", node.endIndex) ? "@self" : SELF];
       const method = node.type === "call_expression" ? childOf(node, "function") : undefined;
-      if (/^(clone|unwrap|expect)$/.test(childOf(method, "field")?.text ?? ""))
+      const field = childOf(method, "field");
+      if (field && KEEPS_RECEIVER.test(out.code.slice(field.startIndex, field.endIndex + 30)))
         return out.pathOf(childOf(method, "value"));
       if (node.type === "struct_expression")
         return [...out.pathOf(childOf(node, "name")), INSTANCE];

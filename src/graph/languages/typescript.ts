@@ -197,9 +197,14 @@ function syntaxOf(typed: boolean): Syntax {
       await_expression: 0,
       non_null_expression: 0,
       type_annotation: 0,
+      readonly_type: 0,
       generic_type: "name",
     },
     pointers: ["Promise", "Readonly"],
+    lists: ["Array", "ReadonlyArray", "Set", "Iterable"],
+    listTypes: { array_type: 0 },
+    subscripts: { subscript_expression: "object" },
+    casts: { as_expression: 1 },
     scopes: [
       ...[
         "statement_block",
@@ -278,7 +283,12 @@ function syntaxOf(typed: boolean): Syntax {
       optional_parameter: declareParameter,
       arrow_function: (node, out) => out.bind(childOf(node, "parameter")),
       catch_clause: (node, out) => out.bind(childOf(node, "parameter"), PATTERN_NAMES),
-      for_in_statement: (node, out) => out.bind(childOf(node, "left"), PATTERN_NAMES),
+      for_in_statement: (node, out) => {
+        const left = childOf(node, "left");
+        if (left?.type === "identifier" && childOfType(node, "of"))
+          out.define(left, left, "variable", { value: out.itemOf(childOf(node, "right")) });
+        else out.bind(left, PATTERN_NAMES);
+      },
     },
   };
 }
@@ -288,6 +298,7 @@ const shared = {
   split: splitStatements,
   importModule: importScript,
   hoists: true,
+  inheritsConstructors: true,
   builtins: new Set([
     ...Object.getOwnPropertyNames(Object.prototype),
     ...words(`Array Boolean Buffer Date Error Function Iterator JSON Map Math Number Object Promise Proxy Reflect RegExp Set

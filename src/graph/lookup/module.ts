@@ -13,6 +13,7 @@ export async function memberOfModule(
   name: string,
   want: Want,
   from: Viewpoint = "outside",
+  wildcards: "follow" | "skip" = "follow",
 ): Promise<Value> {
   const loaded = await Promise.all(
     (await module.files(name)).map((path) => resolver.workspace.file(path)),
@@ -45,7 +46,7 @@ export async function memberOfModule(
   if (module.isNamespace)
     return { kind: "missing", open, searched: [], within: "namespace", namespace: child };
   const searched = [...files];
-  for (const wildcard of await declared(WILDCARD)) {
+  for (const wildcard of wildcards === "follow" ? await declared(WILDCARD) : []) {
     const value = await throughWildcard(resolver, wildcard, name, want);
     if (value.kind !== "missing") return value;
     open = widest(open, value.open);

@@ -2,6 +2,7 @@ import {
   CLOSED,
   type Definition,
   DYNAMIC,
+  FOREIGN,
   INSTANCE,
   isType,
   SELF,
@@ -49,8 +50,7 @@ export async function lookUpName(
     if (value.kind === "symbols") return { ...value, open: widest(value.open, shadowing) };
     if (value.kind !== "missing") return value;
     missing.open = widest(missing.open, value.open);
-    if (value.within === "type" || value.open === DYNAMIC)
-      shadowing = widest(shadowing, value.open);
+    if (value.within === "type" || value.open >= FOREIGN) shadowing = widest(shadowing, value.open);
     missing.searched.push(...value.searched);
     // A first name that is not declared may begin a path from the root namespace.
     missing.namespace = value.namespace ?? missing.namespace;
@@ -72,17 +72,21 @@ async function* outerScopes(
     if (type.length > 0) yield await memberOfType(resolver, type, name, want);
   }
   const origin = resolver.originOf(place);
-  for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= 0; depth--) {
-    const module: Module = fileModule(file.path, origin.container.slice(0, depth));
-    const value = await memberOfModule(resolver, module, name, want, "inside");
-    const [first] = value.kind === "symbols" && language.reopens ? value.symbols : [];
-    yield first && isType(first.definition)
-      ? { kind: "symbols", symbols: await partsOf(resolver, first) }
-      : value;
+  async function* inFile(wildcards: "follow" | "skip"): AsyncGenerator<Value> {
+    for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= 0; depth--) {
+      const module: Module = fileModule(file.path, origin.container.slice(0, depth));
+      const value = await memberOfModule(resolver, module, name, want, "inside", wildcards);
+      const [first] = value.kind === "symbols" && language.reopens ? value.symbols : [];
+      yield first && isType(first.definition)
+        ? { kind: "symbols", symbols: await partsOf(resolver, first) }
+        : value;
+    }
   }
+  yield* inFile(language.wildcardsLast ? "skip" : "follow");
   for (const module of (await language.ambient?.(origin)) ?? []) {
     yield await memberOfModule(resolver, module, name, want);
   }
+  if (language.wildcardsLast) yield* inFile("follow");
 }
 
 /** The innermost declarations of the name that are seen at the place. */

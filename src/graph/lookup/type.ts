@@ -2,6 +2,7 @@ import {
   CLOSED,
   CONSTRUCTOR,
   DYNAMIC,
+  FOREIGN,
   INSTANCE,
   isType,
   type Openness,
@@ -173,7 +174,7 @@ export async function supertypesOf(
     const value = await inner?.evaluate([...path, INSTANCE], placeOf(part));
     if (value?.kind === "symbols" && value.instance) supertypes.push(value.symbols);
     else if (!contract && !EMPTY_BASES.test(path.at(-1) ?? "")) {
-      open = widest(open, file.language.overloads ? UNSEEN : DYNAMIC);
+      open = widest(open, file.language.overloads ? UNSEEN : FOREIGN);
     }
   }
   return { supertypes, open };

@@ -1,10 +1,11 @@
-import { changedLines } from "../../../core/diff.ts";
+import { changedLines, type Side } from "../../../core/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import {
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
   type Facts,
+  FOREIGN,
   nameOf,
   SELF,
   SELF_TYPE,
@@ -35,6 +36,8 @@ export async function doubtAboutAbsence(
       : undefined;
   if (missing.open === DYNAMIC || language.builtins.has(name) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
+  if (missing.open === FOREIGN && !(was && isRetired(graph, was)))
+    return "it may be inherited from a library";
   if (missing.open === UNSEEN && (!was || was.definition.overrides))
     return "it may come from a macro, a generator or a library";
 
@@ -70,6 +73,23 @@ export async function doubtAboutAbsence(
     return "it may have moved to a dependency";
   }
   return doubtFromNamesakes(graph, use, missing);
+}
+
+/**
+ * Whoever drops an override keeps its calls. So a method overrode nothing if the change takes other
+ * calls of it away and adds none, or if it had a long name in a mixin with no base of its own.
+ */
+function isRetired({ change }: ChangeGraph, { file, facts, definition }: Sym): boolean {
+  const { name, lines, container } = definition;
+  const body = file.text.split("\n").slice(lines.start - 1, lines.end);
+  if (body.some((text) => /\bsuper\b|\bparent::/.test(text))) return false;
+  const [holder] = definitionsIn(facts, container.at(-1) ?? "");
+  const mentioning = (side: Side): boolean =>
+    change.snapshot.files.some((changed) =>
+      changedLines(changed, side).some(({ text }) => mentions(text, name) && !body.includes(text)),
+    );
+  const isOwn = holder?.supertypes?.length === 0 && (name.match(/_|[A-Z]/g)?.length ?? 0) > 1;
+  return isOwn || (mentioning("LEFT") && !mentioning("RIGHT"));
 }
 
 /** Where lookup rests on conventions, another definition of the name may be the one that is meant. */
@@ -108,10 +128,7 @@ async function doubtFromNamesakes(
     }
     // An exported macro is at its crate's root, wherever it is written.
     if (file.text.includes(`macro_rules! ${name}`)) return true;
-    return (
-      missing.within === "scope" &&
-      ((language.family === "c" && !definition.static) || language.family === "csharp")
-    );
+    return missing.within === "scope" && language.isSeenUnimported?.(definition) === true;
   };
   const namesakes = await definitionsNamed(graph.head, name, paths.slice(0, 200));
   const extension = namesakes.find(({ file }) =>

@@ -1,5 +1,5 @@
 import type { ChangeGraph } from "../../change-graph.ts";
-import { CLOSED, CONSTRUCTOR, nameOf } from "../../facts.ts";
+import { CLOSED, nameOf } from "../../facts.ts";
 import { type Callee, misfitOf } from "../../signature.ts";
 import type { Sym, Use } from "../../source-file.ts";
 import { definitionsNamed } from "../../uses.ts";
@@ -16,16 +16,8 @@ export async function doubtAboutCallee(
   const [target] = overloads;
   if (target?.definition.isMember && language.builtins.has(name))
     return "every object has a member of that name";
-  const count = use.reference.arguments?.count ?? 0;
-  const isImplied = { c: count <= 1, csharp: count === 0 }[language.family];
-  if (target?.definition.name === CONSTRUCTOR && isImplied)
-    return "the compiler may supply such a constructor";
-  if (
-    use.file.path.endsWith(".c") &&
-    target &&
-    /\(\s*\)/.test(target.file.text.split("\n")[target.definition.nameLine - 1] ?? "")
-  )
-    return "empty brackets leave the parameters open in C";
+  const excuse = target && language.excuseCall?.(use, target);
+  if (excuse) return excuse;
   for (const file of new Set(overloads.map((overload) => overload.file))) {
     const isBroken = (await file.symbols(file.chunksMentioning(name))).some(
       ({ facts }) => facts.errors.length > 0,
@@ -56,7 +48,7 @@ export async function doubtAboutCallee(
     (symbol) =>
       symbol.definition.kind !== "class" &&
       !overloads.some((o) => o.definition === symbol.definition) &&
-      (!symbol.definition.parameters || fits(symbol)),
+      (!symbol.definition.parameters || symbol.definition.wrappers?.length || fits(symbol)),
   );
   return taker && `${taker.file.path} defines something of that name which may take it`;
 }

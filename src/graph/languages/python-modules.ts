@@ -1,0 +1,70 @@
+import { posix } from "node:path";
+import { foldersAbove } from "../../core/paths.ts";
+import { DYNAMIC, UNSEEN } from "../facts.ts";
+import type { Module, Origin } from "../language.ts";
+import type { Workspace } from "../workspace.ts";
+
+function moduleAt(workspace: Workspace, stem: string): Module | undefined {
+  const found = [`${stem}/__init__.py`, `${stem}.py`, `${stem}.pyi`]
+    .map(posix.normalize)
+    .find((path) => workspace.has(path));
+  const isFolder = stem === "." || workspace.folders.has(`${stem}/`);
+  if (!found && !isFolder) return undefined;
+  return {
+    files: () => (found ? [found] : []),
+    container: [],
+    // A folder without `__init__.py` can be continued by any installed package.
+    open: found ? undefined : UNSEEN,
+    child: (name) => (isFolder ? moduleAt(workspace, posix.join(stem, name)) : undefined),
+  };
+}
+
+/** The folders that absolute imports may start from: those above the file, and each project's own. */
+function rootsFor({ workspace, path }: Origin): string[] {
+  const projects = workspace.memo("python projects", () =>
+    ["pyproject.toml", "setup.py", "setup.cfg"].flatMap((name) =>
+      workspace.named(name).map((file) => file.slice(0, -name.length)),
+    ),
+  );
+  const above = foldersAbove(path)
+    .reverse()
+    .filter((folder) => folder === "" || !workspace.has(`${folder}__init__.py`));
+  return [...above, ...projects].flatMap((folder) => [folder, `${folder}src/`]);
+}
+
+export async function importModule(
+  specifier: string,
+  origin: Origin,
+): Promise<Module | "missing" | undefined> {
+  const { workspace, path } = origin;
+  const [, dots = "", dotted = ""] = /^(\.*)(.*)$/.exec(specifier) ?? [];
+  const rest = dotted.replaceAll(".", "/");
+  if (dots)
+    return (
+      moduleAt(
+        workspace,
+        posix
+          .join(posix.dirname(path), "../".repeat(dots.length - 1), rest)
+          .replace(/(?<=.)\/$/, ""),
+      ) ?? "missing"
+    );
+  const [top] = dotted.split(".");
+  const roots = rootsFor(origin);
+  const isFile = (root: string): boolean =>
+    ["/__init__.py", ".py"].some((end) => workspace.has(root + rest + end));
+  const root =
+    roots.find(isFile) ?? roots.find((folder) => workspace.has(`${folder}${top}/__init__.py`));
+  const module = root === undefined ? undefined : moduleAt(workspace, root + rest);
+  // Which of two such modules is meant depends on how the program is started.
+  if (module && new Set(roots.filter(isFile)).size > 1) return { ...module, open: DYNAMIC };
+  if (root !== undefined) return module ?? "missing";
+  // A mere folder that shares a library's name is not that library, unless it holds the module.
+  const folder = roots.find((candidate) =>
+    workspace.inFolder(candidate + rest).some((file) => file.endsWith(".py")),
+  );
+  if (folder !== undefined) return moduleAt(workspace, folder + rest);
+  return rest.includes("/") &&
+    roots.some((candidate) => workspace.folders.has(`${candidate}${posix.dirname(rest)}/`))
+    ? "missing"
+    : undefined;
+}

@@ -1,0 +1,50 @@
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import { type Arguments, SELF, SELF_TYPE, UNKNOWN, UNSEEN } from "../facts.ts";
+
+const FIRST_STEPS: Record<string, string> = {
+  self: SELF,
+  Self: SELF_TYPE,
+  crate: "@crate",
+  super: "@super",
+};
+
+/** A macro's arguments are only tokens, but a path that is called there is most likely a use. */
+export function readTokens(node: Node, out: Collector): void {
+  const isItem = /source_file|declaration_list/.test(
+    (node.parent?.type === "expression_statement" ? node.parent : node).parent?.type ?? "",
+  );
+  if (isItem) out.markOpen(UNSEEN);
+  for (const name of isItem ? [] : node.descendantsOfType("identifier")) {
+    const before = out.code.slice(Math.max(0, name.startIndex - 200), name.startIndex);
+    const [, unknown, lead = ""] = /([.>)\]?$]|\bfn )?\s*((?:\w+(?:::|\.))*)$/.exec(before) ?? [];
+    const steps = lead
+      .split(/::|\./)
+      .filter(Boolean)
+      .map((step) => FIRST_STEPS[step] ?? step);
+    if (/^[(:]/.test(out.code.slice(name.endIndex)) && out.code[name.endIndex + 1] !== " ") {
+      out.refer(
+        name,
+        [...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text],
+        argumentsIn(name.nextSibling),
+      );
+    }
+  }
+  out.skip(node);
+}
+
+/** Closures and generics hold commas of their own. */
+function argumentsIn(tokens: Node | null): Arguments | undefined {
+  if (!tokens?.text.startsWith("(")) return undefined;
+  const inner = tokens.children
+    .slice(1, -1)
+    .map((token) =>
+      token.type === "token_tree" || token.type.endsWith("literal") ? "x" : token.text,
+    )
+    .join("");
+  return {
+    count: inner.split(",").filter(Boolean).length,
+    keywords: [],
+    spread: /[|<$#]|\.\./.test(inner),
+  };
+}

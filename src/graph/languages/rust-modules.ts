@@ -1,0 +1,65 @@
+import { posix } from "node:path";
+import { fileModule, type Module, type Origin } from "../language.ts";
+
+const ROOT_FILE = /(^|\/)(mod|lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/;
+
+/** The folder in which a file's own modules are. */
+function folderOf(path: string): string {
+  return ROOT_FILE.test(path) ? posix.dirname(path) : path.replace(/\.rs$/, "");
+}
+
+function parentOf({ workspace, path }: Origin): string | undefined {
+  if (ROOT_FILE.test(path) && !path.endsWith("mod.rs")) return undefined;
+  const folder = posix.dirname(folderOf(path));
+  const candidates = [
+    `${folder}.rs`,
+    ...["mod", "lib", "main"].map((name) => posix.join(folder, `${name}.rs`)),
+  ];
+  return candidates.find((candidate) => workspace.has(candidate));
+}
+
+/** The file that declares this one as a module. A library and a program can share a folder. */
+async function declarerOf(origin: Origin): Promise<string | undefined> {
+  const parent = parentOf(origin);
+  const declares = new RegExp(
+    `\\bmod\\s+(r#)?${posix.basename(folderOf(origin.path)).replace(/\W/g, "_")}\\s*;`,
+  );
+  for (const path of parent ? [parent, parent.replace(/lib\.rs$/, "main.rs")] : []) {
+    if (declares.test((await origin.workspace.file(path))?.text ?? "")) return path;
+  }
+  return undefined;
+}
+
+export async function importModule(
+  specifier: string,
+  origin: Origin,
+): Promise<Module | "missing" | undefined> {
+  const { workspace, path, container } = origin;
+  if (specifier === "self") return fileModule(path, container);
+  if (specifier === "super" && container.length > 0)
+    return fileModule(path, container.slice(0, -1));
+  if (specifier === "super" || specifier === "crate") {
+    const parent = await declarerOf(origin);
+    if (!parent)
+      return specifier === "crate" && ROOT_FILE.test(path) && !path.endsWith("mod.rs")
+        ? fileModule(path)
+        : undefined;
+    return specifier === "super"
+      ? fileModule(parent)
+      : importModule("crate", { ...origin, path: parent });
+  }
+  const stem = posix.join(folderOf(path), ...container, specifier);
+  const found = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => workspace.has(candidate));
+  return found ? fileModule(found) : "missing";
+}
+
+export async function crateNamed(name: string, { workspace }: Origin): Promise<Module | undefined> {
+  for (const manifest of workspace.named("Cargo.toml")) {
+    const declared = /^\[package\][^[]*?^name\s*=\s*"([^"]+)"/m.exec(
+      (await workspace.text(manifest)) ?? "",
+    )?.[1];
+    const root = posix.join(posix.dirname(manifest), "src/lib.rs");
+    if (declared?.replaceAll("-", "_") === name && workspace.has(root)) return fileModule(root);
+  }
+  return undefined;
+}

@@ -1,0 +1,87 @@
+import type { Node } from "web-tree-sitter";
+import { CALL, INSTANCE, ITEM, LIST, type Path, UNKNOWN } from "./facts.ts";
+import type { Child, Syntax } from "./language.ts";
+import { childOf } from "./nodes.ts";
+
+const LONGEST_PATH = 10;
+
+/** Cuts expressions and types down to paths, by a language's tables. */
+export class PathReader {
+  constructor(
+    protected readonly syntax: Syntax,
+    readonly code: string,
+  ) {}
+
+  /** With `callee`, a node that is both a member and a call is read without its call. */
+  pathOf(node: Node | undefined, callee = false, depth = 0): Path {
+    if (!node || depth > LONGEST_PATH) return [UNKNOWN];
+    const {
+      names,
+      keywords = {},
+      members,
+      calls,
+      creations = {},
+      wrappers,
+      pointers = [],
+    } = this.syntax;
+    const { type } = node;
+    const inner = (child: Child): Path => this.pathOf(childOf(node, child), false, depth + 1);
+    const special = this.syntax.pathOf?.(node, this);
+    if (special) return special;
+    if (Object.hasOwn(keywords, type)) return [keywords[type] ?? UNKNOWN];
+    if (names.includes(type)) return [node.text];
+    const [list, cast] = [this.syntax.subscripts?.[type], this.syntax.casts?.[type]];
+    if (list !== undefined) return [...inner(list), ITEM];
+    if (cast !== undefined) return this.instanceOf(childOf(node, cast)) ?? [UNKNOWN];
+
+    const [member, call, creation, wrapped] = [
+      members[type],
+      calls[type],
+      creations[type],
+      wrappers[type],
+    ];
+    if (member) {
+      const object = childOf(node, member[0]) ? inner(member[0]) : [];
+      return [...object, this.nameNode(node)?.text ?? UNKNOWN, ...(call && !callee ? [CALL] : [])];
+    }
+    if (call && call[0] !== null) return [...inner(call[0]), CALL];
+    if (creation) return [...inner(creation[0]), INSTANCE];
+    if (wrapped === undefined) return [UNKNOWN];
+    const path = inner(wrapped);
+    const target = pointers.includes(path.at(-1) ?? "") && childOf(childOf(node, -1), 0);
+    return target ? this.pathOf(target, false, depth + 1) : path;
+  }
+
+  /** A value of the type that the node names. */
+  instanceOf(type: Node | undefined): Path | undefined {
+    const item = this.itemTypeOf(type);
+    return item ? [...this.pathOf(item), INSTANCE, LIST] : type && [...this.pathOf(type), INSTANCE];
+  }
+
+  /** One item of the list that the node stands for. */
+  itemOf(list: Node | undefined): Path {
+    return [...this.pathOf(list), ITEM];
+  }
+
+  private itemTypeOf(type: Node | undefined): Node | undefined {
+    const { lists = [], listTypes = {}, wrappers, members, pointers = [] } = this.syntax;
+    if (!type) return undefined;
+    const item = listTypes[type.type];
+    if (item !== undefined) return childOf(type, item);
+    const wrapped = wrappers[type.type] ?? members[type.type]?.[1];
+    const inner = wrapped === undefined ? undefined : childOf(type, wrapped);
+    const name = (inner && type.namedChildCount > 1 && /\w+$/.exec(inner.text)?.[0]) || "";
+    const argument = name ? childOf(childOf(type, -1), 0) : undefined;
+    if (lists.includes(name)) return argument;
+    return this.itemTypeOf(pointers.includes(name) ? argument : inner);
+  }
+
+  /** The node that holds the last name of a member, a generic or a plain name. */
+  protected nameNode(node: Node | undefined): Node | undefined {
+    const child = node && (this.syntax.members[node.type]?.[1] ?? this.syntax.wrappers[node.type]);
+    if (child !== undefined) return this.nameNode(childOf(node, child));
+    return node?.namedChildCount === 0 || this.syntax.names.includes(node?.type ?? "")
+      ? node
+      : undefined;
+  }
+}

@@ -1,0 +1,142 @@
+// How the graph learns what a method is called on, seen through the findings that depend on it.
+
+import { expect, test } from "vitest";
+import { alarms, marked } from "./support/alarms.ts";
+
+/** For each language: a type whose method is renamed on line 1, then ways to reach it. */
+const USES = {
+  ts: [
+    "class T { «old¦now»() {} }",
+    "function f(all: T[]) { for (const t of all) t.old(); }",
+    "function f(all: ReadonlyArray<T>) { all[0].old(); }",
+    "async function f(all: () => void) { (all as T).old(); }",
+    "function g(): Promise<T[]> {}; async function f() { (await g())[0].old(); }",
+  ],
+  py: ["class T:\n  def «old¦now»(self): ...", "def f(ts: list[T]): return [t.old() for t in ts]"],
+  go: [
+    "package a; type T struct{}; func (t T) «Old¦Now»() {}",
+    "func f(all []*T) { for _, t := range all { t.Old() } }",
+    "func f(all map[string]T) { all[`a`].Old() }",
+    "func f(x any) { x.(*T).Old() }",
+  ],
+  rs: [
+    "struct T; impl T { fn «old¦now»(&self) {} }",
+    "fn f(all: &Vec<T>) { for t in all { t.old(); } }",
+    "fn f(t: Option<T>) { if let Some(t) = t { t.old(); } }",
+    "async fn f(t: Arc<RwLock<T>>) { t.write().await.old(); }",
+    "fn f(t: Mutex<T>) { t.lock().unwrap().old(); }",
+  ],
+  java: [
+    "record T(int «old¦now») {}",
+    "class B { void f(List<T> all) { for (var t : all) t.old(); } }",
+    "class B { void f(T[] all) { all[0].old(); } }",
+  ],
+  cs: [
+    "class T { public void «Old¦Now»() {} }",
+    "class B { void F(List<T> all) { foreach (var t in all) t.Old(); } }",
+    "class B { void F(object o) { (o as T)!.Old(); } }",
+    "class B { Task<T> G() {} async void F() { (await G()).Old(); } }",
+  ],
+  cc: [
+    "class T { public: void «Old¦Now»(); };",
+    "void f(void* p) { auto* t = static_cast<T*>(p); t->Old(); }",
+    "void f() { auto t = std::make_unique<T>(); t->Old(); }",
+    "void f(const std::vector<std::unique_ptr<T>>& all) { for (auto& t : all) t->Old(); }",
+  ],
+  rb: [
+    "class T; def «old¦now»; end; end",
+    "class B; attr_reader :t; def initialize; @t = T.new; end; def f; t.old; end; end",
+    "class B; def g; @t ||= T.new; end; def f; @t.old; end; end",
+  ],
+};
+
+test.each(
+  Object.entries(USES).flatMap(([ending, [type, ...uses]]) =>
+    uses.map((use) => [use, type, ending]),
+  ),
+)("a renamed method is found in: %s", async (use, type, ending) => {
+  const line = type.split("\n").length;
+  expect(await alarms(...marked({ [`a.${ending}`]: `${type}\n${use}\n` }))).toEqual([
+    `a.${ending}:${line} <- a.${ending}:${line + 1}`,
+  ]);
+});
+
+test.each([
+  [
+    "a list's own method",
+    "a.ts",
+    "class T { «map¦now»() {} }\nfunction f(all: T[]) { all.map(); }",
+  ],
+  [
+    "the keys of a list",
+    "a.ts",
+    "class T { «at¦now»() {} }\nfunction f(all: T[]) { for (const key in all) key.at(); }",
+  ],
+  [
+    "a dropped override of a library's method",
+    "a.py",
+    "from lib import V\nclass A(V):\n«  def get_next_url(self): ...\n¦»  def f(self): self.get_next_url()",
+  ],
+  [
+    "a parameter that a decorator may supply",
+    "a.py",
+    "from di import inject\n@inject\ndef f(a«¦, db»): ...\nf(1)",
+  ],
+  [
+    "a keyword that a decorator comes to take",
+    "a.py",
+    "def d(g):\n  return lambda «¦fast, »**k: g(**k)\n@d\ndef f(a«, fast¦»): ...\nf(a=1, fast=1)",
+  ],
+  [
+    "a dataclass below a changed constructor",
+    "a.py",
+    "class A:\n  def __init__(self«¦, b»): ...\n@dataclass\nclass B(A): ...\nB()",
+  ],
+])("no alarm for %s", async (_, path, text) => {
+  expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
+});
+
+test.each([
+  [
+    "an inherited constructor",
+    {
+      "a.py": "class A:\n  def __init__(self«¦, b»): ...\nclass B(A): ...\n",
+      "b.py": "from a import B\nB()\n",
+    },
+    "a.py:2 <- b.py:2",
+  ],
+  [
+    "a base's initialiser",
+    { "a.cc": "struct A { A(int a, int b«¦, int c»); };\nstruct B : A { B() : A(1, 2) {} };\n" },
+    "a.cc:1 <- a.cc:2",
+  ],
+  [
+    "a target-typed `new`",
+    { "a.cs": "class A { A(int a«¦, int b») {} }\nclass B { A a = new(1); }\n" },
+    "a.cs:1 <- a.cs:2",
+  ],
+  [
+    "a keyword dropped under a decorator",
+    { "a.py": "@db.session()\ndef f(a«, fast¦»): ...\nf(1, fast=True)\n" },
+    "a.py:2 <- a.py:3",
+  ],
+  [
+    "a method whose other callers moved on, beside a library's base",
+    {
+      "a.rb":
+        "class A < Lib::Base\n  def «total¦sum»; end\n  def f; «total¦sum»; end\n  def g; total; end\nend\n",
+    },
+    "a.rb:2 <- a.rb:4",
+  ],
+  [
+    "a class of the own namespace, with a namesake behind a `using`",
+    {
+      "a.cs": "namespace New { class T { public void «Go¦Run»() {} } }\n",
+      "b.cs": "namespace Old { class T { public void Go() {} } }\n",
+      "c.cs": "using Old;\nnamespace New { class U { void F(T t) { t.Go(); } } }\n",
+    },
+    "a.cs:1 <- c.cs:2",
+  ],
+])("an alarm for %s", async (_, files, expected) => {
+  expect(await alarms(...marked(files))).toEqual([expected]);
+});

@@ -1,0 +1,36 @@
+import { expect } from "vitest";
+import { review } from "./cli.ts";
+import { changed } from "./repo.ts";
+
+/** Each edit is `[path, from, to]`, or `[path, content]` to write or delete a whole file. */
+export function edited(files, edits) {
+  const after = {};
+  for (const [path, from, to] of edits) {
+    const text = after[path] ?? files[path];
+    if (to !== undefined) expect(text, path).toContain(from);
+    after[path] = to === undefined ? from : text.replace(from, to);
+  }
+  return changed(files, after);
+}
+
+/** `cause <- broken uses`, for each finding. */
+export async function alarms(files, edits) {
+  const { result } = await review(edited(files, edits));
+  expect(result.status).toBe("checks-only");
+  const place = ({ path, line }) => `${path.replace(/.*\//, "")}:${line}`;
+  return result.findings
+    .map((finding) => `${place(finding)} <- ${finding.evidence.map(place).join(" ")}`.trim())
+    .sort();
+}
+
+/** `«old¦new»` marks the edit. */
+export function marked(files) {
+  const version = (index) =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [
+        path,
+        text.replace(/«(.*?)¦(.*?)»/gs, `$${index}`),
+      ]),
+    );
+  return [version(1), Object.entries(version(2))];
+}
