@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { Repo } from "../test/support/repo.ts";
 
@@ -31,12 +31,26 @@ export function packageSource(spec) {
   return sources.get(spec);
 }
 
+/** Points a copy's imports of the changed files at the originals, so that those gain callers. */
+function callingOriginals(path, text) {
+  const [before, after] = ["effect@3.22.1", "effect@3.22.6"].map(packageSource);
+  return text.replace(/(?<=from ")\.[^"]+/g, (specifier) => {
+    const target = posix.join(posix.dirname(path), specifier).replace(/\.js$/, ".ts");
+    return before[target] === after[target]
+      ? specifier
+      : "../".repeat(path.split("/").length) + target.replace(/ts$/, "js");
+  });
+}
+
 /** effect 3.22.1 to 3.22.6 as two commits. Each further copy differs in every file, so none is shared. */
-export function referenceChange({ copies = 1, changedCopies = copies } = {}) {
+export function referenceChange({ copies = 1, changedCopies = copies, moreCallers = false } = {}) {
+  const copyOf = moreCallers ? callingOriginals : (_, text) => text;
   const version = (spec, count) =>
     Array.from({ length: count }, (_, copy) =>
       Object.entries(packageSource(spec)).map(([path, text]) =>
-        copy === 0 ? [path, text] : [`copy${copy}/${path}`, `${text}// copy ${copy}\n`],
+        copy === 0
+          ? [path, text]
+          : [`copy${copy}/${path}`, `${copyOf(path, text)}// copy ${copy}\n`],
       ),
     ).flat();
   const repo = new Repo(Object.fromEntries(version("effect@3.22.1", copies)));

@@ -20,6 +20,7 @@ const cold = (repo, args) => assay(repo.path, args, { env: { XDG_CACHE_HOME: tem
 export async function speed({ spring }) {
   const repo = referenceChange();
   const tenfold = referenceChange({ copies: 10, changedCopies: 1 });
+  const crowded = referenceChange({ copies: 10, changedCopies: 1, moreCallers: true });
   const env = { XDG_CACHE_HOME: temporaryFolder() };
   for (const args of [REVIEW, CALLERS]) await assay(repo.path, args, { env });
   const runs = await medians(5, {
@@ -31,6 +32,9 @@ export async function speed({ spring }) {
     warmReview: () => assay(repo.path, REVIEW, { env }),
     tenfoldCallers: () => cold(tenfold, CALLERS),
     tenfoldReview: () => cold(tenfold, REVIEW),
+    crowdedReview: () => cold(crowded, REVIEW),
+    preview: () => cold(repo, [...REVIEW, "--preview"]),
+    crowdedPreview: () => cold(crowded, [...REVIEW, "--preview"]),
   });
   if (runs.ctags.code !== 0) throw new Error("This benchmark needs Universal Ctags on the PATH.");
   if (
@@ -57,6 +61,13 @@ export async function speed({ spring }) {
     "tenfold repository: callers, against effect",
     against("tenfoldCallers", "callers"),
     2,
+    "x",
+  );
+  atMost("tenfold callers too: review", against("crowdedReview", "review"), 3, "x");
+  atMost(
+    "tenfold callers too: choosing a model's context",
+    against("crowdedPreview", "preview"),
+    3,
     "x",
   );
   if (spring) await springSpeed(spring);

@@ -43,6 +43,10 @@ const USES = {
     "void f() { auto t = std::make_unique<T>(); t->Old(); }",
     "void f(const std::vector<std::unique_ptr<T>>& all) { for (auto& t : all) t->Old(); }",
   ],
+  php: [
+    "<?php class T { function «old¦now»() {} }",
+    "class B { protected $t; function __construct(T $t) { $this->t = $t; } function f() { $this->t->old(); } }",
+  ],
   rb: [
     "class T; def «old¦now»; end; end",
     "class B; attr_reader :t; def initialize; @t = T.new; end; def f; t.old; end; end",
@@ -92,6 +96,16 @@ test.each([
     "a.py",
     "class A:\n  def __init__(self«¦, b»): ...\n@dataclass\nclass B(A): ...\nB()",
   ],
+  [
+    "a class that a new macro keeps from parsing",
+    "a.cc",
+    'class P final : public W<P>, private R {\n public:\n  void Close();\n«¦  IGNORE(\n "a"\n "b")\n»  std::unique_ptr<m::C> c_;\n};\nvoid f(P* p) { p->Close(); }',
+  ],
+  [
+    "a getter that Lombok takes over",
+    "a.java",
+    "@Data class T { int a; «int getA() { return a; }¦» }\nclass B { void f(T t) { t.getA(); new T(1); } }",
+  ],
 ])("no alarm for %s", async (_, path, text) => {
   expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
 });
@@ -136,6 +150,13 @@ test.each([
       "c.cs": "using Old;\nnamespace New { class U { void F(T t) { t.Go(); } } }\n",
     },
     "a.cs:1 <- c.cs:2",
+  ],
+  [
+    "a method that Lombok would not write",
+    {
+      "a.java": "@Data class T { void «copy¦twin»() {} }\nclass B { void f(T t) { t.copy(); } }\n",
+    },
+    "a.java:1 <- a.java:2",
   ],
 ])("an alarm for %s", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);

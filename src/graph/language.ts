@@ -124,6 +124,8 @@ export interface Language {
   impliesAbstract?: boolean;
   /** Whether a top-level definition may be seen from a file that shows no import of it. */
   isSeenUnimported?(definition: Definition): boolean;
+  /** Whether annotations in a file's text may write a member of this name. */
+  generates?(name: string, text: string): boolean;
   /** Why the language may accept a call that fits no overload in sight. */
   excuseCall?(call: Use, target: Sym): string | undefined;
   /** Surplus arguments are no error. */

@@ -141,9 +141,10 @@ export class Resolver {
       kind === "function" ? name === CALL : kind === "variable" || value !== undefined,
     );
     const typed = all.filter(({ definition }) => String(definition.value) !== NOTHING);
-    // A field's declaration outweighs what is assigned to it.
-    const declared = typed.filter(({ definition }) => !definition.setOnSelf);
-    const carriers = declared.length > 0 ? declared : typed;
+    // A field's declared type outweighs what is assigned to it.
+    const declared = typed.filter(({ definition: d }) => !d.setOnSelf && (d.value || !d.isMember));
+    const assigned = typed.filter(({ definition }) => definition.setOnSelf);
+    const carriers = [declared, assigned].find((some) => some.length > 0) ?? typed;
     const [carrier] = carriers.filter(({ definition }) => definition.value);
     if (all.length > 0) {
       const agree = carriers.every(

@@ -2,7 +2,6 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
-  DYNAMIC,
   type Parameter,
   SELF,
   SUPER,
@@ -18,6 +17,8 @@ import { defineNamespace, namespace } from "./namespaces.ts";
 /** Lombok and its like write members that the source does not show. */
 const GENERATES_MEMBERS =
   /@(\w+\.)*(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|ToString|EqualsAndHashCode)\b/;
+
+const GENERATED_MEMBER = /^(get|set|is|with)[A-Z]|[bB]uild|^(of|canEqual)$/;
 
 function parametersOf(list: Node | undefined): Parameter[] {
   return childrenOf(list).flatMap((item): Parameter[] => {
@@ -48,14 +49,17 @@ function declareType(node: Node, out: Collector): void {
     ...childrenOf(childOf(node, "superclass")).map((type) => ({ path: out.pathOf(type) })),
     ...listed.map((type) => ({ path: out.pathOf(type), contract: !isInterface })),
   ];
+  const isGenerated = GENERATES_MEMBERS.test(node.text);
   const isImplied = /record|enum|annotation/.test(node.type);
   out.define(node, childOf(node, "name"), isInterface ? "interface" : "class", {
     supertypes,
     abstract:
       /\babstract\b/.test(childOfType(node, "modifiers")?.text ?? "") ||
       node.type === "enum_declaration",
-    open: GENERATES_MEMBERS.test(node.text) ? DYNAMIC : isImplied ? UNSEEN : undefined,
+    open: isGenerated || isImplied ? UNSEEN : undefined,
   });
+  // A constructor whose parameters are unknown takes any call.
+  if (isGenerated) out.define(childOf(node, "name") ?? node, CONSTRUCTOR, "function");
   const components = node.type === "record_declaration" && childOf(node, "parameters");
   if (!components) return;
   out.define(components.firstChild ?? components, CONSTRUCTOR, "function", {
@@ -107,6 +111,9 @@ export const java: Language = {
   separateFunctions: true,
   overloads: true,
   wildcardsLast: true,
+  generates: (name, text) =>
+    GENERATES_MEMBERS.test(text) &&
+    (GENERATED_MEMBER.test(name) || /@(\w+\.)*(Delegate|Accessors|\w*Builder)\b/.test(text)),
   builtins:
     words(`equals hashCode toString getClass clone finalize wait notify notifyAll values valueOf name ordinal compareTo
     String Object Integer Long Boolean Exception Error Record Override Thread Class Process System Math Module Package`),

@@ -173,9 +173,10 @@ export const php: Language = {
       const_element: (node, out) => void out.define(node, childOf(node, 0), "variable"),
       enum_case: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
       assignment_expression: (node, out) => {
-        const left = childOf(node, "left");
-        if (left?.type === "variable_name")
-          out.define(node, left.text, "variable", { value: out.pathOf(childOf(node, "right")) });
+        const [left, value] = [childOf(node, "left"), out.pathOf(childOf(node, "right"))];
+        const field = /^\$this->(\w+)$/.exec(left?.text ?? "")?.[1];
+        if (field) out.define(node, field, "variable", { value, setOnSelf: true });
+        else if (left?.type === "variable_name") out.define(node, left.text, "variable", { value });
       },
       object_creation_expression: (node, out) =>
         out.noteCreation(childOf(node, 0), childOfType(node, "arguments")),

@@ -41,6 +41,13 @@ export async function doubtAboutAbsence(
   if (missing.open === UNSEEN && (!was || was.definition.overrides))
     return "it may come from a macro, a generator or a library";
 
+  if (missing.searched.some((file) => file.language.generates?.(name, file.text)))
+    return "an annotation may generate it";
+  // An error can take a class's head away, and leave its members looking like functions.
+  const home = was && (await definitionsNamed(graph.head, name, [was.file.path]));
+  if (home?.some(({ facts }) => facts.errors.length > 0))
+    return `a part of ${was?.file.path} does not parse`;
+
   const isPolyfill =
     was &&
     [`function_exists('${name}'`, `function_exists("${name}"`, `HAVE_${name.toUpperCase()}`].some(
