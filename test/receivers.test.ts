@@ -24,6 +24,7 @@ const USES = {
     "fn f(all: &Vec<T>) { for t in all { t.old(); } }",
     "fn f(t: Option<T>) { if let Some(t) = t { t.old(); } }",
     "async fn f(t: Arc<RwLock<T>>) { t.write().await.old(); }",
+    "fn g() -> T {} fn f() { assert_eq!(vec![g().old()], 1); }",
     "fn f(t: Mutex<T>) { t.lock().unwrap().old(); }",
   ],
   java: [
@@ -106,6 +107,11 @@ test.each([
     "a.java",
     "@Data class T { int a; «int getA() { return a; }¦» }\nclass B { void f(T t) { t.getA(); new T(1); } }",
   ],
+  [
+    "arguments that a conditional chooses",
+    "a.cc",
+    "void f(int a, int b);\n«¦void g() { f(1\n#if A\n#else\n, 2\n#endif\n); }»",
+  ],
 ])("no alarm for %s", async (_, path, text) => {
   expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
 });
@@ -157,6 +163,24 @@ test.each([
       "a.java": "@Data class T { void «copy¦twin»() {} }\nclass B { void f(T t) { t.copy(); } }\n",
     },
     "a.java:1 <- a.java:2",
+  ],
+  [
+    "a class with a conditional in its head, reached through an inner namespace",
+    {
+      "a.h":
+        "namespace n::api {\nclass UI_EXPORT T : public A\n#if X\n, public B\n#else\n, public C\n#endif\n{\n public:\n  void «Old¦Now»();\n};\n}\n",
+      "b.cc": '#include "a.h"\nnamespace n { void f(class api::T* t) { t->Old(); } }\n',
+    },
+    "a.h:10 <- b.cc:2",
+  ],
+  [
+    "a Rust test that is placed by its path",
+    {
+      "Cargo.toml": "",
+      "src/lib.rs": 'pub fn «old¦now»() {}\n#[path = "unit/t.rs"] mod tests;\n',
+      "src/unit/t.rs": "fn t() { crate::old(); }\n",
+    },
+    "lib.rs:1 <- t.rs:1",
   ],
 ])("an alarm for %s", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);

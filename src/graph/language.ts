@@ -10,6 +10,8 @@ export type Child = string | number;
 
 /** Which nodes of a grammar mean what. Keys are node types. */
 export interface Syntax {
+  /** Rewrites what the grammar cannot read. Every character keeps its offset. */
+  tidy?(code: string): string;
   /** Nodes that are one name. */
   names: string[];
   /** Nodes, or names, that stand for a fixed step such as `SELF`. */
@@ -42,7 +44,7 @@ export interface Syntax {
   argument?(node: Node): { keyword: string } | "spread" | "ignored" | undefined;
   /** Overrides the tables for a node that they cannot describe. */
   pathOf?(node: Node, out: PathReader): Path | undefined;
-  adjustArguments?(read: Arguments, list: Node): Arguments;
+  adjustArguments?(read: Arguments, list: Node, code: string): Arguments;
   /** What each declaring node declares. */
   declarations: Record<string, (node: Node, out: Collector) => void>;
 }

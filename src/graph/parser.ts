@@ -31,7 +31,7 @@ export async function parseChunk(
 ): Promise<Facts> {
   const parser = await parserFor(language.grammar, resources);
   let reports = 0;
-  const tree = parser.parse(chunk.code, null, {
+  const tree = parser.parse(language.syntax.tidy?.(chunk.code) ?? chunk.code, null, {
     progressCallback: () => ++reports > MOST_PROGRESS_REPORTS,
   });
   if (!tree) {

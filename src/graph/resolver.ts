@@ -13,7 +13,7 @@ import {
   SUPER,
   UNKNOWN,
 } from "./facts.ts";
-import { fileModule, type Origin } from "./language.ts";
+import { fileModule, type Module, type Origin } from "./language.ts";
 import { memberOfModule } from "./lookup/module.ts";
 import { lookUpName, selfAt } from "./lookup/scope.ts";
 import { inheritedMember, memberOfType } from "./lookup/type.ts";
@@ -122,8 +122,7 @@ export class Resolver {
     if (from.kind === "module") {
       return isOperation(name) ? NOT_KNOWN : memberOfModule(this, from.module, name, want);
     }
-    if (from.kind === "missing" && from.namespace)
-      return this.step({ kind: "module", module: from.namespace }, name, want);
+    if (from.kind === "missing") return this.stepInNamespaces(from.namespaces ?? [], name, want);
     if (from.kind !== "symbols" || name === UNKNOWN) return NOT_KNOWN;
 
     const of = (test: (definition: Definition) => boolean): Sym[] =>
@@ -171,6 +170,18 @@ export class Resolver {
     }
     const member = await memberOfType(this, holders, name, want);
     return member.kind === "symbols" ? { ...member, viaType: !from.instance } : member;
+  }
+
+  private async stepInNamespaces(modules: Module[], name: string, want: Want): Promise<Value> {
+    let outermost: Value = NOT_KNOWN;
+    const namespaces: Module[] = [];
+    for (const module of modules) {
+      const value = await this.step({ kind: "module", module }, name, want);
+      if (value.kind !== "missing") return value;
+      namespaces.push(...(value.namespaces ?? []));
+      outermost = { ...value, namespaces };
+    }
+    return outermost;
   }
 
   private async start(name: string, place: Place, want: Want): Promise<Value> {

@@ -26,8 +26,8 @@ export interface Missing {
   searched: SourceFile[];
   /** What it was looked for in. */
   within: "module" | "namespace" | "type" | "scope" | "repository";
-  /** How a path goes on, if the name turns out to be a namespace. */
-  namespace?: Module;
+  /** How a path may go on, nearest first, if the name turns out to be a namespace. */
+  namespaces?: Module[];
 }
 
 export const NOT_KNOWN: Value = { kind: "unknown" };

@@ -103,7 +103,7 @@ export class Workspace {
   async filesDeclaring(name: string, pattern: string, family: string): Promise<readonly string[]> {
     const index = await this.memo(`declaring ${family} ${pattern}`, async () => {
       const matches = await this.matches(pattern, family);
-      return groupBy(matches, ([text]) => /\w+$/.exec(text)?.[0]);
+      return groupBy(matches, ([text]) => /(\w+)(?: final)?\W*$/.exec(text)?.[1]);
     });
     return unique(index.get(name)?.flatMap(([, paths]) => paths) ?? []);
   }

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
@@ -10,15 +9,14 @@ import {
   UNSEEN,
   WILDCARD,
 } from "../facts.ts";
-import { fileModule, type Language, type Module, type Origin, words } from "../language.ts";
+import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
-import { nearest, type Workspace } from "../workspace.ts";
-import { defineNamespace, namespace, outward } from "./namespaces.ts";
+import { declaring, importModule } from "./cpp-includes.ts";
+import { withoutObstacles } from "./cpp-preprocessor.ts";
+import { defineNamespace, outward } from "./namespaces.ts";
 
 const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
 const GIVES_ITS_ARGUMENT = /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$/;
-const MOST_HEADERS = 400;
-const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 
 /** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
 function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
@@ -81,7 +79,8 @@ function declare(node: Node, out: Collector): void {
       "function",
       {
         parameters:
-          parameters.hasError || /#|\b[A-Z_]{4,}\(/.test(parameters.text)
+          parameters.hasError ||
+          /#|\b[A-Z_]{4,}\(/.test(out.code.slice(parameters.startIndex, parameters.endIndex))
             ? undefined
             : parametersOf(parameters),
         value: out.instanceOf(type),
@@ -105,56 +104,11 @@ function declareType(node: Node, out: Collector): void {
   out.define(node, steps.at(-1), "class", {
     owner: steps.slice(0, -1),
     supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
-    open: body.hasError || /^\s*[A-Z_]{4,}\(/m.test(body.text) ? UNSEEN : undefined,
+    open:
+      body.hasError || /^\s*[A-Z_]{4,}\(/m.test(out.code.slice(body.startIndex, body.endIndex))
+        ? UNSEEN
+        : undefined,
   });
-}
-
-function headerNamed(name: string, from: string, workspace: Workspace): string | undefined {
-  const beside = posix.join(posix.dirname(from), name);
-  if (workspace.has(beside)) return beside;
-  return nearest(
-    workspace.named(posix.basename(name)).filter((path) => `/${path}`.endsWith(`/${name}`)),
-    from,
-  )[0];
-}
-
-/** The file and the headers of this repository that it includes, at any depth. */
-function visibleFiles({ workspace, path }: Origin): Promise<string[]> {
-  return workspace.memo(`includes ${path}`, async () => {
-    const seen = new Set([path]);
-    for (const current of seen) {
-      const direct = await workspace.memo(`direct includes ${current}`, async () => {
-        const text = (await workspace.file(current))?.text ?? "";
-        return [...text.matchAll(INCLUDE)].flatMap(
-          ([, name = ""]) => headerNamed(name, current, workspace) ?? [],
-        );
-      });
-      for (const header of direct) if (seen.size < MOST_HEADERS) seen.add(header);
-    }
-    return [...seen];
-  });
-}
-
-/** A header that only announces a class does not include it. It is then sought by its usual file name. */
-function declaring(origin: Origin): Module["files"] {
-  return async (name) => {
-    const stems = /^[A-Z]/.test(name)
-      ? [name, name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase()]
-      : [];
-    const headers = stems.flatMap((stem) =>
-      ["h", "hpp"].flatMap((ending) => origin.workspace.named(`${stem}.${ending}`)),
-    );
-    return [...new Set([...(await visibleFiles(origin)), ...nearest(headers, origin.path)])];
-  };
-}
-
-async function importModule(
-  specifier: string,
-  origin: Origin,
-): Promise<Module | "missing" | undefined> {
-  if (specifier === "") return namespace([], declaring(origin));
-  const header = headerNamed(specifier, origin.path, origin.workspace);
-  return header ? fileModule(header) : "missing";
 }
 
 /** C has no grammar of its own here: that of C++ reads nearly all of it. */
@@ -183,6 +137,7 @@ export const cpp: Language = {
   ),
   syntax: {
     names: ["identifier", "type_identifier", "namespace_identifier"],
+    tidy: withoutObstacles,
     keywords: { this: SELF },
     members: { field_expression: ["argument", "field"], qualified_identifier: ["scope", "name"] },
     calls: { call_expression: ["function", "arguments"] },
@@ -194,7 +149,12 @@ export const cpp: Language = {
         template_method: "name",
         type_descriptor: "type",
       },
-      ...{ parenthesized_expression: 0, pointer_expression: "argument", struct_specifier: "name" },
+      ...{
+        parenthesized_expression: 0,
+        pointer_expression: "argument",
+        struct_specifier: "name",
+        class_specifier: "name",
+      },
     },
     pointers: POINTERS,
     lists: ["vector", "list", "deque", "array", "span", "set"],
@@ -216,6 +176,10 @@ export const cpp: Language = {
       /^(__VA_ARGS__|[A-Z_]+_ARGS?\b)|^#/.test(node.text)
         ? "spread"
         : undefined,
+    adjustArguments: (read, list, code) => ({
+      ...read,
+      spread: read.spread || /^\s*#/m.test(code.slice(list.startIndex, list.endIndex)),
+    }),
     pathOf(node, out): Path | undefined {
       const callee = node.type === "call_expression" ? childOf(node, "function") : undefined;
       if (callee && GIVES_ITS_ARGUMENT.test(callee.text))

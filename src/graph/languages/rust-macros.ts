@@ -48,3 +48,13 @@ function argumentsIn(tokens: Node | null): Arguments | undefined {
     spread: /[|<$#]|\.\./.test(inner),
   };
 }
+
+/** The standard macros take plain expressions. Read as calls of a nameless function, those are followed in full. */
+export function withMacrosAsCalls(code: string): string {
+  return code
+    .replace(
+      /(?<![\w:$])(?:(?:debug_)?assert(?:_eq|_ne)?|format|e?print(?:ln)?|write(?:ln)?|panic)!(?=\()/g,
+      (name) => "_".repeat(name.length),
+    )
+    .replace(/(?<![\w:$])vec!(?=\[)/g, "    ");
+}

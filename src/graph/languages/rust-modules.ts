@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { UNSEEN } from "../facts.ts";
 import { fileModule, type Module, type Origin } from "../language.ts";
 
 const ROOT_FILE = /(^|\/)(mod|lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/;
@@ -30,6 +31,19 @@ async function declarerOf(origin: Origin): Promise<string | undefined> {
   return undefined;
 }
 
+/** For a file that no `mod` line names in the usual way: a root, or one placed by `#[path]`. */
+function crateRootOf({ workspace, path }: Origin): Module | undefined {
+  if (ROOT_FILE.test(path) && !path.endsWith("mod.rs")) return fileModule(path);
+  const source = workspace.above(path, "Cargo.toml")?.replace(/Cargo\.toml$/, "src/") ?? "\0";
+  const [only, ...others] = ["lib.rs", "main.rs"]
+    .map((name) => source + name)
+    .filter((root) => workspace.has(root));
+  // A program elsewhere in the package may be the one that declares it.
+  return only && others.length === 0 && path.startsWith(source)
+    ? { ...fileModule(only), open: UNSEEN }
+    : undefined;
+}
+
 export async function importModule(
   specifier: string,
   origin: Origin,
@@ -40,10 +54,7 @@ export async function importModule(
     return fileModule(path, container.slice(0, -1));
   if (specifier === "super" || specifier === "crate") {
     const parent = await declarerOf(origin);
-    if (!parent)
-      return specifier === "crate" && ROOT_FILE.test(path) && !path.endsWith("mod.rs")
-        ? fileModule(path)
-        : undefined;
+    if (!parent) return specifier === "crate" ? crateRootOf(origin) : undefined;
     return specifier === "super"
       ? fileModule(parent)
       : importModule("crate", { ...origin, path: parent });

@@ -14,7 +14,7 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME } from "./namespaces.ts";
-import { readTokens } from "./rust-macros.ts";
+import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
 import { crateNamed, importModule } from "./rust-modules.ts";
 
 const PLAIN_ATTRIBUTE =
@@ -121,6 +121,7 @@ export const rust: Language = {
     cmp collect count default eq filter fmt from from_str hash into into_iter map max min next parse read to_owned
     to_string try_from try_into write flush serialize deserialize and_then expect get insert iter ok or replace take unwrap zip`),
   syntax: {
+    tidy: withMacrosAsCalls,
     names: ["identifier", "type_identifier"],
     keywords: { crate: "@crate", super: "@super" },
     members: {

@@ -44,7 +44,13 @@ export async function memberOfModule(
 
   let open = widest(module.open, files.length < loaded.length ? DYNAMIC : CLOSED);
   if (module.isNamespace)
-    return { kind: "missing", open, searched: [], within: "namespace", namespace: child };
+    return {
+      kind: "missing",
+      open,
+      searched: [],
+      within: "namespace",
+      namespaces: child && [child],
+    };
   const searched = [...files];
   for (const wildcard of wildcards === "follow" ? await declared(WILDCARD) : []) {
     const value = await throughWildcard(resolver, wildcard, name, want);
@@ -67,7 +73,8 @@ async function throughWildcard(
   want: Want,
 ): Promise<Value> {
   const source = await resolver.follow(wildcard);
-  const isReadable = source.kind !== "unknown" && (source.kind !== "missing" || source.namespace);
+  const isReadable =
+    source.kind !== "unknown" && (source.kind !== "missing" || source.namespaces?.length);
   if (isReadable) return resolver.into(wildcard.definition).step(source, name, want);
   const { language } = wildcard.file;
   const open = language.hoists ? DYNAMIC : UNSEEN;

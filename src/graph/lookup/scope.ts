@@ -52,8 +52,10 @@ export async function lookUpName(
     missing.open = widest(missing.open, value.open);
     if (value.within === "type" || value.open >= FOREIGN) shadowing = widest(shadowing, value.open);
     missing.searched.push(...value.searched);
-    // A first name that is not declared may begin a path from the root namespace.
-    missing.namespace = value.namespace ?? missing.namespace;
+    // A first name that is not declared may begin a path from a namespace around it.
+    missing.namespaces = [...(missing.namespaces ?? []), ...(value.namespaces ?? [])].slice(
+      language.mergesFiles ? 0 : -1,
+    );
   }
   return language.builtins.has(name) ? NOT_KNOWN : missing;
 }

@@ -1,0 +1,54 @@
+import { posix } from "node:path";
+import { fileModule, type Module, type Origin } from "../language.ts";
+import { nearest, type Workspace } from "../workspace.ts";
+import { NAME, namespace } from "./namespaces.ts";
+
+const MOST_HEADERS = 400;
+const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
+
+function headerNamed(name: string, from: string, workspace: Workspace): string | undefined {
+  const beside = posix.join(posix.dirname(from), name);
+  if (workspace.has(beside)) return beside;
+  return nearest(
+    workspace.named(posix.basename(name)).filter((path) => `/${path}`.endsWith(`/${name}`)),
+    from,
+  )[0];
+}
+
+/** The file and the headers of this repository that it includes, at any depth. */
+function visibleFiles({ workspace, path }: Origin): Promise<string[]> {
+  return workspace.memo(`includes ${path}`, async () => {
+    const seen = new Set([path]);
+    for (const current of seen) {
+      const direct = await workspace.memo(`direct includes ${current}`, async () => {
+        const text = (await workspace.file(current))?.text ?? "";
+        return [...text.matchAll(INCLUDE)].flatMap(
+          ([, name = ""]) => headerNamed(name, current, workspace) ?? [],
+        );
+      });
+      for (const header of direct) if (seen.size < MOST_HEADERS) seen.add(header);
+    }
+    return [...seen];
+  });
+}
+
+/** A header that only announces a class does not include it. It is then sought in all headers. */
+export function declaring(origin: Origin): Module["files"] {
+  return async (name) => {
+    const head = `^(class|struct) ([A-Z_]+ )?${NAME}( final)?( [:{]|$)`;
+    const anywhere = /^[A-Z][a-z]/.test(name)
+      ? await origin.workspace.filesDeclaring(name, head, "c")
+      : [];
+    const headers = anywhere.filter((path) => /\.h\w*$/.test(path));
+    return [...new Set([...(await visibleFiles(origin)), ...nearest(headers, origin.path)])];
+  };
+}
+
+export async function importModule(
+  specifier: string,
+  origin: Origin,
+): Promise<Module | "missing" | undefined> {
+  if (specifier === "") return namespace([], declaring(origin));
+  const header = headerNamed(specifier, origin.path, origin.workspace);
+  return header ? fileModule(header) : "missing";
+}

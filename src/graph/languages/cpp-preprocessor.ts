@@ -1,0 +1,49 @@
+// The grammar reads a conditional or a macro only where a whole statement could stand.
+
+const NOT_CODE = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const DIRECTIVE = /^[ \t]*#[ \t]*(\w+)(?:.*\\\r?\n)*.*/gm;
+/** `class UI_EXPORT View`, `int SDLCALL f(`, and a macro with no semicolon on lines of its own. */
+const STRAY_MACRO =
+  /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,}(?= +(?!final\b)\w+\s*(?:final\b|:|\{))|\b[A-Z_]*(?:CALL|DECLSPEC|WINAPI|_EXPORT|_API)(?= +\*?\w+\s*\()(?<=\w[ *]+\w+)|(?<=[;{}:]\s*\n[ \t]+)[A-Z][A-Z\d_]{3,}\([^();]*\)(?=[ \t]*\r?\n\s*[A-Za-z_])/g;
+
+const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+
+/** Blanks stray macros, and all but the first branch of a conditional that cuts through a statement. */
+export function withoutObstacles(text: string): string {
+  const code = text.replace(NOT_CODE, blank);
+  const bare = code.replace(DIRECTIVE, blank);
+  const cuts: [number, number][] = [...bare.matchAll(STRAY_MACRO)].map(({ 0: macro, index }) => [
+    index,
+    index + macro.length,
+  ]);
+  const open: [number, number][][] = [];
+  for (const { 0: line, 1: word = "", index } of code.matchAll(DIRECTIVE)) {
+    if (word.startsWith("if")) open.push([]);
+    if (/^(if|el|endif)/.test(word)) open.at(-1)?.push([index, index + line.length]);
+    const [first, second, ...rest] = (word === "endif" && open.pop()) || [];
+    if (first && second && cutsThrough(bare, [first, second, ...rest]))
+      cuts.push(first, [second[0], index + line.length]);
+  }
+  let [tidied, next] = ["", 0];
+  for (const [start, end] of cuts.sort((a, b) => a[0] - b[0])) {
+    if (end <= next) continue;
+    tidied +=
+      text.slice(next, Math.max(next, start)) + blank(text.slice(Math.max(next, start), end));
+    next = end;
+  }
+  return tidied + text.slice(next);
+}
+
+function cutsThrough(bare: string, directives: [number, number][]): boolean {
+  const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return directives.some(([start], index) => {
+    const from = directives[index - 1]?.[1] ?? Math.max(0, start - 400);
+    const before = bare.slice(from, start).trim();
+    const isUnbalanced = index > 0 && count(before, /[{(]/g) !== count(before, /[})]/g);
+    return (
+      isUnbalanced ||
+      (index > 0 && /^else\b/.test(before)) ||
+      !/^$|[;{}]$|\b(public|private|protected):$/.test(before)
+    );
+  });
+}
