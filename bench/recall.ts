@@ -11,8 +11,20 @@ import { atLeast, show } from "./scoreboard.ts";
 
 const CASES_EACH = 10;
 const COMMITS_SEARCHED = 700;
+/** One run gives too few cases for a steady figure. */
+const RUNS = 3;
 
-/** Seed `n` searches the n-th run of commits, counted back from the newest. */
+function* sample(clone, extensions, seed) {
+  for (let run = seed; run < seed + RUNS; run++) {
+    let left = CASES_EACH;
+    for (const found of casesIn(clone, extensions, run * COMMITS_SEARCHED, COMMITS_SEARCHED)) {
+      yield found;
+      if (--left === 0) break;
+    }
+  }
+}
+
+/** Seed `n` begins at the n-th run of commits, counted back from the newest. */
 export async function recall({ repos, seed }) {
   const outcomes = [];
   const env = { XDG_CACHE_HOME: temporaryFolder() };
@@ -23,8 +35,7 @@ export async function recall({ repos, seed }) {
       join(scratch.path, ".git/objects/info/alternates"),
       resolve(clone, git(clone, "rev-parse", "--git-path", "objects")),
     );
-    let left = CASES_EACH;
-    for (const found of casesIn(clone, extensions, seed * COMMITS_SEARCHED, COMMITS_SEARCHED)) {
+    for (const found of sample(clone, extensions, seed)) {
       const { result } = await assay(
         scratch.path,
         ["review", "--commit", withCallerRestored(scratch, found)],
@@ -39,7 +50,6 @@ export async function recall({ repos, seed }) {
           `    missed: ${slug} ${found.commit.slice(0, 10)} ${found.name} (${found.kind}, ${found.fate}) in ${found.caller}`,
         );
       outcomes.push({ ...found, language, caught });
-      if (--left === 0) break;
     }
   }
   const caughtOf = (list) => list.filter(({ caught }) => caught).length;

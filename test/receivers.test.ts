@@ -12,7 +12,11 @@ const USES = {
     "async function f(all: () => void) { (all as T).old(); }",
     "function g(): Promise<T[]> {}; async function f() { (await g())[0].old(); }",
   ],
-  py: ["class T:\n  def «old¦now»(self): ...", "def f(ts: list[T]): return [t.old() for t in ts]"],
+  py: [
+    "class T:\n  def «old¦now»(self): ...",
+    "def f(ts: list[T]): return [t.old() for t in ts]",
+    "def g(): return T()\ng().old()",
+  ],
   go: [
     "package a; type T struct{}; func (t T) «Old¦Now»() {}",
     "func f(all []*T) { for _, t := range all { t.Old() } }",
@@ -46,6 +50,7 @@ const USES = {
   ],
   php: [
     "<?php class T { function «old¦now»() {} }",
+    "class B { /** @return T|null */ function g() {} function f() { $this->g()->old(); } }",
     "class B { protected $t; function __construct(T $t) { $this->t = $t; } function f() { $this->t->old(); } }",
   ],
   rb: [
@@ -60,9 +65,9 @@ test.each(
     uses.map((use) => [use, type, ending]),
   ),
 )("a renamed method is found in: %s", async (use, type, ending) => {
-  const line = type.split("\n").length;
+  const [line, useLine] = [type, `${type}\n${use}`].map((text) => text.split("\n").length);
   expect(await alarms(...marked({ [`a.${ending}`]: `${type}\n${use}\n` }))).toEqual([
-    `a.${ending}:${line} <- a.${ending}:${line + 1}`,
+    `a.${ending}:${line} <- a.${ending}:${useLine}`,
   ]);
 });
 
@@ -111,6 +116,11 @@ test.each([
     "arguments that a conditional chooses",
     "a.cc",
     "void f(int a, int b);\n«¦void g() { f(1\n#if A\n#else\n, 2\n#endif\n); }»",
+  ],
+  [
+    "a function that may return either of two types",
+    "a.py",
+    "class T:\n  def «old¦now»(self): ...\ndef g(x):\n  if x: return T()\n  return x\ng(1).old()",
   ],
 ])("no alarm for %s", async (_, path, text) => {
   expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
@@ -181,6 +191,19 @@ test.each([
       "src/unit/t.rs": "fn t() { crate::old(); }\n",
     },
     "lib.rs:1 <- t.rs:1",
+  ],
+  [
+    "a JavaScript argument whose parameter has moved",
+    { "a.js": "function f(a, «¦root, »inert) { if (inert) return root; }\nf(1, false);\n" },
+    "a.js:1 <- a.js:2",
+  ],
+  [
+    "a mixin's new parameter, beside a library's base",
+    {
+      "a.rb":
+        "module M; def pad(a«¦, b»); end; end\nclass A < Lib::Base\n  include M\n  def f; pad(1); end\nend\n",
+    },
+    "a.rb:1 <- a.rb:4",
   ],
 ])("an alarm for %s", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { CALL, INSTANCE, ITEM, LIST, type Path, UNKNOWN } from "./facts.ts";
+import { CALL, INSTANCE, ITEM, LIST, NOTHING, type Path, UNKNOWN } from "./facts.ts";
 import type { Child, Syntax } from "./language.ts";
 import { childOf } from "./nodes.ts";
 
@@ -56,6 +56,23 @@ export class PathReader {
   instanceOf(type: Node | undefined): Path | undefined {
     const item = this.itemTypeOf(type);
     return item ? [...this.pathOf(item), INSTANCE, LIST] : type && [...this.pathOf(type), INSTANCE];
+  }
+
+  /** What a function with no declared type gives, if all its `return`s agree. */
+  returnedBy(body: Node | undefined): Path | undefined {
+    if (!body || /\byield\b/.test(body.text)) return undefined;
+    const paths = body
+      .descendantsOfType("return_statement")
+      .filter((statement) => this.functionAround(statement)?.id === body.parent?.id)
+      .map((statement) => this.pathOf(childOf(statement, 0)))
+      .filter(([first]) => first !== NOTHING);
+    return paths.every((path) => String(path) === String(paths[0])) ? paths[0] : undefined;
+  }
+
+  private functionAround(node: Node): Node | null {
+    let outer = node.parent;
+    while (outer && !/function|method|lambda/.test(outer.type)) outer = outer.parent;
+    return outer;
   }
 
   /** One item of the list that the node stands for. */

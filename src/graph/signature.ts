@@ -4,7 +4,6 @@ import {
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
-  FOREIGN,
   type Openness,
   type Parameter,
   widest,
@@ -38,7 +37,7 @@ export async function calleeOf(resolver: Resolver, value: Value): Promise<Callee
   const open = widest(value.open);
   const passesSelf =
     !isClass && value.viaType === true && overloads[0]?.definition.takesSelf === true;
-  return isKnown && open < FOREIGN ? { overloads, open, passesSelf } : undefined;
+  return isKnown && open !== DYNAMIC ? { overloads, open, passesSelf } : undefined;
 }
 
 /** A class with no constructor has its one base's, where the language passes them down. */
@@ -128,4 +127,21 @@ export function arityOf({ parameters }: Definition): string {
 /** The decorators of any overload. */
 export function wrappersOf({ overloads }: Callee): string[] {
   return overloads.flatMap(({ definition }) => definition.wrappers ?? []);
+}
+
+/** Where any parameter may be left out, a call still fails if one that it filled has moved out of its reach. */
+export function shiftOf(
+  old: Callee,
+  now: Callee,
+  { count, spread }: Arguments,
+): Misfit | undefined {
+  const [before = [], after = []] = [old, now].map(({ overloads }) =>
+    overloads[0]?.definition.parameters?.map(({ name }) => name),
+  );
+  const moved = before
+    .slice(0, spread ? 0 : count)
+    .find((name) => /^[\w$]+$/.test(name) && after.indexOf(name) >= count);
+  return moved
+    ? { kind: "shortfall", text: `passes nothing for \`${moved}\`, which has moved` }
+    : undefined;
 }

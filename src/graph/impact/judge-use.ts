@@ -2,7 +2,7 @@ import { changedLines } from "../../core/diff.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { nameOf, UNSEEN } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
-import { type Callee, calleeOf, type Misfit, misfitOf, wrappersOf } from "../signature.ts";
+import { type Callee, calleeOf, type Misfit, misfitOf, shiftOf, wrappersOf } from "../signature.ts";
 import { mentions, type SourceFile, type Sym, type Use } from "../source-file.ts";
 import type { Value } from "../value.ts";
 import { displayName } from "../value.ts";
@@ -26,9 +26,10 @@ export async function judgeUse(
   const { reference, file } = use;
   const now = await Resolver.resolve(graph.head, use);
   const callee = reference.arguments && (await calleeOf(new Resolver(graph.head), now));
-  const misfit =
+  const plainMisfit =
     callee && reference.arguments && misfitOf(callee, reference.arguments, file.language);
-  if (now.kind !== "missing" && !misfit) return undefined;
+  const mayShift = callee?.overloads[0]?.file.language.toleratesShortfall;
+  if (now.kind !== "missing" && !plainMisfit && !mayShift) return undefined;
 
   const earlier = await useBefore(graph, use);
   const then = earlier && (await Resolver.resolve(graph.base, earlier));
@@ -43,6 +44,9 @@ export async function judgeUse(
   }
 
   const old = await calleeOf(new Resolver(graph.base), then);
+  const misfit =
+    plainMisfit ||
+    (old && callee && reference.arguments && shiftOf(old, callee, reference.arguments));
   if (!callee || !misfit || !old || !earlier.reference.arguments) return undefined;
   if (misfitOf(old, earlier.reference.arguments, file.language)) return undefined;
   const changed = changes

@@ -3,6 +3,7 @@ import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
   DYNAMIC,
+  INSTANCE,
   type Parameter,
   type Path,
   SELF,
@@ -31,6 +32,17 @@ const declaring =
       "php",
     );
 
+/** The one class that a documentation comment gives after this tag. */
+function documented(node: Node, tag: string): Path | undefined {
+  const comment =
+    node.previousNamedSibling?.type === "comment" ? node.previousNamedSibling.text : "";
+  const name = new RegExp(`@${tag} +\\??([\\w$\\\\]+)(\\|null)?\\s`).exec(comment)?.[1] ?? "";
+  if (/^(\$this|static|self)$/.test(name)) return [SELF];
+  return /^[A-Z\\]/.test(name)
+    ? [...name.split("\\").map((step) => step || "@"), INSTANCE]
+    : undefined;
+}
+
 function declareFunction(node: Node, out: Collector): void {
   const name = childOf(node, "name");
   const body = childOf(node, "body");
@@ -48,7 +60,10 @@ function declareFunction(node: Node, out: Collector): void {
     parameters: collectsRest
       ? [...parameters, { name: "", takes: "rest" }, { name: "", takes: "keywords" }]
       : parameters,
-    value: out.instanceOf(childOf(node, "return_type")),
+    value:
+      out.instanceOf(childOf(node, "return_type")) ??
+      documented(node, "return") ??
+      out.returnedBy(body),
     abstract: !body,
   });
 }
@@ -166,7 +181,7 @@ export const php: Language = {
       variadic_parameter: declareParameter,
       property_promotion_parameter: declareParameter,
       property_declaration: (node, out) => {
-        const value = out.instanceOf(childOf(node, "type"));
+        const value = out.instanceOf(childOf(node, "type")) ?? documented(node, "var");
         for (const item of node.descendantsOfType("property_element"))
           out.define(item, childOf(childOf(item, 0), 0), "variable", { value });
       },

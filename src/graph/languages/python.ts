@@ -55,7 +55,11 @@ function declareFunction(node: Node, out: Collector): void {
     {
       parameters,
       wrappers: decorators.filter((text) => !PLAIN_DECORATOR.test(text)),
-      value: out.instanceOf(childOf(node, "return_type")),
+      value:
+        out.instanceOf(childOf(node, "return_type")) ??
+        (decorators.length === 0 || has("property")
+          ? out.returnedBy(childOf(node, "body"))
+          : undefined),
       abstract: has("abstract") || (isProtocol && isStub),
       takesSelf: isBound && !has("classmethod"),
     },

@@ -55,7 +55,7 @@ function callable(node: Node, out: Collector, typed: boolean): Traits {
   const isPlain = !/\barguments\b/.test(body) && !isDecorated;
   return {
     parameters: isPlain ? parameters : undefined,
-    value: out.instanceOf(childOf(node, "return_type")),
+    value: out.instanceOf(childOf(node, "return_type")) ?? out.returnedBy(childOf(node, "body")),
   };
 }
 

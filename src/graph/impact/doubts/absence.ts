@@ -1,6 +1,7 @@
 import { changedLines, type Side } from "../../../core/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import {
+  CALL,
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
@@ -129,7 +130,9 @@ async function doubtFromNamesakes(
       return (
         definition.isMember &&
         (language.dynamic
-          ? isOnSelf === true || definition.container.includes("ClassMethods")
+          ? isOnSelf === true ||
+            use.reference.path.includes(CALL) ||
+            definition.container.includes("ClassMethods")
           : isNew === true && !language.overloads && isInInterface(definition, facts))
       );
     }
