@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: ["test/*.test.ts"],
     setupFiles: ["test/support/setup.ts"],
     // Tests share no state, so a worker need not load the source again for each file.
     isolate: false,

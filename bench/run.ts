@@ -9,6 +9,8 @@ import { anchors } from "./anchors.ts";
 import { callers } from "./callers.ts";
 import { cost } from "./cost.ts";
 import { diffs } from "./diffs.ts";
+import { duplicates } from "./duplicates.ts";
+import { push } from "./push.ts";
 import { recall } from "./recall.ts";
 import { speed } from "./speed.ts";
 
@@ -19,6 +21,8 @@ const BENCHMARKS = {
   alarms: { run: alarms, needs: ["repos"] },
   recall: { run: recall, needs: ["repos"] },
   callers: { run: callers, needs: ["scip"] },
+  push: { run: push, needs: [] },
+  duplicates: { run: duplicates, needs: ["data"] },
   speed: { run: speed, needs: [] },
 };
 

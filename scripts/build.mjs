@@ -2,8 +2,10 @@
 // that it is made of, and a chunk is loaded only by the command or provider that needs it.
 
 import { createHash } from "node:crypto";
-import { chmod, copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { build } from "esbuild";
 
 const GRAMMARS = [
@@ -26,7 +28,7 @@ const WASM = [
 const [outdir = "dist"] = process.argv.slice(2);
 await rm(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { assay: "src/hosts/cli/main.ts" },
+  entryPoints: { assay: "src/hosts/cli/main.ts", action: "src/hosts/action/main.ts" },
   outdir,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -49,7 +51,15 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 await mkdir(join(outdir, "grammars"));
-for (const path of WASM) await copyFile(path, join(outdir, "grammars", basename(path)));
+// They shrink tenfold, and `assay init` copies them into repositories.
+await Promise.all(
+  WASM.map(async (path) =>
+    writeFile(
+      join(outdir, "grammars", `${basename(path)}.gz`),
+      await promisify(gzip)(await readFile(path)),
+    ),
+  ),
+);
 await chmod(join(outdir, "assay.js"), 0o755);
 await writeFile(
   join(outdir, "THIRD-PARTY-LICENSES.txt"),

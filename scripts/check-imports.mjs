@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
 const BELOW_STEPS = ["core", "graph", "agent", "tools"];
-const STEPS = ["collect", "review", "gate", "publish"];
+const STEPS = ["admit", "collect", "review", "gate", "publish"];
 const MAY_IMPORT = {
   core: [],
   config: ["core"],
@@ -13,12 +13,14 @@ const MAY_IMPORT = {
   tools: ["core", "graph"],
   agent: ["core"],
   collect: ["core"],
+  admit: ["core", "collect"],
+  survey: ["core", "collect"],
   review: BELOW_STEPS,
   gate: ["core", "graph"],
   publish: ["core", "render"],
   adapters: ["core", "config"],
-  pipeline: [...BELOW_STEPS, ...STEPS, "config"],
-  hosts: ["core", "graph", "config", "render", "publish", "adapters", "pipeline"],
+  pipeline: [...BELOW_STEPS, ...STEPS, "config", "render"],
+  hosts: ["core", "graph", "config", "render", "publish", "adapters", "pipeline", "survey"],
 };
 const DOES_IO = /^(node:(fs|child_process|https?|net|os|process)\b|undici$)/;
 

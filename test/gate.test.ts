@@ -5,6 +5,7 @@ import { Change } from "../src/core/change.ts";
 import { blankDiff, diffLines } from "../src/core/diff.ts";
 import { policySchema } from "../src/core/policy.ts";
 import { SecretScanner } from "../src/core/secrets.ts";
+import { NO_SETTING } from "../src/core/snapshot.ts";
 import { cartRepo, finding, reviewWith } from "./support/cli.ts";
 import { calls, reviewer } from "./support/endpoint.ts";
 import { changed, numberedLines } from "./support/repo.ts";
@@ -19,7 +20,7 @@ function changeOf(before, after) {
   });
   const files = [{ ...blankDiff("src/a.js"), hunks: diffLines(before, after), setAside: null }];
   return new Change(
-    { files, policy: policySchema.parse({}) },
+    { ...NO_SETTING, files, policy: policySchema.parse({}) },
     { base: tree(before), head: tree(after) },
     new SecretScanner([]),
   );

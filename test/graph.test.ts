@@ -10,7 +10,7 @@ import {
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { GraphCache } from "../src/adapters/graph-cache.ts";
+import { Cache } from "../src/adapters/cache.ts";
 import { splitStatements } from "../src/graph/languages/typescript-chunks.ts";
 import { temporaryFolder } from "./support/cleanup.ts";
 import { assay, finding, review, reviewWith } from "./support/cli.ts";
@@ -323,13 +323,13 @@ describe("the cache", () => {
 
   test("is bounded, and passes over another version's entries", async () => {
     const folder = temporaryFolder();
-    const cache = new GraphCache(folder, "1", 16 * 3 * 4096);
+    const cache = new Cache(folder, "1", 16 * 3 * 4096);
     for (let key = 0; key < 300; key++) cache.keep(String(key), { key });
     await cache.save();
     expect(entriesIn(folder)).toHaveLength(48);
     cache.keep("last", [1]);
     await cache.save();
-    expect([await cache.recall("last"), await new GraphCache(folder, "2").recall("last")]).toEqual([
+    expect([await cache.recall("last"), await new Cache(folder, "2").recall("last")]).toEqual([
       [1],
       undefined,
     ]);

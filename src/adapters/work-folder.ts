@@ -2,9 +2,11 @@ import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { PolicyOverrides } from "../config/policy-file.ts";
 import { AssayError, messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Report, reportSchema } from "../core/report.ts";
+import type { Result } from "../core/result.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { decodeText } from "../core/text.ts";
 import { describeIssues } from "../core/tool.ts";
@@ -12,10 +14,17 @@ import { VERSION } from "../core/version.ts";
 import { readIfPresent, readRequired } from "./files.ts";
 
 const SNAPSHOT = "snapshot";
+const SKIP = "skipped";
 const REPORT = "report.json";
 const OBJECTS = "git";
 const IGNORE_ALL = "# Written by assay prepare.\n*\n";
 const LARGEST_FILE = 5 * LIMITS.changeBytes;
+
+interface Prepared {
+  snapshot: Snapshot;
+  /** What was given to `prepare`, so that `publish` can load the policy in the same way. */
+  flags: PolicyOverrides & { config?: string };
+}
 
 /** Where the steps hand over to one another. Only `report.json` in it is a stable format. */
 export class WorkFolder {
@@ -40,7 +49,7 @@ export class WorkFolder {
     if (marker?.toString() !== IGNORE_ALL && (await readdir(path)).length > 0) {
       throw unusable("it holds other files");
     }
-    for (const name of [SNAPSHOT, REPORT, OBJECTS])
+    for (const name of [SNAPSHOT, SKIP, REPORT, OBJECTS])
       await rm(join(path, name), { recursive: true, force: true });
     // Inside a working tree, the folder would otherwise become part of the change.
     await writeFile(join(path, ".gitignore"), IGNORE_ALL);
@@ -55,22 +64,32 @@ export class WorkFolder {
     return join(this.path, REPORT);
   }
 
-  writeSnapshot(snapshot: Snapshot): Promise<void> {
-    const body = JSON.stringify(snapshot);
-    return writeWhole(join(this.path, SNAPSHOT), `${sealOf(body)}\n${body}`);
+  writeSnapshot(snapshot: Snapshot, flags: Prepared["flags"] = {}): Promise<void> {
+    return this.writeSealed(SNAPSHOT, { snapshot, flags });
+  }
+
+  /** Undefined if nothing was prepared here. */
+  readIfPrepared(): Promise<Prepared | undefined> {
+    return this.readSealed(SNAPSHOT);
   }
 
   async readSnapshot(): Promise<Snapshot> {
-    const bytes = await readIfPresent(join(this.path, SNAPSHOT), SNAPSHOT, LARGEST_FILE);
-    const [seal, body = ""] = bytes?.toString().split("\n") ?? [];
-    if (seal === sealOf(body)) return JSON.parse(body);
+    const prepared = await this.readIfPrepared();
+    if (prepared) return prepared.snapshot;
     throw new AssayError(
       "input",
-      bytes
-        ? `The change in ${this.path} is damaged, or another version of Assay prepared it.`
-        : `${this.path} holds no prepared change.`,
+      `${this.path} holds no prepared change.`,
       "Make it with `assay prepare --out DIR`.",
     );
+  }
+
+  /** Tells the later steps that there is nothing to do. */
+  writeSkip(result: Result): Promise<void> {
+    return this.writeSealed(SKIP, result);
+  }
+
+  readSkip(): Promise<Result | undefined> {
+    return this.readSealed(SKIP);
   }
 
   writeReport(report: Report): Promise<void> {
@@ -79,6 +98,22 @@ export class WorkFolder {
 
   remove(): Promise<void> {
     return rm(this.path, { recursive: true, force: true });
+  }
+
+  private writeSealed(name: string, value: unknown): Promise<void> {
+    const body = JSON.stringify(value);
+    return writeWhole(join(this.path, name), `${sealOf(body)}\n${body}`);
+  }
+
+  private async readSealed<T>(name: string): Promise<T | undefined> {
+    const bytes = await readIfPresent(join(this.path, name), name, LARGEST_FILE);
+    const [seal, body = ""] = bytes?.toString().split("\n") ?? [];
+    if (!bytes || seal === sealOf(body)) return bytes && JSON.parse(body);
+    throw new AssayError(
+      "input",
+      `The change in ${this.path} is damaged, or another version of Assay prepared it.`,
+      "Make it with `assay prepare --out DIR`.",
+    );
   }
 }
 

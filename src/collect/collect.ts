@@ -3,7 +3,7 @@ import { isText } from "../core/file-kinds.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type PathMatcher, pathMatcher } from "../core/paths.ts";
 import type { Policy } from "../core/policy.ts";
-import type { PinnedChange, Snapshot } from "../core/snapshot.ts";
+import type { PinnedChange, Setting, Snapshot } from "../core/snapshot.ts";
 import { decodeText, looksBinary, splitLines } from "../core/text.ts";
 import type { Trees } from "../core/tree.ts";
 import { readGuidelines } from "./guidelines.ts";
@@ -14,6 +14,7 @@ export async function collect(
   runId: string,
   pinned: PinnedChange,
   policy: Policy,
+  setting: Setting,
 ): Promise<Snapshot> {
   const { trees } = pinned;
   const isIgnored = pathMatcher(policy.ignore);
@@ -25,6 +26,7 @@ export async function collect(
   const reviewable = files.filter((file) => !file.setAside).map((file) => file.path);
   const guidelines = await readGuidelines(trees?.target, reviewable, policy);
   return {
+    ...setting,
     runId,
     description: pinned.description,
     base: pinned.base,

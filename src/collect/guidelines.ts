@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { unique } from "../core/collections.ts";
+import { LEARNED_FILE, parseLearned } from "../core/learned.ts";
 import { foldersAbove, pathMatcher } from "../core/paths.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Guideline, Snapshot } from "../core/snapshot.ts";
@@ -15,7 +16,7 @@ export async function readGuidelines(
   target: Tree | undefined,
   paths: readonly string[],
   policy: Policy,
-): Promise<Pick<Snapshot, "instructions" | "securityGuidelines" | "warnings">> {
+): Promise<Pick<Snapshot, "instructions" | "securityGuidelines" | "learned" | "warnings">> {
   const isIgnored = pathMatcher(policy.ignore);
   const warnings: string[] = [];
 
@@ -46,5 +47,6 @@ export async function readGuidelines(
   if (named && !securityGuidelines) {
     warnings.push(`security_guidelines is not applied: the target branch has no ${named} to read.`);
   }
-  return { instructions, securityGuidelines, warnings };
+  const learned = parseLearned((await read(LEARNED_FILE))?.text ?? "");
+  return { instructions, securityGuidelines, learned, warnings };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { EFFORTS } from "../core/choices.ts";
 import { type RawFile, SettingsFile } from "./settings-file.ts";
 
 export const SMALLEST_WINDOW = 4096;
@@ -58,6 +59,22 @@ export const operatorSchema = z.object({
     .nullable()
     .default(null)
     .describe("Seconds for one request. If unset, 3600 for `compatible` and `ollama`, else 900."),
+  forge_timeout: z
+    .number()
+    .min(0.1)
+    .max(600)
+    .default(20)
+    .describe("Seconds for one request to a forge."),
+  overrides: z
+    .object({
+      models: z
+        .array(z.string())
+        .default([])
+        .describe("Further `provider/id`s that a command's `model:` may choose."),
+      effort: z.enum(EFFORTS).default("max").describe("The most that `effort:` may ask for."),
+      turns: z.int().min(1).max(100).default(40).describe("The most that `turns:` may ask for."),
+    })
+    .prefault({}),
   model_settings: z
     .record(z.string(), modelSettings)
     .default({})

@@ -63,7 +63,7 @@ export async function anchorCandidate(
 }
 
 /** Places a claim by its quote. The line number only chooses among equal matches. */
-async function locate(change: Change, claim: Claim): Promise<Anchor | undefined> {
+export async function locate(change: Change, claim: Claim): Promise<Anchor | undefined> {
   const path = await change.resolve(claim.path);
   if (path === undefined) return undefined;
   const file = change.file(path);

@@ -3,6 +3,7 @@ import { remember } from "./collections.ts";
 import type { Side } from "./diff.ts";
 import { hasGeneratedName, hasMinifiedName } from "./file-kinds.ts";
 import { type PathMatcher, pathMatcher } from "./paths.ts";
+import { Coverage } from "./reviewed.ts";
 import type { SecretScanner } from "./secrets.ts";
 import type { ChangedFile, Snapshot } from "./snapshot.ts";
 import { linesInHunks, maskSource, type Source } from "./source.ts";
@@ -16,6 +17,9 @@ import type { Trees } from "./tree.ts";
 export class Change {
   /** The files that are not set aside. */
   readonly reviewable: ChangedFile[];
+  /** Those of them that a model has yet to see, each with only those hunks. */
+  readonly pending: ChangedFile[];
+  readonly coverage: Coverage;
   readonly isIgnored: PathMatcher;
   private readonly isListedAsGenerated: PathMatcher;
   private readonly byPath: Map<string, ChangedFile>;
@@ -28,6 +32,8 @@ export class Change {
     readonly scanner: SecretScanner,
   ) {
     this.reviewable = snapshot.files.filter((file) => !file.setAside);
+    this.coverage = new Coverage(snapshot);
+    this.pending = this.reviewable.flatMap((file) => this.coverage.pendingPart(file) ?? []);
     this.isIgnored = pathMatcher(snapshot.policy.ignore);
     this.isListedAsGenerated = pathMatcher(snapshot.policy.generated);
     const visible = snapshot.files.filter((file) => file.setAside?.reason !== "ignored");

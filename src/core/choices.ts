@@ -6,3 +6,5 @@ export const EFFORTS = ["low", "medium", "high", "max"] as const;
 
 export const FORMATS = ["text", "json", "markdown", "sarif", "rdjson", "codequality"] as const;
 export type Format = (typeof FORMATS)[number];
+
+export const FORGES = ["github", "gitlab", "gitea"] as const;

@@ -51,7 +51,7 @@ export interface LineRange {
 /** The lines of context in every stored hunk. Forges accept comments on just these. */
 export const HUNK_CONTEXT = 3;
 
-export function numberOn(side: Side, line: DiffLine): number {
+export function numberOn(side: Side, line: Pick<DiffLine, "oldLine" | "newLine">): number {
   return side === "RIGHT" ? line.newLine : line.oldLine;
 }
 

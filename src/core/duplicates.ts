@@ -1,6 +1,6 @@
 import type { Anchored } from "./anchor.ts";
 import { overlaps } from "./diff.ts";
-import { byImportance, type Dropped, drop } from "./finding.ts";
+import { byImportance, type Candidate, type Dropped, drop } from "./finding.ts";
 
 const STOP_WORDS = new Set(
   `a an and any are as at be because but by can could do does for from has have if in instead into
@@ -8,10 +8,13 @@ const STOP_WORDS = new Set(
   when which while will with without would`.split(/\s+/),
 );
 
-// Set high, since hiding a second defect is worse than repeating the first.
+// Within one run, findings are mostly meant to differ, and hiding one is worse than repeating one.
 const SAME_WORDING = 0.6;
 // A check's wording is fixed, so a model that reports the same thing shares few of its words.
 const SAME_AS_CHECK = 0.2;
+// Tuned on half of the pull requests of the `duplicates` benchmark.
+const REPEAT = { similarity: 0.32, sharedStems: 4 };
+const STEM_LENGTH = 5;
 
 /** Keeps the most important of each set of candidates that report one defect in one place. */
 export function mergeDuplicates(candidates: readonly Anchored[]): {
@@ -37,30 +40,45 @@ function isSameDefect(a: Anchored, b: Anchored): boolean {
   const [first, second] = [a.candidate, b.candidate];
   if (first.source === "check" && second.source === "check") return first.title === second.title;
   const withCheck = first.source !== second.source && first.category === second.category;
-  const wording = similarity(
-    `${first.title} ${first.message}`,
-    `${second.title} ${second.message}`,
-  );
+  const wording = compare(wordingOf(first), wordingOf(second)).similarity;
   return wording >= (withCheck ? SAME_AS_CHECK : SAME_WORDING);
 }
 
-export function isAlike(a: string, b: string): boolean {
-  return similarity(a, b) >= SAME_WORDING;
+export function wordingOf({ title, message }: Pick<Candidate, "title" | "message">): string {
+  return `${title} ${message}`;
 }
 
-/** The cosine of the two texts' sets of word stems. */
-function similarity(a: string, b: string): number {
-  if (a === b) return 1;
+export function isAlike(a: string, b: string): boolean {
+  return compare(a, b).similarity >= SAME_WORDING;
+}
+
+/** Whether two comments on one place, written apart, report the same defect. */
+export function isRepeat(a: string, b: string): boolean {
+  const { similarity, shared } = compare(a, b);
+  return similarity >= (shared >= REPEAT.sharedStems ? REPEAT.similarity : SAME_WORDING);
+}
+
+/** `similarity` is the cosine of the two texts' sets of word stems. */
+function compare(a: string, b: string): { similarity: number; shared: number } {
   const [first, second] = [stems(a), stems(b)];
   const shared = [...first].filter((stem) => second.has(stem)).length;
-  return shared / Math.max(1, Math.sqrt(first.size * second.size));
+  return {
+    shared,
+    similarity: a === b ? 1 : shared / Math.max(1, Math.sqrt(first.size * second.size)),
+  };
 }
 
 function stems(text: string): Set<string> {
   // Chinese and Japanese have no spaces, so each of their characters counts as a word.
-  const words = text
-    .toLowerCase()
-    .match(/[\u3040-\u30ff\u4e00-\u9fff]|[^\P{L}\u3040-\u9fff]+|\d+/gu);
-  const content = (words ?? []).filter((word) => !STOP_WORDS.has(word));
-  return new Set(content.map((word) => word.replace(/(?<=.{3})(ing|ed|es|e|s)$/, "")));
+  const words = text.match(
+    /[\u3040-\u30ff\u4e00-\u9fff]|\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}+|[^\P{L}\u3040-\u9fff]+|\d+/gu,
+  );
+  const content = (words ?? [])
+    .map((word) => word.toLowerCase())
+    .filter((word) => !STOP_WORDS.has(word));
+  return new Set(
+    content.map((word) =>
+      word.replace(/(?<=.{3})(ation|ing|ed|es|ly|e|s)$/, "").slice(0, STEM_LENGTH),
+    ),
+  );
 }

@@ -1,5 +1,5 @@
-/** Every code but `git` means that the user's input is at fault, and that nothing was sent. */
-export type ErrorCode = "usage" | "config" | "input" | "limit" | "git";
+/** Every code but `git` and `forge` means that the user's input is at fault, and that nothing was sent. */
+export type ErrorCode = "usage" | "config" | "input" | "limit" | "git" | "forge";
 
 /** A failure that the user can act on: it says what went wrong and what to do about it. */
 export class AssayError extends Error {

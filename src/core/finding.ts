@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { SIDES } from "./diff.ts";
-import { SEVERITIES } from "./severity.ts";
+import { isAtLeast, SEVERITIES } from "./severity.ts";
 
 export const CATEGORIES = [
   "correctness",
@@ -44,11 +44,13 @@ export const candidateSchema = z.object({
   ...assessment,
   evidence: z.array(z.object({ path: z.string(), line: lineNumber.nullable(), quote: z.string() })),
   fix: fixSchema.nullable(),
+  /** The id of an earlier round's finding that the verifier takes it for. */
+  same_as: z.string().nullish(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
 export const findingSchema = z.object({
-  id: z.string().describe("Made from the path and the code, so it survives moved lines."),
+  id: z.string().describe("Given once, and kept from round to round."),
   state: z.enum(["new", "open", "fixed", "dismissed"]),
   path: z.string(),
   line: lineNumber,
@@ -59,6 +61,10 @@ export const findingSchema = z.object({
   evidence: z.array(z.object({ path: z.string(), line: lineNumber, quote: z.string() })),
   fix: fixSchema.nullable(),
   placement: z.enum(["inline", "summary"]),
+  dismissal: z
+    .object({ by: z.string(), reason: z.string() })
+    .nullable()
+    .describe("Who dismissed it, and why."),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -88,6 +94,16 @@ export function byImportance(
     PROOFS.indexOf(a.proof) - PROOFS.indexOf(b.proof) ||
     b.confidence - a.confidence
   );
+}
+
+/** The findings that count: neither fixed nor dismissed. */
+export function standing<T extends Pick<Finding, "state">>(findings: readonly T[]): T[] {
+  return findings.filter(({ state }) => state === "new" || state === "open");
+}
+
+/** Whether it makes the verdict `request-changes`. */
+export function isBlocking({ severity }: Pick<Finding, "severity">): boolean {
+  return isAtLeast(severity, "major");
 }
 
 /** In characters. */

@@ -1,3 +1,4 @@
+import type { Ledger } from "./ledger.ts";
 import type { Result } from "./result.ts";
 
 /** Consecutive lines of a file, with secrets masked. */
@@ -6,11 +7,17 @@ export interface Excerpt {
   lines: string[];
 }
 
-/** What the gate decided. A publisher performs it and decides nothing. */
-export interface Plan {
+/** A result, with what it takes to show it. */
+export interface Printout {
   result: Result;
   /** The code around each finding and its fix, by the finding's id. */
   excerpts: ReadonlyMap<string, Excerpt>;
   /** Whether fixes may be offered as edits to apply, rather than only shown. */
   offerEdits: boolean;
+}
+
+/** What the gate decided. Whoever publishes it decides nothing. */
+export interface Plan extends Printout {
+  /** What the next round is to know. */
+  memory: Pick<Ledger, "reviewed" | "findings" | "summary">;
 }

@@ -4,6 +4,7 @@ import { HUNK_CONTEXT } from "./diff.ts";
 import { messageOf } from "./errors.ts";
 import { CATEGORIES, type Candidate, type Category } from "./finding.ts";
 import { pathMatcher } from "./paths.ts";
+import { pullRequestSettings } from "./pull-request-policy.ts";
 import { isAtLeast, SEVERITIES, SEVERITY_ALIASES, type Severity, toSeverity } from "./severity.ts";
 
 const mustCompile = (compile: (text: string) => unknown): z.ZodString =>
@@ -17,7 +18,6 @@ const mustCompile = (compile: (text: string) => unknown): z.ZodString =>
   });
 
 const globs = z.array(mustCompile((pattern) => pathMatcher([pattern])));
-const names = z.array(z.string());
 const optionalText = z.string().nullable().default(null);
 
 const severity = z
@@ -90,7 +90,9 @@ export const policySchema = z.object({
   suggestions_mode: z
     .enum(["apply", "text"])
     .default("apply")
-    .describe("`text` shows a fix, but does not offer it as an edit in SARIF or rdjson."),
+    .describe(
+      "`text` shows a fix, but does not offer it as an edit on a forge, or in SARIF or rdjson.",
+    ),
   context: z
     .object({
       lines: z
@@ -105,6 +107,7 @@ export const policySchema = z.object({
         .describe(
           "Show the functions that the changes are in, the definitions that they use, their callers and their tests.",
         ),
+      description: z.boolean().default(true).describe("Show a pull request's title and body."),
       instructions: z
         .boolean()
         .default(true)
@@ -172,14 +175,7 @@ export const policySchema = z.object({
         .describe("`stop` ends the run if a reply holds a secret."),
     })
     .prefault({}),
-  skip: z
-    .object({
-      authors: names.default([]).describe("Authors whose pull requests are skipped."),
-      labels: names.default([]).describe("Labels that skip a pull request."),
-    })
-    .prefault({}),
-  skip_drafts: z.boolean().default(true).describe("Skip draft pull requests."),
-  branches: names.default([]).describe("Target branches that are covered; all, if empty."),
+  ...pullRequestSettings,
   task_board: z
     .object({
       type: z.string().default("github").describe("The kind of board."),

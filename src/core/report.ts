@@ -4,10 +4,26 @@ import { resultSchema, usageSchema } from "./result.ts";
 import type { SecretScanner } from "./secrets.ts";
 import { clip } from "./text.ts";
 
+/** A model's answer to a person's question. */
+export const answerSchema = z.object({
+  to: z.string(),
+  text: z.string(),
+  citations: candidateSchema.shape.evidence,
+  withdraws: z.boolean(),
+});
+export type QuestionAnswer = z.infer<typeof answerSchema>;
+
 /** What analyze hands to publish, which checks all of it again. Stored as `report.json`. */
 export const reportSchema = z.object({
   schema: z.literal(1),
   run_id: z.string(),
+  /** For a pull request: which, at which commits, and whether all of it was asked for again. */
+  target: z
+    .object({ url: z.string(), base: z.string(), head: z.string(), full: z.boolean() })
+    .nullable()
+    .default(null),
+  /** A digest of the policy that it was made under. */
+  policy: z.string().default(""),
   /** False if no model was named. */
   with_model: z.boolean(),
   /** Set if the run stopped, or no model answered at all. */
@@ -18,6 +34,9 @@ export const reportSchema = z.object({
   missed: z.array(z.object({ path: z.string(), reason: z.string() })),
   candidates: z.array(candidateSchema),
   dropped: z.array(droppedSchema),
+  /** The ids of earlier findings whose code stands, but which the verifier now refutes. */
+  refuted: z.array(z.string()).default([]),
+  answer: answerSchema.nullable().default(null),
   models: resultSchema.shape.models,
   fallbacks: resultSchema.shape.fallbacks,
   usage: usageSchema,
@@ -40,6 +59,7 @@ export async function maskReport(report: Report, scanner: SecretScanner): Promis
     ...report,
     failure: report.failure && (await safe(report.failure)),
     summary: await safe(report.summary),
+    answer: report.answer && { ...report.answer, text: await safe(report.answer.text) },
     missed: await each(report.missed, async (file) => ({
       ...file,
       reason: await safe(file.reason),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CHANGE_KINDS } from "./diff.ts";
-import { droppedSchema, findingSchema } from "./finding.ts";
+import { droppedSchema, type Finding, findingSchema, isBlocking, standing } from "./finding.ts";
 
 const count = z.int().min(0);
 
@@ -69,17 +69,30 @@ export const resultSchema = z.object({
     moved_to_summary: count,
     capped: count,
   }),
+  held_back: count.describe(
+    "Minor findings on code that an earlier round saw. They are among `dropped`.",
+  ),
   usage: usageSchema,
   warnings: z.array(z.string()),
 });
 export type Result = z.infer<typeof resultSchema>;
 
-/** The result of a run that failed before it had anything else to say. */
-export function failedResult(runId: string, reason: string): Result {
+export function verdictOf(
+  findings: readonly Finding[],
+  status: Result["status"],
+): Result["verdict"] {
+  const open = standing(findings);
+  if (open.some(isBlocking)) return "request-changes";
+  if (open.some(({ severity }) => severity === "minor")) return "comment";
+  return status === "complete" ? "clean" : null;
+}
+
+/** The result of a run that ended before it had anything else to say. */
+export function emptyResult(runId: string, status: "failed" | "skipped", reason: string): Result {
   return {
     schema: 1,
     run_id: runId,
-    status: "failed",
+    status,
     target: null,
     published: null,
     reason,
@@ -101,6 +114,7 @@ export function failedResult(runId: string, reason: string): Result {
       moved_to_summary: 0,
       capped: 0,
     },
+    held_back: 0,
     usage: NO_USAGE,
     warnings: [],
   };

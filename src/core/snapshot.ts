@@ -1,4 +1,7 @@
 import type { FileDiff } from "./diff.ts";
+import type { PullRequest } from "./forge.ts";
+import type { LearnedRule } from "./learned.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Policy } from "./policy.ts";
 import type { Tree, Trees } from "./tree.ts";
 
@@ -13,8 +16,57 @@ export interface Guideline {
   text: string;
 }
 
+/** What a person or another bot has said in the conversation. */
+export interface Remark {
+  author: string;
+  text: string;
+  /** Null if it is not on the code. */
+  place: { path: string; line: number } | null;
+}
+
+/** What earlier rounds hand to this one. */
+export interface History extends Pick<Ledger, "reviewed" | "findings" | "summary"> {
+  remarks: Remark[];
+}
+
+export const NO_HISTORY: History = { reviewed: null, findings: [], summary: "", remarks: [] };
+
+/** What a command asks for beyond the policy. Its author has write access. */
+export interface Wishes {
+  full: boolean;
+  steer: string;
+  model?: string;
+  turns?: number;
+}
+
+export const NO_WISHES: Wishes = { full: false, steer: "" };
+
+export interface Question {
+  /** The id of the comment that asks it. */
+  id: string;
+  /** The thread, oldest first. The last is the question. */
+  turns: { isOwn: boolean; text: string }[];
+  findingId: string | null;
+}
+
+/** What a change is reviewed in the light of, beside its code. */
+export interface Setting {
+  pull: Pick<PullRequest, "url" | "title" | "body"> | null;
+  history: History;
+  wishes: Wishes;
+  /** If set, it is answered, and nothing is reviewed. */
+  question: Question | null;
+}
+
+export const NO_SETTING: Setting = {
+  pull: null,
+  history: NO_HISTORY,
+  wishes: NO_WISHES,
+  question: null,
+};
+
 /** Everything that analyze needs, pinned. With the objects of its trees, it stands alone. */
-export interface Snapshot {
+export interface Snapshot extends Setting {
   runId: string;
   /** What is reviewed, in words. */
   description: string;
@@ -27,6 +79,7 @@ export interface Snapshot {
   /** Each applies to the files below its folder. */
   instructions: Guideline[];
   securityGuidelines: Guideline | null;
+  learned: LearnedRule[];
   warnings: string[];
 }
 
@@ -37,4 +90,10 @@ export interface PinnedChange extends Pick<Snapshot, "description" | "base" | "h
   untracked: string[];
   /** `target` is the tip of the branch that the change goes into. Null for a patch. */
   trees: (Trees & { target: Tree }) | null;
+}
+
+/** A forge's repository, as far as a review reads it. */
+export interface Code {
+  branch(name: string): Promise<Tree>;
+  change(pull: PullRequest): Promise<PinnedChange>;
 }

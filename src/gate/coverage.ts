@@ -1,3 +1,4 @@
+import type { Change } from "../core/change.ts";
 import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { FileResult, Result } from "../core/result.ts";
@@ -6,10 +7,11 @@ import { plural } from "../core/text.ts";
 
 /** Accounts for every file of the diff. One that the report does not vouch for is a gap. */
 export function coverageOf(
-  changed: readonly ChangedFile[],
+  change: Change,
   report: Report,
 ): Pick<Result, "files" | "status" | "reason"> {
   const reviewed = new Set(report.reviewed);
+  const pending = new Set(change.pending.map(({ path }) => path));
   const missed = new Map(report.missed.map(({ path, reason }) => [path, reason]));
 
   function fateOf({
@@ -18,12 +20,13 @@ export function coverageOf(
   }: ChangedFile): Pick<FileResult, "reviewed" | "reason" | "gap"> {
     if (setAside) return { reviewed: "no", ...setAside };
     if (!report.with_model) return { reviewed: "checks", reason: null, gap: false };
-    if (reviewed.has(path)) return { reviewed: "model", reason: null, gap: false };
+    if (reviewed.has(path) || !pending.has(path))
+      return { reviewed: "model", reason: null, gap: false };
     const reason = missed.get(path) ?? report.failure ?? "no model reviewed it";
     return { reviewed: "checks", reason, gap: true };
   }
 
-  const files = changed.map(
+  const files = change.snapshot.files.map(
     (file): FileResult => ({
       path: file.path,
       old_path: file.oldPath,

@@ -9,6 +9,7 @@ import { squash } from "../core/quote-search.ts";
 import { textAt } from "../core/source.ts";
 import { clip } from "../core/text.ts";
 import { applicableFix } from "./fix.ts";
+import type { Round } from "./round.ts";
 
 export interface Placed {
   findings: Finding[];
@@ -23,23 +24,18 @@ const MOST_QUOTED_LINES = 20;
 /** Gives ranked claims their ids and their places: inline while the diff and the cap allow. */
 export async function placeFindings(
   change: Change,
-  ranked: readonly Anchored[],
+  { carried, fresh, saidByOthers }: Pick<Round, "carried" | "fresh" | "saidByOthers">,
   resources: GraphResources,
 ): Promise<Placed> {
   const placed: Placed = { findings: [], excerpts: new Map(), movedToSummary: 0, capped: 0 };
-  const ids = idsOf(ranked);
-  let inlineLeft = change.snapshot.policy.max_comments;
-  for (const claim of ranked) {
+  const add = async (
+    claim: Anchored,
+    known: Pick<Finding, "id" | "state" | "placement" | "dismissal">,
+  ): Promise<void> => {
     const { candidate, anchor } = claim;
-    const id = ids.get(claim) ?? "";
-    const inDiff = isInDiff(change, anchor);
-    const inline = inDiff && inlineLeft-- > 0;
-    if (!inDiff) placed.movedToSummary++;
-    else if (!inline) placed.capped++;
-
     const finding: Finding = {
-      id,
-      state: "new",
+      id: known.id,
+      state: known.state,
       path: anchor.path,
       line: anchor.start,
       end_line: anchor.end,
@@ -55,10 +51,31 @@ export async function placeFindings(
       proof: candidate.proof,
       evidence: claim.evidence.map((item) => ({ ...item, quote: shortQuote(item.quote) })),
       fix: await applicableFix(claim, resources),
-      placement: inline ? "inline" : "summary",
+      placement: known.placement,
+      dismissal: known.dismissal,
     };
     placed.findings.push(finding);
-    placed.excerpts.set(id, excerptOf(anchor, finding));
+    placed.excerpts.set(finding.id, excerptOf(anchor, finding));
+  };
+
+  const ids = idsOf(fresh, new Set(carried.map(({ entry }) => entry.id)));
+  let inlineLeft = change.snapshot.policy.max_comments;
+  for (const claim of fresh) {
+    const mayBeInline = isInDiff(change, claim.anchor) && !saidByOthers.has(claim);
+    const inline = mayBeInline && inlineLeft-- > 0;
+    if (!mayBeInline) placed.movedToSummary++;
+    else if (!inline) placed.capped++;
+    await add(claim, {
+      id: ids.get(claim) ?? "",
+      state: "new",
+      placement: inline ? "inline" : "summary",
+      dismissal: null,
+    });
+  }
+  for (const { entry, now } of carried) {
+    const { diff: _, ...asItWas } = entry;
+    if (now) await add(now, entry);
+    else placed.findings.push(asItWas);
   }
   return placed;
 }
@@ -72,23 +89,23 @@ function isInDiff(change: Change, anchor: Anchor): boolean {
 }
 
 /** From the code, not its line or the wording. Findings on equal code are numbered down the file. */
-function idsOf(claims: readonly Anchored[]): Map<Anchored, string> {
-  const seen = new Map<string, number>();
-  const inFileOrder = claims.toSorted((a, b) => a.anchor.start - b.anchor.start);
-  return new Map(
-    inFileOrder.map((claim) => {
-      const { anchor, candidate } = claim;
-      const key = [
-        anchor.path,
-        anchor.side,
-        candidate.category,
-        squash(textAt(anchor.source, anchor)),
-      ].join("\0");
-      const ordinal = seen.get(key) ?? 0;
-      seen.set(key, ordinal + 1);
-      return [claim, createHash("sha256").update(`${key}\0${ordinal}`).digest("hex").slice(0, 8)];
-    }),
-  );
+function idsOf(claims: readonly Anchored[], taken: Set<string>): Map<Anchored, string> {
+  const ids = new Map<Anchored, string>();
+  for (const claim of claims.toSorted((a, b) => a.anchor.start - b.anchor.start)) {
+    const { anchor, candidate } = claim;
+    const key = [
+      anchor.path,
+      anchor.side,
+      candidate.category,
+      squash(textAt(anchor.source, anchor)),
+    ].join("\0");
+    for (let ordinal = 0; !ids.has(claim); ordinal++) {
+      const id = createHash("sha256").update(`${key}\0${ordinal}`).digest("hex").slice(0, 8);
+      if (!taken.has(id)) ids.set(claim, id);
+      taken.add(id);
+    }
+  }
+  return ids;
 }
 
 function shortQuote(code: string): string {

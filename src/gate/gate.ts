@@ -1,14 +1,15 @@
 import type { Change } from "../core/change.ts";
 import { AssayError } from "../core/errors.ts";
-import type { Dropped, Finding } from "../core/finding.ts";
+import type { Dropped } from "../core/finding.ts";
 import type { GraphResources } from "../core/graph-resources.ts";
 import type { Plan } from "../core/plan.ts";
 import { maskReport, type Report } from "../core/report.ts";
-import type { Result } from "../core/result.ts";
-import { isAtLeast } from "../core/severity.ts";
+import { type Result, verdictOf } from "../core/result.ts";
 import { sift } from "../core/sift.ts";
 import { coverageOf } from "./coverage.ts";
 import { placeFindings } from "./findings.ts";
+import { memoryOf } from "./memory.ts";
+import { judgeRound } from "./round.ts";
 
 /** Decides what is said. It takes nothing in the report on trust that it can check against the code. */
 export async function gate(
@@ -26,13 +27,14 @@ export async function gate(
   }
   const report = await maskReport(untrusted, change.scanner);
   const sifted = await sift(change, report.candidates);
+  const { files, status, reason } = coverageOf(change, report);
+  const round = await judgeRound(change, report, sifted.kept, files);
   const { findings, excerpts, movedToSummary, capped } = await placeFindings(
     change,
-    sifted.kept,
+    round,
     resources,
   );
-  const { files, status, reason } = coverageOf(snapshot.files, report);
-  const dropped = [...report.dropped, ...sifted.dropped];
+  const dropped = [...report.dropped, ...sifted.dropped, ...round.dropped];
   const count = (why: Dropped["reason"]): number =>
     dropped.filter((item) => item.reason === why).length;
   const result: Result = {
@@ -45,7 +47,7 @@ export async function gate(
     base: snapshot.base,
     head: snapshot.head,
     verdict: verdictOf(findings, status),
-    summary: report.summary,
+    summary: report.summary || snapshot.history.summary,
     models: report.models,
     fallbacks: report.fallbacks,
     files,
@@ -56,18 +58,14 @@ export async function gate(
       verify_rejected: count("verify_rejected"),
       dropped_by_gate: count("dropped_by_gate"),
       deduped: count("deduped"),
-      already_posted: count("already_posted"),
+      already_posted: count("already_posted") + round.saidByOthers.size,
       moved_to_summary: movedToSummary,
       capped,
     },
+    held_back: round.heldBack,
     usage: report.usage,
     warnings: [...snapshot.warnings, ...report.warnings],
   };
-  return { result, excerpts, offerEdits: snapshot.policy.suggestions_mode === "apply" };
-}
-
-function verdictOf(findings: readonly Finding[], status: Result["status"]): Result["verdict"] {
-  if (findings.some(({ severity }) => isAtLeast(severity, "major"))) return "request-changes";
-  if (findings.some(({ severity }) => isAtLeast(severity, "minor"))) return "comment";
-  return status === "complete" ? "clean" : null;
+  const offerEdits = snapshot.policy.suggestions_mode === "apply";
+  return { result, excerpts, offerEdits, memory: memoryOf(change, result, report) };
 }

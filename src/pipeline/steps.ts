@@ -7,15 +7,14 @@ import type { OperatorSettings } from "../config/operator.ts";
 import type { Change } from "../core/change.ts";
 import type { GraphResources } from "../core/graph-resources.ts";
 import type { Model, ModelProfile } from "../core/model.ts";
+import type { Plan } from "../core/plan.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Preview } from "../core/preview.ts";
 import type { Progress } from "../core/progress.ts";
 import { maskReport, type Report } from "../core/report.ts";
-import type { Result } from "../core/result.ts";
-import type { PinnedChange, Snapshot } from "../core/snapshot.ts";
+import { NO_SETTING, type PinnedChange, type Setting, type Snapshot } from "../core/snapshot.ts";
 import { gate } from "../gate/gate.ts";
 import { openGraph } from "../graph/change-graph.ts";
-import type { Publisher } from "../publish/publisher.ts";
 import { preview } from "../review/preview.ts";
 import { review } from "../review/review.ts";
 
@@ -27,8 +26,13 @@ export interface Run {
 }
 
 /** Decides what will be reviewed, and under which rules. It needs no model. */
-export async function prepare(pinned: PinnedChange, policy: Policy, run: Run): Promise<Snapshot> {
-  const snapshot = await collect(run.id, pinned, policy);
+export async function prepare(
+  pinned: PinnedChange,
+  policy: Policy,
+  run: Run,
+  setting: Setting = NO_SETTING,
+): Promise<Snapshot> {
+  const snapshot = await collect(run.id, pinned, policy, setting);
   for (const warning of snapshot.warnings) run.progress.notice(warning);
   const untracked = new Set(pinned.untracked);
   const included = snapshot.files.filter((file) => untracked.has(file.path) && !file.setAside);
@@ -52,7 +56,7 @@ export async function analyze(
   const budget = new Budget(limitsOf(settings));
   const context = { policy, maxTurns: settings.max_turns, budget, scanner, progress, signal };
   const agent = first && new Agent([first, ...fallbacks], context, settings.concurrency);
-  const sizesUnits = policy.input.split && change.reviewable.length > 0;
+  const sizesUnits = policy.input.split && change.pending.length > 0;
   const early = sizesUnits && first?.windowWarning ? [first.windowWarning] : [];
   for (const warning of early) progress.notice(warning);
 
@@ -65,16 +69,9 @@ export async function analyze(
   return { ...report, warnings: [...early, ...report.warnings] };
 }
 
-/** Checks the report against the code, and hands what stands to the publisher. It needs no model. */
-export async function publish(
-  report: Report,
-  change: Change,
-  publisher: Publisher,
-  run: Run,
-): Promise<Result> {
-  const plan = await gate(report, change, run.resources);
-  await publisher.publish(plan);
-  return plan.result;
+/** Checks the report against the code, and decides what stands. It needs no model. */
+export function decide(report: Report, change: Change, run: Run): Promise<Plan> {
+  return gate(report, change, run.resources);
 }
 
 /** What `analyze` would send first. */

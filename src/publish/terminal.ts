@@ -1,15 +1,12 @@
 import type { Format } from "../core/choices.ts";
+import { standing } from "../core/finding.ts";
+import type { Printout } from "../core/plan.ts";
 import { RENDERERS } from "../render/formats.ts";
 import type { Terminal } from "../render/style.ts";
-import type { Publisher } from "./publisher.ts";
 
-export function terminalPublisher(
-  format: Format,
-  terminal: Terminal & { write(text: string): void },
-): Publisher {
-  return {
-    async publish(plan): Promise<void> {
-      terminal.write(RENDERERS[format](plan, terminal));
-    },
-  };
+/** Only JSON has a place for a finding that is fixed or dismissed. */
+export function printed(printout: Printout, format: Format, terminal: Terminal): string {
+  const { result } = printout;
+  const findings = format === "json" ? result.findings : standing(result.findings);
+  return RENDERERS[format]({ ...printout, result: { ...result, findings } }, terminal);
 }

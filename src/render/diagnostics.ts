@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { Finding } from "../core/finding.ts";
-import type { Plan } from "../core/plan.ts";
+import type { Printout } from "../core/plan.ts";
 import type { Result } from "../core/result.ts";
 import type { Severity } from "../core/severity.ts";
 import { markdownProse, oneLine, toJson } from "./escape.ts";
@@ -20,7 +20,7 @@ const RDJSON_SEVERITIES: Record<Severity, string> = {
   nit: "INFO",
 };
 
-export function renderRdjson({ result, offerEdits }: Plan): string {
+export function renderRdjson({ result, offerEdits }: Printout): string {
   const range = (start: number, end: number): object => ({
     start: { line: start },
     end: { line: end },
@@ -41,7 +41,7 @@ export function renderRdjson({ result, offerEdits }: Plan): string {
   return toJson({ source: { name: "assay" }, diagnostics });
 }
 
-export function renderCodeQuality({ result }: Plan): string {
+export function renderCodeQuality({ result }: Printout): string {
   return toJson(
     problemsOf(result).map(({ text, code, id, severity, path, line, end_line }) => ({
       description: oneLine(text),

@@ -1,5 +1,8 @@
 // The one place where text from users, repositories and models is made safe to show.
 
+import { isSource } from "../core/file-kinds.ts";
+import { extensionOf } from "../core/paths.ts";
+
 /** Control codes, line separators, and the marks that reorder text. Tab and newline are not here. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069\u200e\u200f\u061c]/gu;
 const ZERO_WIDTH_SPACE = "\u200b";
@@ -47,16 +50,26 @@ export function markdownProse(text: string): string {
 }
 
 export function markdownCode(text: string): string {
-  const code = literal(text);
+  const code = withoutMarkers(literal(text));
   const ticks = "`".repeat(longestBacktickRun(code) + 1);
   const pad = /^[` ]|[` ]$|^$/.test(code) ? " " : "";
   return `${ticks}${pad}${code}${pad}${ticks}`;
 }
 
 export function markdownBlock(text: string, language = ""): string {
-  const code = printable(text);
+  const code = withoutMarkers(printable(text));
   const fence = "`".repeat(Math.max(3, longestBacktickRun(code) + 1));
   return `${fence}${language}\n${code}\n${fence}`;
+}
+
+/** Only known languages are named: forges run some others, such as `mermaid`, as markup. */
+export function markdownSource(path: string, text: string): string {
+  return markdownBlock(text, isSource(path) ? extensionOf(path) : "");
+}
+
+/** Code is not escaped, so it could hold what looks like one of Assay's hidden markers. */
+export function withoutMarkers(code: string): string {
+  return code.replace(/<!(?=--\s*assay)/gi, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 /** SARIF reads `[text](target)` in a plain message as a link. */

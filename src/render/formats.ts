@@ -1,5 +1,5 @@
 import type { Format } from "../core/choices.ts";
-import type { Plan } from "../core/plan.ts";
+import type { Printout } from "../core/plan.ts";
 import { renderCodeQuality, renderRdjson } from "./diagnostics.ts";
 import { toJson } from "./escape.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -7,7 +7,7 @@ import { renderSarif } from "./sarif.ts";
 import type { Terminal } from "./style.ts";
 import { renderTerminal } from "./terminal.ts";
 
-export const RENDERERS: Record<Format, (plan: Plan, terminal: Terminal) => string> = {
+export const RENDERERS: Record<Format, (plan: Printout, terminal: Terminal) => string> = {
   text: renderTerminal,
   json: ({ result }) => toJson(result),
   markdown: renderMarkdown,

@@ -1,12 +1,10 @@
-import { isSource } from "../core/file-kinds.ts";
 import type { Finding } from "../core/finding.ts";
-import { extensionOf } from "../core/paths.ts";
-import type { Plan } from "../core/plan.ts";
+import type { Printout } from "../core/plan.ts";
 import type { Result } from "../core/result.ts";
-import { markdownBlock, markdownCode, markdownProse, markdownText } from "./escape.ts";
+import { markdownCode, markdownProse, markdownSource, markdownText } from "./escape.ts";
 import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
 
-export function renderMarkdown({ result }: Plan): string {
+export function renderMarkdown({ result }: Printout): string {
   const commit = result.head ? ` · ${result.head.slice(0, 10)}` : "";
   const blocks = [
     "## Assay review",
@@ -29,17 +27,17 @@ function findingBlocks(finding: Finding): string[] {
     [markdownCode(placeOf(finding)), ...notes, markdownCode(finding.id)]
       .filter(Boolean)
       .join(" · "),
-    code(finding.path, finding.quote),
+    markdownSource(finding.path, finding.quote),
     markdownProse(bodyOf(finding)),
     ...finding.evidence.flatMap(({ path, line, quote }) => [
       `Evidence at ${markdownCode(`${path}:${line}`)}:`,
-      code(path, quote),
+      markdownSource(path, quote),
     ]),
     finding.suggestion ? `Fix: ${markdownProse(finding.suggestion)}` : "",
     ...(fix
       ? [
           `Replace lines ${fix.start_line} to ${fix.end_line} with:`,
-          code(finding.path, fix.replacement),
+          markdownSource(finding.path, fix.replacement),
         ]
       : []),
   ];
@@ -50,9 +48,4 @@ function leftOutBlocks(result: Result): string[] {
     files.map((file) => `- ${markdownCode(file.path)}: ${markdownProse(reason)}`),
   );
   return items.length > 0 ? ["### Not reviewed", items.join("\n")] : [];
-}
-
-/** Only known languages are named: forges run some others, such as `mermaid`, as markup. */
-function code(path: string, text: string): string {
-  return markdownBlock(text, isSource(path) ? extensionOf(path) : "");
 }

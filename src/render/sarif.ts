@@ -1,6 +1,6 @@
 import { unique } from "../core/collections.ts";
 import type { Finding } from "../core/finding.ts";
-import type { Plan } from "../core/plan.ts";
+import type { Printout } from "../core/plan.ts";
 import type { Severity } from "../core/severity.ts";
 import { VERSION } from "../core/version.ts";
 import { markdownProse, sarifText, toJson } from "./escape.ts";
@@ -13,7 +13,7 @@ const LEVELS: Record<Severity, string> = {
   nit: "note",
 };
 
-export function renderSarif({ result, offerEdits }: Plan): string {
+export function renderSarif({ result, offerEdits }: Printout): string {
   const succeeded = result.status !== "failed" && result.status !== "partial";
   const rules = unique(result.findings.map((finding) => finding.category)).map((category) => ({
     id: category,

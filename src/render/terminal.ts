@@ -1,5 +1,5 @@
 import type { Finding } from "../core/finding.ts";
-import type { Excerpt, Plan } from "../core/plan.ts";
+import type { Excerpt, Printout } from "../core/plan.ts";
 import type { Result } from "../core/result.ts";
 import type { Severity } from "../core/severity.ts";
 import { clip, splitLines } from "../core/text.ts";
@@ -19,7 +19,7 @@ const WIDEST_CODE = 160;
 const HOW_TO_ADD_A_MODEL =
   "For a full review, name a model: --model anthropic/ID (with ANTHROPIC_API_KEY), --model ollama/ID, or set ASSAY_MODEL. `assay review --help` lists the providers.";
 
-export function renderTerminal({ result, excerpts }: Plan, terminal: Terminal): string {
+export function renderTerminal({ result, excerpts }: Printout, terminal: Terminal): string {
   const style = new Style(terminal);
   const inline = result.findings.filter((finding) => finding.placement === "inline");
   const folded = result.findings.filter((finding) => finding.placement === "summary");

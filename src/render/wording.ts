@@ -1,10 +1,11 @@
 // Phrases that several formats share. They return plain text, which each format escapes.
 
 import { groupBy } from "../core/collections.ts";
-import type { Finding } from "../core/finding.ts";
+import { type Finding, standing } from "../core/finding.ts";
+import type { Outcome } from "../core/ledger.ts";
 import type { FileResult, Result } from "../core/result.ts";
 import { SEVERITIES } from "../core/severity.ts";
-import { plural } from "../core/text.ts";
+import { clip, plural } from "../core/text.ts";
 
 const DROP_REASONS = {
   invalid: "invalid",
@@ -14,8 +15,16 @@ const DROP_REASONS = {
   already_posted: "already posted",
 } as const;
 
-export function headline({ status, findings, reason, verdict }: Result): string {
-  const found = tally(findings);
+const MOST_REASONS = 6;
+const MOST_PATHS = 20;
+
+export function headline({
+  status,
+  findings,
+  reason,
+  verdict,
+}: Pick<Result, "status" | "findings" | "reason" | "verdict">): string {
+  const found = tally(standing(findings));
   if (status === "skipped") return sentence(reason ?? "skipped") + (found ? ` ${found}.` : "");
   if (status === "failed") return `The review failed: ${reason?.replace(/\.$/, "")}.`;
   if (status === "partial")
@@ -74,7 +83,36 @@ export function leftOut({
     .sort((a, b) => Number(b.gap) - Number(a.gap));
 }
 
-export function placeOf({ path, line, end_line }: Finding): string {
+/** As much of a result as a forge's summary shows, bounded however large the change is. */
+export function outcomeOf(result: Result): Outcome {
+  const groups = leftOut(result);
+  const rest = groups.slice(MOST_REASONS).flatMap(({ files }) => files);
+  const shown = [
+    ...groups.slice(0, MOST_REASONS),
+    ...(rest.length > 0 ? [{ reason: "other reasons", files: rest }] : []),
+  ];
+  return {
+    head: result.head ?? "",
+    base: result.base ?? "",
+    status: result.status,
+    reason: result.reason && clip(result.reason, 500),
+    models: result.models.slice(0, 5).map((name) => clip(name, 100)),
+    spent: clip(closingLine(result), 400),
+    left_out: shown.map(({ reason, files }) => ({
+      reason: clip(reason, 200),
+      count: files.length,
+      paths: files.slice(0, MOST_PATHS).map(({ path }) => clip(path, 120)),
+    })),
+    warnings: result.warnings.slice(0, 5).map((warning) => clip(warning, 300)),
+    posted_review: false,
+  };
+}
+
+export function placeOf({
+  path,
+  line,
+  end_line,
+}: Pick<Finding, "path" | "line" | "end_line">): string {
   return `${path}:${line}${end_line > line ? `-${end_line}` : ""}`;
 }
 

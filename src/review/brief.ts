@@ -1,5 +1,6 @@
 import { SMALLEST_WINDOW_FOR_TOOLS } from "../agent/request.ts";
 import type { Change } from "../core/change.ts";
+import { type Earlier, findEarlier } from "../core/earlier.ts";
 import { BYTES_PER_TOKEN, type ModelProfile } from "../core/model.ts";
 import type { Tool } from "../core/tool.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
@@ -16,6 +17,7 @@ export interface Brief {
   context: Context;
   tools: Tool[];
   verifies: boolean;
+  earlier: Earlier[];
 }
 
 const MOST_GUIDANCE_TOKENS = 12_000;
@@ -34,8 +36,11 @@ export async function briefFor(
     guidance: new Guidance(change.snapshot, Math.floor(guidanceTokens * BYTES_PER_TOKEN)),
     tools: thorough ? readingTools(change, graph) : [],
     context:
-      graph && change.snapshot.policy.context.graph ? await chooseContext(graph) : NO_CONTEXT,
+      graph && change.snapshot.policy.context.graph && !change.snapshot.question
+        ? await chooseContext(graph)
+        : NO_CONTEXT,
     verifies: thorough,
+    earlier: await findEarlier(change),
   };
 }
 

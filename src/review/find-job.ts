@@ -4,12 +4,11 @@ import taskPrompt from "../../prompts/find-task.md?raw";
 import { type Answer, type Job, RunStopped } from "../agent/job.ts";
 import { anchorCandidate } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
-import { pack } from "../core/collections.ts";
 import { contains, hunkRanges, overlaps } from "../core/diff.ts";
 import { renderBlocks } from "../core/diff-view.ts";
 import type { Candidate } from "../core/finding.ts";
-import { BYTES_PER_TOKEN } from "../core/model.ts";
 import type { Policy } from "../core/policy.ts";
+import { intentOf, listsBeside } from "./beside-diff.ts";
 import { type Brief, joinSections } from "./brief.ts";
 import { relatedTo } from "./context/context.ts";
 import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
@@ -27,11 +26,6 @@ const FINDERS_SHARE = 0.8;
 
 export function findersShare(brief: Brief): number {
   return brief.verifies ? FINDERS_SHARE : 1;
-}
-
-/** The most that each list beside the diff may take: other files, and findings so far. */
-export function listBytes(brief: Brief): number {
-  return Math.min(2400, Math.floor((brief.model.contextWindow / 40) * BYTES_PER_TOKEN));
 }
 
 /** The most that related code may add to a unit. */
@@ -65,11 +59,8 @@ export function findJob(
       ...lenses.map((lens) => lens.prompt),
     ),
     prompt: joinSections(
-      otherFiles(brief, new Set(paths)),
-      alreadyFound(
-        brief,
-        known.filter((candidate) => paths.includes(candidate.path)),
-      ),
+      intentOf(brief),
+      ...listsBeside(brief, paths, known),
       related.length > 0 && [contextPrompt.trim(), ...related].join("\n"),
       renderBlocks(change, unit),
       taskPrompt,
@@ -109,39 +100,6 @@ function nameOf(language: string): string {
   const name =
     isCode && new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(language);
   return name ? `${name} (${language})` : language;
-}
-
-/** Without this, a model reports as missing whatever it was not shown. */
-function otherFiles(brief: Brief, shown: ReadonlySet<string>): string {
-  const { change } = brief;
-  const others = change.snapshot.files.filter(({ path }) => !shown.has(path) && change.file(path));
-  const setAsideFirst = others.toSorted((a, b) => Number(!a.setAside) - Number(!b.setAside));
-  const lines = setAsideFirst.map(({ path, change: kind, setAside }) => {
-    const note = setAside ? `, ${setAside.reason.replace(/[;:].*/, "")}` : "";
-    return `${JSON.stringify(path)} (${kind}${note})`;
-  });
-  return list(
-    "The change also has these files, which are not shown here:",
-    lines,
-    listBytes(brief),
-  );
-}
-
-function alreadyFound(brief: Brief, known: readonly Candidate[]): string {
-  const lines = known.map(({ path, line, title }) =>
-    JSON.stringify(`${path}:${line ?? ""} ${title}`),
-  );
-  return list(
-    "These defects are known already. Do not report them again:",
-    lines,
-    listBytes(brief),
-  );
-}
-
-function list(heading: string, items: readonly string[], maxBytes: number): string {
-  const [shown = []] = pack(items, maxBytes, (item) => Buffer.byteLength(item) + 3);
-  const rest = items.length > shown.length ? [`and ${items.length - shown.length} more`] : [];
-  return shown.length > 0 ? [heading, ...shown, ...rest].join("\n- ") : "";
 }
 
 async function requireSoundReference(change: Change, candidate: Candidate): Promise<void> {

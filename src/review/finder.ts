@@ -60,7 +60,7 @@ export async function findRound(
     return results.flat();
   }
 
-  showProgress();
+  if (passes.length > 0) showProgress();
   const inParallel = await Promise.all(passes.slice(0, affordable).map(run));
   // One at a time, or a file of less risk could take the last of the budget.
   return summarize([...inParallel.flat(), ...(await runInOrder(passes.slice(affordable)))]);

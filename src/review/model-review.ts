@@ -1,19 +1,19 @@
 import type { Agent } from "../agent/agent.ts";
-import type { Change } from "../core/change.ts";
 import { unique } from "../core/collections.ts";
+import { repeatedBy } from "../core/earlier.ts";
 import type { Candidate, Dropped } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
 import { sift } from "../core/sift.ts";
-import type { ChangeGraph } from "../graph/change-graph.ts";
-import { type Brief, briefFor } from "./brief.ts";
+import type { Brief } from "./brief.ts";
 import { findRound, type Round } from "./finder.ts";
 import { type Schedule, schedulePasses } from "./passes.ts";
 import { reasonNotToSend } from "./preconditions.ts";
+import { recheck } from "./recheck.ts";
 import { verify } from "./verifier.ts";
 
 type ModelReview = Pick<
   Report,
-  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped" | "warnings"
+  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped" | "refuted" | "warnings"
 >;
 
 const MOST_ROUNDS = 3;
@@ -21,12 +21,11 @@ const MOST_SUMMARIES = 4;
 
 /** Finds, sifts and verifies. The checks' findings are among those returned. */
 export async function reviewWithModel(
-  change: Change,
-  graph: ChangeGraph | undefined,
+  brief: Brief,
   agent: Agent,
   checks: Candidate[],
 ): Promise<Partial<ModelReview>> {
-  const brief = await briefFor(change, graph, agent.models[0]);
+  const { change, earlier } = brief;
   const refusal = await reasonNotToSend(brief);
   if (refusal) return { failure: refusal };
 
@@ -37,11 +36,18 @@ export async function reviewWithModel(
   const rounds = [first, ...later];
   const sifted = await sift(change, [...checks, ...rounds.flatMap((round) => round.candidates)]);
 
-  const toVerify = sifted.kept.filter(
-    ({ candidate }) => brief.verifies && candidate.source === "model",
-  );
+  const repeated = new Map(sifted.kept.map((claim) => [claim, repeatedBy(change, claim, earlier)]));
+  const toVerify = sifted.kept.filter((claim) => {
+    const state = repeated.get(claim)?.entry.state;
+    const isKnown = state === "open" || state === "dismissed";
+    return brief.verifies && claim.candidate.source === "model" && !isKnown;
+  });
   const settled = sifted.kept.filter((claim) => !toVerify.includes(claim));
-  const verified = await verify(brief, agent, toVerify);
+  const unconfirmed = earlier.filter((finding) => ![...repeated.values()].includes(finding));
+  const [verified, refuted] = await Promise.all([
+    verify(brief, agent, toVerify),
+    recheck(brief, agent, unconfirmed),
+  ]);
   const dropped: Dropped[] = [...rounds.flatMap((round) => round.malformed), ...sifted.dropped];
   const { overspent } = agent.context.budget;
   if (agent.stopReason) return { failure: agent.stopReason };
@@ -52,6 +58,7 @@ export async function reviewWithModel(
     missed: [...first.missed].map(([path, reason]) => ({ path, reason })),
     candidates: [...settled.map((claim) => claim.candidate), ...verified.candidates],
     dropped: [...dropped, ...verified.dropped],
+    refuted,
     warnings: [
       ...brief.guidance.warnings,
       ...unique(later.flatMap((round) => [...round.missed.values()])).map(

@@ -3,8 +3,9 @@ import { buildRequest, estimateRequest, initialFeatures } from "../agent/request
 import { sum } from "../core/collections.ts";
 import { blocksOf } from "../core/diff-view.ts";
 import { BYTES_PER_TOKEN } from "../core/model.ts";
+import { listBytes } from "./beside-diff.ts";
 import type { Brief } from "./brief.ts";
-import { findersShare, findJob, listBytes, type Pass, relatedTokens } from "./find-job.ts";
+import { findersShare, findJob, type Pass, relatedTokens } from "./find-job.ts";
 import { lensesFor } from "./lenses.ts";
 import { groupByRisk, groupRelated, oneFileEach, tokensOf, type Unit } from "./units.ts";
 
@@ -23,7 +24,7 @@ export async function schedulePasses(brief: Brief, budget: Budget): Promise<Sche
   const { change } = brief;
   const { policy } = change.snapshot;
   const files: Unit[] = [];
-  for (const file of change.reviewable)
+  for (const file of change.pending)
     files.push(
       await blocksOf(change, file, policy.context.lines, brief.context.enclosing.get(file)),
     );
@@ -67,7 +68,7 @@ export function requestTokens(brief: Brief, pass: Pass): number {
 }
 
 function guidanceTokens({ guidance, change }: Brief): number {
-  return guidance.mostBytes(change.reviewable.map((file) => file.path)) / BYTES_PER_TOKEN;
+  return guidance.mostBytes(change.pending.map((file) => file.path)) / BYTES_PER_TOKEN;
 }
 
 function unitCapacity(brief: Brief, overhead: number): number {
@@ -77,7 +78,7 @@ function unitCapacity(brief: Brief, overhead: number): number {
     overhead,
     model.maxOutputTokens,
     relatedTokens(brief),
-    listBytes(brief) / BYTES_PER_TOKEN,
+    (listBytes(brief) * (brief.earlier.length > 0 ? 3 : 1)) / BYTES_PER_TOKEN,
     reads ? model.contextWindow / 8 : 0,
   ];
   const free = model.contextWindow - sum(kept, (tokens) => tokens);

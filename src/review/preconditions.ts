@@ -18,7 +18,7 @@ export async function reasonNotToSend({
   }
   if (policy.input.on_secret !== "stop") return undefined;
 
-  for (const file of change.reviewable) {
+  for (const file of change.pending) {
     for (const block of await blocksOf(
       change,
       file,
@@ -29,7 +29,7 @@ export async function reasonNotToSend({
         return `${file.path} holds a secret, so nothing was sent`;
     }
   }
-  const rules = guidance.textFor(change.reviewable.map((file) => file.path));
+  const rules = guidance.textFor(change.pending.map((file) => file.path));
   return (await change.scanner.holdsSecret(rules))
     ? "the repository's rules hold a secret, so nothing was sent"
     : undefined;

@@ -2,7 +2,10 @@ import type { Agent } from "../agent/agent.ts";
 import type { Change } from "../core/change.ts";
 import type { Report } from "../core/report.ts";
 import { NO_USAGE } from "../core/result.ts";
+import { digestOfPolicy } from "../core/reviewed.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
+import { answerQuestion } from "./answer.ts";
+import { briefFor } from "./brief.ts";
 import { checkUses } from "./checks/broken-uses.ts";
 import { runChecks } from "./checks/run-checks.ts";
 import { reviewWithModel } from "./model-review.ts";
@@ -13,10 +16,15 @@ export async function review(
   graph: ChangeGraph | undefined,
   agent: Agent | undefined,
 ): Promise<Report> {
-  const checks = [...(await runChecks(change)), ...(graph ? await checkUses(graph) : [])];
+  const { runId, pull, base, head, wishes, question } = change.snapshot;
+  const checks = question
+    ? []
+    : [...(await runChecks(change)), ...(graph ? await checkUses(graph) : [])];
   const report: Report = {
     schema: 1,
-    run_id: change.snapshot.runId,
+    run_id: runId,
+    target: pull && base && head ? { url: pull.url, base, head, full: wishes.full } : null,
+    policy: digestOfPolicy(change.snapshot),
     with_model: agent !== undefined,
     failure: null,
     summary: "",
@@ -24,13 +32,18 @@ export async function review(
     missed: [],
     candidates: checks,
     dropped: [],
+    refuted: [],
+    answer: null,
     models: [],
     fallbacks: [],
     usage: NO_USAGE,
     warnings: [],
   };
   if (!agent || change.reviewable.length === 0) return report;
-  const byModel = await reviewWithModel(change, graph, agent, checks);
+  const brief = await briefFor(change, graph, agent.models[0]);
+  const byModel = await (question
+    ? answerQuestion(brief, agent, question)
+    : reviewWithModel(brief, agent, checks));
   const { answeredBy: models, fallbacks } = agent;
   return { ...report, ...byModel, models, fallbacks, usage: agent.context.budget.usage };
 }

@@ -2,23 +2,33 @@ import * as z from "zod";
 import verifyPrompt from "../../prompts/verify.md?raw";
 import taskPrompt from "../../prompts/verify-task.md?raw";
 import type { Answer, Job } from "../agent/job.ts";
-import type { Anchor, Anchored } from "../core/anchor.ts";
+import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
-import { groupBy, isRecord, unique } from "../core/collections.ts";
-import { changedLines, type DiffLine, existsOn, numberOn } from "../core/diff.ts";
-import { blocksOf, renderBlocks, renderRow, unchangedRows } from "../core/diff-view.ts";
+import { groupBy, isRecord } from "../core/collections.ts";
+import { changedLines, numberOn } from "../core/diff.ts";
+import type { Earlier } from "../core/earlier.ts";
 import { LONGEST } from "../core/finding.ts";
+import type { LearnedRule } from "../core/learned.ts";
 import { textAt } from "../core/source.ts";
 import { clip } from "../core/text.ts";
 import { toParameters } from "../core/tool.ts";
 import { type Brief, joinSections } from "./brief.ts";
+import { codeAround } from "./code-around.ts";
 
 export interface Ruling {
   isReal: boolean;
   reason: string;
-  /** The index of another claim of the same job. */
-  sameAs?: number;
+  /** Another claim of the same job, or the id of an earlier finding. */
+  sameAs?: Anchored | string;
 }
+
+/** What the claims are also held against. */
+export interface Background {
+  earlier: Earlier[];
+  rules: LearnedRule[];
+}
+
+const MOST_BACKGROUND_ITEMS = 30;
 
 // The reason comes first, so that the ruling follows from it.
 const replySchema = z.object({
@@ -45,9 +55,9 @@ const SUBMIT_VERDICTS: Job<unknown>["submit"] = {
 export async function verifyJob(
   brief: Brief,
   claims: readonly Anchored[],
+  background: Background,
   rowsAround: number,
-  splittable: boolean,
-): Promise<Job<Map<number, Ruling>>> {
+): Promise<Job<Map<Anchored, Ruling>>> {
   const byFile = groupBy(
     claims.map((claim) => claim.anchor),
     (anchor) => anchor.path,
@@ -59,23 +69,47 @@ export async function verifyJob(
     system: joinSections(verifyPrompt, brief.guidance.textFor([...byFile.keys()])),
     prompt: joinSections(
       ...code,
+      renderBackground(background),
       claims.map((claim, index) => renderClaim(brief.change, claim, index)).join("\n"),
       taskPrompt,
     ),
     tools: brief.tools,
     submit: SUBMIT_VERDICTS,
     budgetShare: 1,
-    splittable,
-    async read(answer): Promise<Answer<Map<number, Ruling>>> {
+    splittable: claims.length > 1,
+    async read(answer): Promise<Answer<Map<Anchored, Ruling>>> {
       const entries =
         isRecord(answer) && Array.isArray(answer.verdicts) ? answer.verdicts : undefined;
-      const rulings = readRulings(entries ?? [], claims.length);
+      const rulings = readRulings(entries ?? [], claims, background);
       const isUnreadable = !entries || (entries.length > 0 && rulings.size === 0);
       return isUnreadable
         ? { problem: "no verdict has a claim's id and is_real" }
         : { value: rulings };
     },
   };
+}
+
+function renderBackground({ earlier, rules }: Background): string {
+  const section = (heading: string, items: unknown[]): string | false =>
+    items.length > 0 &&
+    [heading, ...items.slice(-MOST_BACKGROUND_ITEMS).map((item) => JSON.stringify(item))].join(
+      "\n",
+    );
+  return joinSections(
+    section(
+      "These were reported in earlier rounds. If a claim is one of them in other words, set its `same_as` to that `earlier` value.",
+      earlier.map(({ entry, now }) => ({
+        earlier: entry.id,
+        line: now?.anchor.start,
+        title: entry.title,
+        claim: clip(entry.message, 300),
+      })),
+    ),
+    section(
+      "The team has said this of its code. A claim that it shows to be wrong or unwanted is false.",
+      rules.map(({ pattern, text }) => ({ paths: pattern ?? undefined, rule: clip(text, 400) })),
+    ),
+  );
 }
 
 function renderClaim(
@@ -104,48 +138,25 @@ function renderClaim(
   });
 }
 
-/** The diff near the anchors, and plain lines for an anchor that is far from any change. */
-async function codeAround(
-  change: Change,
-  path: string,
-  anchors: Anchor[],
-  reach: number,
-): Promise<string> {
-  const file = change.file(path);
-  const blocks = file && !file.setAside ? await blocksOf(change, file, reach) : [];
-  const isOn = (anchor: Anchor, row: DiffLine): boolean =>
-    existsOn(anchor.side, row) && numberOn(anchor.side, row) === anchor.start;
-  const isNear = (row: DiffLine): boolean =>
-    anchors.some((anchor) => Math.abs(numberOn(anchor.side, row) - anchor.start) <= reach);
-
-  const near = blocks.flatMap((block) => {
-    const start = block.rows.findIndex(isNear);
-    if (start < 0) return [];
-    const rows = block.rows.filter(isNear).map((row) => ({ ...row, text: clip(row.text, 1000) }));
-    return { ...block, heading: start === 0 ? block.heading : "", rows };
-  });
-  const far = anchors.filter(
-    (anchor) => !near.some(({ rows }) => rows.some((row) => isOn(anchor, row))),
-  );
-  const plain = far.map(({ source, start }) => {
-    const rows = unchangedRows(source, start - reach, start + reach).map(renderRow);
-    return [`<file path=${JSON.stringify(path)}>`, ...rows, "</file>"].join("\n");
-  });
-  return joinSections(renderBlocks(change, near), ...unique(plain));
-}
-
-function readRulings(entries: readonly unknown[], count: number): Map<number, Ruling> {
-  const indexOf = (id: unknown): number | undefined => {
-    const number = Number(/^f?(\d+)$/i.exec(String(id).trim())?.[1]);
-    return number >= 1 && number <= count ? number - 1 : undefined;
-  };
-  const rulings = new Map<number, Ruling>();
+function readRulings(
+  entries: readonly unknown[],
+  claims: readonly Anchored[],
+  { earlier }: Background,
+): Map<Anchored, Ruling> {
+  const claimOf = (id: unknown): Anchored | undefined =>
+    claims[Number(/^f?(\d+)$/i.exec(String(id).trim())?.[1]) - 1];
+  const rulings = new Map<Anchored, Ruling>();
   for (const entry of entries.filter(isRecord)) {
-    const index = indexOf(entry.id);
+    const claim = claimOf(entry.id);
     const word = String(entry.is_real).toLowerCase();
-    if (index === undefined || rulings.has(index) || !["true", "false"].includes(word)) continue;
+    if (!claim || rulings.has(claim) || !["true", "false"].includes(word)) continue;
     const reason = typeof entry.reason === "string" ? entry.reason : "";
-    rulings.set(index, { isReal: word === "true", reason, sameAs: indexOf(entry.same_as) });
+    const known = earlier.find((finding) => finding.entry.id === String(entry.same_as).trim());
+    rulings.set(claim, {
+      isReal: word === "true",
+      reason,
+      sameAs: known?.entry.id ?? claimOf(entry.same_as),
+    });
   }
   return rulings;
 }

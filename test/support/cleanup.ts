@@ -9,7 +9,15 @@ export function onCleanUp(release) {
 }
 
 export async function cleanUp() {
-  for (const release of pending.splice(0)) await release();
+  const failures = [];
+  for (const release of pending.splice(0)) {
+    try {
+      await release();
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
 }
 
 export function temporaryFolder() {

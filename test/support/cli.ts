@@ -6,7 +6,11 @@ import { startEndpoint } from "./endpoint.ts";
 import { changed, EMPTY_ENV, writeFiles } from "./repo.ts";
 
 /** Runs the whole command line in this process, from an empty environment. */
-export async function assay(where, args, { env = {}, stdin = "", signal, tty = false } = {}) {
+export async function assay(
+  where,
+  args,
+  { env = {}, stdin = "", signal, tty = false, wait = undefined } = {},
+) {
   const output = { stdout: "", stderr: "" };
   const stream = (name) => ({
     isTTY: tty,
@@ -20,6 +24,7 @@ export async function assay(where, args, { env = {}, stdin = "", signal, tty = f
     stdin: () => Readable.from([Buffer.from(stdin)]),
     stdout: stream("stdout"),
     stderr: stream("stderr"),
+    wait,
     signal: signal ?? new AbortController().signal,
   });
   return { code, ...output };
@@ -49,7 +54,7 @@ export function operator(settings) {
 
 export const paths = (items) => items.map((item) => item.path);
 
-const CART = `export function total(items) {
+export const CART = `export function total(items) {
   let sum = 0;
   for (let i = 0; i < items.length; i++) {
     sum += items[i].price;

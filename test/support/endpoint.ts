@@ -1,14 +1,10 @@
-// A scripted model behind real HTTP on loopback. It proves plumbing, never the quality of a review.
-
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { onCleanUp } from "./cleanup.ts";
+import { listen } from "./listen.ts";
 
 /** `script(request)` returns `{status?, headers?, body}`, or a promise of it. */
 export async function startEndpoint(script) {
   const requests = [];
-  const server = createServer(async (incoming, response) => {
+  const origin = await listen(async (incoming, response) => {
     const raw = await text(incoming);
     const body = JSON.parse(raw);
     const messages = body.messages ?? [];
@@ -36,12 +32,6 @@ export async function startEndpoint(script) {
     });
     response.end(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onCleanUp(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const origin = `http://127.0.0.1:${server.address().port}`;
   return {
     origin,
     requests,

@@ -7,7 +7,7 @@ import { parseModelNames } from "./choice.ts";
 import { endpointOf } from "./endpoint.ts";
 import { profileOf } from "./profile.ts";
 import { remoteModel } from "./remote-model.ts";
-import type { Proxies, Transport } from "./transport.ts";
+import type { Transport } from "./transport.ts";
 
 /** Checks the whole chain now, so that a fault in a fallback is not first seen on the day it is needed. */
 export async function planModels(
@@ -35,11 +35,4 @@ export async function planModels(
       chain.map(({ choice, profile, endpoint }) => remoteModel(choice, profile, endpoint, session)),
     );
   };
-}
-
-export function proxiesIn(env: Environment): Proxies | undefined {
-  const read = (name: string): string => env[name.toLowerCase()] ?? env[name] ?? "";
-  const withScheme = (url: string): string => (url && !url.includes("://") ? `http://${url}` : url);
-  const [httpProxy, httpsProxy] = [withScheme(read("HTTP_PROXY")), withScheme(read("HTTPS_PROXY"))];
-  return httpProxy || httpsProxy ? { httpProxy, httpsProxy, noProxy: read("NO_PROXY") } : undefined;
 }

@@ -7,10 +7,11 @@ import {
   type ModelRequest,
   type Reply,
 } from "../../core/model.ts";
+import type { HttpResponse } from "../http.ts";
 import type { ModelChoice } from "./choice.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { failureFromResponse } from "./failures.ts";
-import type { HttpResponse, Transport } from "./transport.ts";
+import type { Transport } from "./transport.ts";
 import { parseRecord, toCallOptions, toReply } from "./wire.ts";
 
 export interface Session {
@@ -41,7 +42,7 @@ export async function remoteModel(
       const renamed = renamesOutputLimit;
       const written = String(init?.body);
       const body = renamed ? written.replace('"max_tokens":', '"max_completion_tokens":') : written;
-      const response = await session.transport.post({ url: String(url), headers, body, signal });
+      const response = await session.transport({ url: String(url), headers, body, signal });
       // OpenAI's reasoning models, behind a gateway, know the limit by its newer name only.
       if (
         !renamed &&

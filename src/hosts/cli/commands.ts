@@ -1,42 +1,68 @@
+// `review`, and its three steps.
+
 import { dirname, resolve } from "node:path";
-import { parseModelNames } from "../../adapters/models/choice.ts";
-import { planModels, proxiesIn } from "../../adapters/models/connect.ts";
-import { profileOf } from "../../adapters/models/profile.ts";
+import { isWebAddress } from "../../adapters/forges/address.ts";
 import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
-import type { OperatorSettings } from "../../config/operator.ts";
-import type { Change } from "../../core/change.ts";
 import { AssayError } from "../../core/errors.ts";
-import type { Report } from "../../core/report.ts";
-import { isAtLeast } from "../../core/severity.ts";
+import { standing } from "../../core/finding.ts";
 import * as steps from "../../pipeline/steps.ts";
-import { terminalPublisher } from "../../publish/terminal.ts";
-import { toJson } from "../../render/escape.ts";
-import { renderPreview } from "../../render/preview.ts";
-import { headline } from "../../render/wording.ts";
-import { terminalOf } from "./console.ts";
+import { analyzer } from "./analyzer.ts";
 import { EXIT } from "./host.ts";
-import { prepareChange, prepareForNow, reopenChange } from "./open-change.ts";
-import type { ModelOptions, OutputOptions } from "./options.ts";
+import { LocalHistory } from "./local-history.ts";
+import { prepareChange, reopenChange, temporaryFolder } from "./open-change.ts";
+import type { ModelOptions, PublishOptions, ReviewOptions } from "./options.ts";
+import { printPreview } from "./preview.ts";
+import { printResult } from "./print.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
 
+/** Loaded only for a pull request, since it brings all the forges with it. */
+const forPullRequests = (): Promise<typeof import("./pull-request.ts")> =>
+  import("./pull-request.ts");
+
+const isPullRequest = ({ pr, range }: TargetOptions): boolean =>
+  pr !== undefined || isWebAddress(range ?? "");
+
 export async function review(
   session: Session,
-  options: TargetOptions & ModelOptions & OutputOptions & { preview?: boolean },
+  options: TargetOptions & ReviewOptions,
 ): Promise<number> {
+  if (isPullRequest(options)) return (await forPullRequests()).reviewPullRequest(session, options);
+  if (options.post)
+    throw new AssayError(
+      "usage",
+      "Only a pull request can be posted to.",
+      "Give its address, or --pr N.",
+    );
   const settings = await operatorSettings(session, options);
   // A preview sends nothing, so it needs no key.
   const analyzeChange = options.preview ? undefined : await analyzer(session, settings);
-  const change = await prepareForNow(session, options);
+  const history =
+    settings.models.length > 0
+      ? new LocalHistory(session, settings, options.full === true)
+      : undefined;
+  const change = await prepareChange(session, await temporaryFolder(session), options, history);
   if (!analyzeChange) return printPreview(session, change, settings, options);
-  return printResult(session, await analyzeChange(change), change, options);
+  const reused = change.reviewable.length - change.pending.length;
+  if (reused > 0)
+    session.progress.notice(
+      `${reused} of the files are as the last review saw them, and keep its results. --full looks again.`,
+    );
+  const plan = await steps.decide(await analyzeChange(change), change, session);
+  await history?.keep(plan.memory);
+  return printResult(
+    session,
+    { ...plan, result: { ...plan.result, findings: standing(plan.result.findings) } },
+    options,
+  );
 }
 
 export async function prepare(
   session: Session,
   options: TargetOptions & { out: string },
 ): Promise<number> {
+  if (isPullRequest(options)) return (await forPullRequests()).preparePullRequest(session, options);
   const folder = await WorkFolder.claim(resolve(session.host.cwd, options.out));
   await folder.writeSnapshot((await prepareChange(session, folder, options)).snapshot);
   session.progress.endStatus();
@@ -49,8 +75,13 @@ export async function analyze(
   path: string,
   options: ModelOptions,
 ): Promise<number> {
-  const analyzeChange = await analyzer(session, await operatorSettings(session, options));
   const folder = new WorkFolder(resolve(session.host.cwd, path));
+  const skipped = await folder.readSkip();
+  if (skipped) {
+    session.progress.notice(`Skipped: ${skipped.reason}.`);
+    return EXIT.done;
+  }
+  const analyzeChange = await analyzer(session, await operatorSettings(session, options));
   const report = await analyzeChange(await reopenChange(session, folder));
   await folder.writeReport(report);
   const problem = report.failure ?? report.missed[0]?.reason;
@@ -63,74 +94,32 @@ export async function analyze(
 export async function publish(
   session: Session,
   name: string,
-  options: OutputOptions,
+  options: PublishOptions,
 ): Promise<number> {
   const path = resolve(session.host.cwd, name);
+  const folder = new WorkFolder(dirname(path));
+  const skipped = await folder.readSkip();
+  if (skipped)
+    return printResult(
+      session,
+      { result: skipped, excerpts: new Map(), offerEdits: false },
+      options,
+    );
   const report = await readReport(path, name);
-  return printResult(
-    session,
-    report,
-    await reopenChange(session, new WorkFolder(dirname(path))),
-    options,
-  );
+  if (report.target)
+    return (await forPullRequests()).publishPullRequest(
+      session,
+      report,
+      report.target.url,
+      folder,
+      options,
+    );
+  const change = await reopenChange(session, folder);
+  if (change.snapshot.pull)
+    throw new AssayError(
+      "input",
+      "The report does not name the pull request that was prepared.",
+      "Run `assay analyze` on this folder again.",
+    );
+  return printResult(session, await steps.decide(report, change, session), options);
 }
-
-/** Checks the models' settings at once, and connects to them only when there is a change to review. */
-async function analyzer(
-  session: Session,
-  settings: OperatorSettings,
-): Promise<(change: Change) => Promise<Report>> {
-  if (settings.models.length === 0) return (change) => steps.analyze(change, [], settings, session);
-  const { env } = session.host;
-  const connect = await planModels(settings, env);
-  return async (change) => {
-    const { policy, runId } = change.snapshot;
-    const { openTransport } = await import("../../adapters/models/transport.ts");
-    const transport = openTransport(policy.requests.proxy ? proxiesIn(env) : undefined);
-    session.defer(() => transport.close());
-    return steps.analyze(change, await connect(transport, runId), settings, session);
-  };
-}
-
-async function printPreview(
-  session: Session,
-  change: Change,
-  settings: OperatorSettings,
-  { format }: OutputOptions,
-): Promise<number> {
-  if (format !== "text" && format !== "json") {
-    throw new AssayError("usage", `A preview has no ${format} form.`, "Use --format text or json.");
-  }
-  const { host, progress } = session;
-  const [choice] = parseModelNames(settings.models);
-  const model = choice && (await profileOf(choice, settings, host.env));
-  if (model?.windowWarning) progress.notice(model.windowWarning);
-  const preview = await steps.previewAnalysis(change, model, settings, session);
-  progress.endStatus();
-  host.stdout.write(
-    format === "json" ? toJson(preview) : renderPreview(preview, terminalOf(host.stdout, host.env)),
-  );
-  return EXIT.done;
-}
-
-async function printResult(
-  session: Session,
-  report: Report,
-  change: Change,
-  { format, failOn }: OutputOptions,
-): Promise<number> {
-  const { host, progress } = session;
-  progress.endStatus();
-  const terminal = {
-    ...terminalOf(host.stdout, host.env),
-    write: (text: string) => host.stdout.write(text),
-  };
-  const result = await steps.publish(report, change, terminalPublisher(format, terminal), session);
-  // Other formats go to files and programs, so the person at the terminal is told here.
-  if (format !== "text" && result.status !== "complete") progress.notice(headline(result));
-  if (result.status === "failed" || result.status === "partial") return EXIT.incomplete;
-  const fails = failOn && result.findings.some((finding) => isAtLeast(finding.severity, failOn));
-  return fails ? EXIT.findings : EXIT.done;
-}
-
-export { askGraph } from "./graph-command.ts";

@@ -7,7 +7,7 @@ import { toJson } from "../../render/escape.ts";
 import { renderGraphAnswer } from "../../render/graph-answer.ts";
 import { terminalOf } from "./console.ts";
 import { EXIT } from "./host.ts";
-import { prepareForNow } from "./open-change.ts";
+import { prepareChange, temporaryFolder } from "./open-change.ts";
 import type { Session } from "./session.ts";
 import type { TargetOptions } from "./target.ts";
 
@@ -32,7 +32,7 @@ export async function askGraph(
   }
   const { host, progress } = session;
   progress.quiet = true;
-  const change = await prepareForNow(session, {
+  const change = await prepareChange(session, await temporaryFolder(session), {
     ...options,
     ...(question !== "impact" && { asItStands: true }),
   });

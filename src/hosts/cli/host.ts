@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Environment } from "../../core/environment.ts";
+import type { Wait } from "../../core/wait.ts";
 
 export interface Output {
   write(text: string): unknown;
@@ -16,6 +17,10 @@ export interface Host {
   stderr: Output;
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
+  /** The folder of the built program. */
+  bundle?: string;
+  /** Stands in for the clock, between tries. */
+  wait?: Wait;
 }
 
 export const EXIT = { done: 0, findings: 1, badInput: 2, incomplete: 3, interrupted: 130 } as const;

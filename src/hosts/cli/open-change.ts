@@ -1,33 +1,47 @@
 import { ObjectStore } from "../../adapters/git/object-store.ts";
 import { WorkFolder } from "../../adapters/work-folder.ts";
 import { Change } from "../../core/change.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
+import { NO_SETTING, type Snapshot } from "../../core/snapshot.ts";
 import { plural } from "../../core/text.ts";
 import * as steps from "../../pipeline/steps.ts";
+import type { LocalHistory } from "./local-history.ts";
 import type { Session } from "./session.ts";
 import { readPolicy } from "./settings.ts";
 import { pinTarget, type TargetOptions } from "./target.ts";
 
-/** Prepares the change in a folder that is removed when the command ends. */
-export async function prepareForNow(session: Session, options: TargetOptions): Promise<Change> {
+/** It is removed when the command ends. */
+export async function temporaryFolder(session: Session): Promise<WorkFolder> {
   const folder = await WorkFolder.temporary();
   session.defer(() => folder.remove());
-  return prepareChange(session, folder, options);
+  return folder;
 }
 
 export async function prepareChange(
   session: Session,
   folder: WorkFolder,
   options: TargetOptions,
+  earlier?: LocalHistory,
 ): Promise<Change> {
   const store = openStore(session, folder);
-  const { pinned, policyHome } = await pinTarget(session, store, options);
+  const { pinned, policyHome, repo } = await pinTarget(session, store, options);
   const { policy, warnings } = await readPolicy(session.host, options, policyHome);
   session.progress.status(`Read ${pinned.description}: ${plural(pinned.files.length, "file")}`);
+  const history =
+    earlier &&
+    repo &&
+    (await earlier.recall([
+      repo.gitFolder,
+      repo.prefix,
+      await repo.git.ask(["symbolic-ref", "--quiet", "HEAD"]),
+      pinned.description,
+      options.paths,
+      policy,
+    ]));
   const snapshot = await steps.prepare(
     { ...pinned, warnings: [...warnings, ...pinned.warnings] },
     policy,
     session,
+    { ...NO_SETTING, ...(history && { history }) },
   );
   return changeOf(session, snapshot, store);
 }
@@ -36,7 +50,7 @@ export async function reopenChange(session: Session, folder: WorkFolder): Promis
   return changeOf(session, await folder.readSnapshot(), openStore(session, folder));
 }
 
-function openStore(session: Session, folder: WorkFolder): ObjectStore {
+export function openStore(session: Session, folder: WorkFolder): ObjectStore {
   const store = new ObjectStore(folder.objects, session.host.env, session.signal);
   session.defer(() => store.close());
   return store;

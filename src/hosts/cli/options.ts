@@ -1,15 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { EFFORTS, FORMATS, type Format, PRESETS } from "../../core/choices.ts";
+import { EFFORTS, type FORGES, FORMATS, type Format, PRESETS } from "../../core/choices.ts";
 import { SEVERITIES, type Severity, toSeverity } from "../../core/severity.ts";
 
-export interface ChangeOptions {
+export interface PolicyOptions {
+  preset?: (typeof PRESETS)[number];
+  effort?: (typeof EFFORTS)[number];
+  config?: string;
+}
+
+export interface ChangeOptions extends PolicyOptions {
   base?: string;
   staged?: boolean;
   commit?: string;
   patch?: string;
-  preset?: (typeof PRESETS)[number];
-  effort?: (typeof EFFORTS)[number];
-  config?: string;
 }
 
 export interface ModelOptions {
@@ -26,9 +29,36 @@ export interface OutputOptions {
   failOn?: Severity;
 }
 
-export function withChangeOptions(command: Command): Command {
-  return command
-    .argument("[range]", "A..B: what B adds since its merge base with A")
+export type ReviewOptions = ModelOptions & OutputOptions & { preview?: boolean; post?: boolean };
+
+export type PublishOptions = PolicyOptions & OutputOptions & { dryRun?: boolean };
+
+export const STEPS = ["announce", "prepare", "analyze", "publish"] as const;
+
+export type EventOptions = PolicyOptions &
+  ModelOptions &
+  OutputOptions & { step?: (typeof STEPS)[number]; dir?: string };
+
+export interface InitOptions extends Pick<ModelOptions, "model">, Pick<PolicyOptions, "preset"> {
+  forge?: (typeof FORGES)[number];
+  action?: string;
+  forks?: boolean;
+  requiredCheck?: boolean;
+  force?: boolean;
+  yes?: boolean;
+}
+
+/** A local change, or a pull request. */
+export function withTargetOptions(command: Command): Command {
+  return withChangeOptions(command, ", or the address of a pull request")
+    .optionsGroup("What to review:")
+    .option("--pr <n>", "a pull request of this clone's repository", wholeNumber)
+    .option("--full", "all of it again, whatever earlier reviews saw");
+}
+
+export function withChangeOptions(command: Command, orElse = ""): Command {
+  command
+    .argument("[target]", `A..B: what B adds since its merge base with A${orElse}`)
     .optionsGroup("What to review:")
     .addOption(
       new Option("--base <ref>", "the branch to compare with, if not the default one").conflicts([
@@ -38,7 +68,12 @@ export function withChangeOptions(command: Command): Command {
     )
     .addOption(new Option("--staged", "the index").conflicts(["commit", "patch"]))
     .addOption(new Option("--commit <rev>", "one commit").conflicts("patch"))
-    .option("--patch <file>", "a diff, with no repository; - reads standard input")
+    .option("--patch <file>", "a diff, with no repository; - reads standard input");
+  return withPolicyOptions(command);
+}
+
+export function withPolicyOptions(command: Command): Command {
+  return command
     .optionsGroup("Policy:")
     .option("--config <file>", "read this instead of .review.yml")
     .addOption(new Option("--preset <name>", "a set of settings").choices(PRESETS))
@@ -47,19 +82,22 @@ export function withChangeOptions(command: Command): Command {
     );
 }
 
-export function withModelOptions(command: Command): Command {
+export function withModelNames(command: Command): Command {
   const addModel = (name: string, earlier: ModelOptions["model"]): string[] => [
     ...(earlier || []),
     name,
   ];
   return command
-    .optionsGroup("Model:")
     .option(
       "--model <provider/id>",
       "anthropic, openai, google, openrouter, opencode-go, ollama or compatible; repeat for a fallback order",
       addModel,
     )
-    .option("--no-model", "run only the checks, whatever ASSAY_MODEL says")
+    .option("--no-model", "run only the checks, whatever ASSAY_MODEL says");
+}
+
+export function withModelOptions(command: Command): Command {
+  return withModelNames(command.optionsGroup("Model:"))
     .option("--token-budget <n>", "tokens for the whole run; 2,000,000, if unset", wholeNumber)
     .option("--max-cost <usd>", "US dollars for the whole run", dollars)
     .option(
@@ -81,7 +119,11 @@ export function withOutputOptions(command: Command): Command {
     );
 }
 
-function wholeNumber(text: string): number {
+export function textOrJson(): Option {
+  return new Option("--format <format>", "what to print").choices(["text", "json"]).default("text");
+}
+
+export function wholeNumber(text: string): number {
   const value = /^\d+([,_]\d{3})*$/.test(text) ? Number(text.replace(/[,_]/g, "")) : 0;
   if (value > 0 && Number.isSafeInteger(value)) return value;
   throw new InvalidArgumentError("Give a whole number above 0.");

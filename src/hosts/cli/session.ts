@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openGraphResources } from "../../adapters/graph-resources.ts";
 import { PROVIDERS } from "../../adapters/models/providers.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
-import { failedResult } from "../../core/result.ts";
+import { emptyResult } from "../../core/result.ts";
 import { SecretScanner } from "../../core/secrets.ts";
 import type { Run } from "../../pipeline/steps.ts";
 import { toJson } from "../../render/escape.ts";
@@ -23,7 +23,7 @@ export interface Session extends Run {
 
 const SECRET_VARIABLES = [
   ...Object.values(PROVIDERS).flatMap((provider) => provider.keyVariables),
-  ...["GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"],
+  ...["GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "ASSAY_GITHUB_APP_KEY"],
   ...["ASSAY_WEBHOOK_SECRET", "ASSAY_ADMIN_TOKEN"],
 ];
 
@@ -55,7 +55,8 @@ export async function inSession(
     const { message, remedy, exitCode } = explain(error, host.signal.aborted);
     const reason = await session.scanner.mask(message);
     session.progress.error(reason, remedy);
-    if (printsJson) host.stdout.write(toJson(failedResult(session.id, `${reason} ${remedy}`)));
+    if (printsJson)
+      host.stdout.write(toJson(emptyResult(session.id, "failed", `${reason} ${remedy}`)));
     return exitCode;
   } finally {
     session.progress.endStatus();
@@ -73,7 +74,8 @@ function explain(
     return { message: "Interrupted.", remedy: "No review was made.", exitCode: EXIT.interrupted };
   }
   if (error instanceof AssayError) {
-    const exitCode = error.code === "git" ? EXIT.incomplete : EXIT.badInput;
+    const exitCode =
+      error.code === "git" || error.code === "forge" ? EXIT.incomplete : EXIT.badInput;
     return { message: error.message, remedy: error.remedy, exitCode };
   }
   const isSystem = error instanceof Error && "syscall" in error;

@@ -11,7 +11,7 @@ import { AssayError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Tree } from "../../core/tree.ts";
 import type { Host } from "./host.ts";
-import type { ChangeOptions, ModelOptions } from "./options.ts";
+import type { ModelOptions, PolicyOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 import { userFolder } from "./user-folder.ts";
 
@@ -45,6 +45,8 @@ export async function operatorSettings(
 }
 
 async function operatorFile({ env }: Host): Promise<RawFile | undefined> {
+  if (env.ASSAY_SETTINGS?.trim())
+    return { name: "ASSAY_SETTINGS", bytes: Buffer.from(env.ASSAY_SETTINGS) };
   const folder = userFolder(env, "XDG_CONFIG_HOME", ".config");
   const name = folder && join(folder, "config.yml");
   const bytes = name && (await readIfPresent(name, name, LIMITS.configBytes));
@@ -54,10 +56,15 @@ async function operatorFile({ env }: Host): Promise<RawFile | undefined> {
 /** `home` holds `.review.yml`: a folder, or the target branch where there is no working tree. */
 export async function readPolicy(
   host: Host,
-  options: ChangeOptions,
+  options: PolicyOptions,
   home: string | Tree,
 ): Promise<ReturnType<typeof loadPolicy>> {
-  const overrides = { preset: options.preset, effort: options.effort };
+  const branches = host.env.REVIEW_BRANCHES?.split(/[\s,]+/).filter(Boolean) ?? [];
+  const overrides = {
+    preset: options.preset,
+    effort: options.effort,
+    ...(branches.length > 0 && { branches }),
+  };
   if (options.config !== undefined) {
     const bytes = await readRequired(
       resolve(host.cwd, options.config),

@@ -4,7 +4,7 @@ import { readLimited, readRequired } from "../../adapters/files.ts";
 import { Git } from "../../adapters/git/git.ts";
 import { type LocalTarget, pinLocalChange } from "../../adapters/git/local-change.ts";
 import type { ObjectStore } from "../../adapters/git/object-store.ts";
-import { findRepository, notARepository } from "../../adapters/git/repository.ts";
+import { findRepository, notARepository, type Repository } from "../../adapters/git/repository.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import { LIMITS, tooLarge } from "../../core/limits.ts";
 import { readPatch } from "../../core/patch/read.ts";
@@ -16,7 +16,10 @@ import type { ChangeOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 
 export interface TargetOptions extends ChangeOptions {
+  /** Or the address of a pull request. */
   range?: string;
+  pr?: number;
+  full?: boolean;
   paths: string[];
   /** The code is wanted, not a change: the working tree, or `HEAD` where there is none. */
   asItStands?: boolean;
@@ -27,7 +30,7 @@ export async function pinTarget(
   session: Session,
   store: ObjectStore,
   options: TargetOptions,
-): Promise<{ pinned: PinnedChange; policyHome: string | Tree }> {
+): Promise<{ pinned: PinnedChange; policyHome: string | Tree; repo?: Repository }> {
   const { cwd, env } = session.host;
   const target = localTargetOf(options);
   const lookUp = findRepository(new Git(cwd, env, session.signal));
@@ -47,7 +50,7 @@ export async function pinTarget(
     options.asItStands ? { kind: "as-it-stands" } : target,
     options.paths,
   );
-  return { pinned, policyHome: repo.root ?? pinned.trees?.target ?? cwd };
+  return { pinned, repo, policyHome: repo.root ?? pinned.trees?.target ?? cwd };
 }
 
 function localTargetOf({ range, base, staged, commit, patch }: TargetOptions): LocalTarget {

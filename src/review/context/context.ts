@@ -17,7 +17,7 @@ export const NO_CONTEXT: Context = { enclosing: new Map(), related: new Map() };
 
 export async function chooseContext(graph: ChangeGraph): Promise<Context> {
   const functions = new Map<ChangedFile, Sym[]>();
-  for (const file of graph.change.reviewable)
+  for (const file of graph.change.pending)
     functions.set(file, await enclosingFunctions(graph, file));
   return {
     enclosing: new Map([...functions].map(([file, symbols]) => [file, symbols.map(linesToShow)])),

@@ -6,10 +6,10 @@ const SHARDS = 16;
 const MOST_BYTES = 128 * 1024 * 1024;
 
 /**
- * Parsed facts by blob id, shared by all repositories and runs. Each entry is one file, written
- * whole and sealed with a digest. Whatever goes wrong with one only means that it is parsed again.
+ * Values by key, shared by all repositories and runs. Each entry is one file, written
+ * whole and sealed with a digest. Whatever goes wrong with one only means that it is worked out again.
  */
-export class GraphCache {
+export class Cache {
   private readonly pending = new Map<string, unknown>();
 
   constructor(

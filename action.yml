@@ -1,0 +1,28 @@
+name: Assay
+description: An AI code reviewer that checks each comment before anyone has to read it.
+branding:
+  icon: check-circle
+  color: purple
+inputs:
+  step:
+    description: announce, prepare, analyze or publish. If unset, all of them, which takes every secret at once.
+  directory:
+    description: Where the steps hand over. If unset, `assay` in the runner's temporary folder.
+  model:
+    description: "`provider/id`, or several with commas in fallback order. `none` runs only the checks."
+  preset:
+    description: standard, strict or gate. It wins over the repository's file, and must be the same in each step.
+  token-budget:
+    description: Tokens for the whole run.
+  max-cost:
+    description: US dollars for the whole run.
+outputs:
+  analyze:
+    description: After prepare, `true` if there is something for the analyze step.
+  publish:
+    description: After prepare, `true` if there is something for the publish step.
+  number:
+    description: After prepare, the pull request's number.
+runs:
+  using: node24
+  main: dist/action.js

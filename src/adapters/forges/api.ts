@@ -1,0 +1,213 @@
+import * as z from "zod";
+import { isRecord } from "../../core/collections.ts";
+import { ForgeFailure } from "../../core/forge.ts";
+import { clip } from "../../core/text.ts";
+import { describeIssues } from "../../core/tool.ts";
+import { VERSION } from "../../core/version.ts";
+import { LONGEST_WAIT_MS, TRIES, type Wait } from "../../core/wait.ts";
+import type { Http, HttpResponse } from "../http.ts";
+
+export interface Connection {
+  http: Http;
+  signal: AbortSignal;
+  wait: Wait;
+  timeoutSeconds: number;
+}
+
+interface Dialect {
+  /** What to call the forge in a message. */
+  name: string;
+  /** Paths are appended to it, unless they are whole URLs. */
+  base: string;
+  /** The remedy for a refusal. */
+  needs: string;
+  headers(): Promise<Record<string, string>>;
+  pageSize: [parameter: string, size: number];
+}
+
+const MOST_ITEMS = 3000;
+
+/** One forge's REST API. A read has three tries; a write is sent once. */
+export class Api {
+  waitsOutLimits = true;
+
+  constructor(
+    private readonly dialect: Dialect,
+    readonly connection: Connection,
+  ) {}
+
+  async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+    return this.parse(await this.read("GET", path), schema);
+  }
+
+  async header(path: string, name: string): Promise<string | undefined> {
+    return (await this.read("GET", path)).headers.get(name) ?? undefined;
+  }
+
+  /** Undefined if the forge has no such thing. */
+  find<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    return unless([404], this.get(path, schema));
+  }
+
+  /** A read that is sent as a POST. */
+  async query<T>(path: string, body: unknown, schema: z.ZodType<T>): Promise<T> {
+    return this.parse(await this.read("POST", path, body), schema);
+  }
+
+  /** All pages. Past `most` items it throws, unless only the first are wanted: absence is never guessed. */
+  async list<T>(
+    path: string,
+    schema: z.ZodType<T>,
+    { most = MOST_ITEMS, firstOnly = false } = {},
+  ): Promise<T[]> {
+    const [parameter, size] = this.dialect.pageSize;
+    const items: T[] = [];
+    for (let page = 1; ; page++) {
+      const response = await this.read(
+        "GET",
+        `${path}${path.includes("?") ? "&" : "?"}${parameter}=${size}&page=${page}`,
+      );
+      const found = this.parse(response, z.array(schema).nullable()) ?? [];
+      items.push(...found);
+      if (firstOnly && items.length >= most) return items.slice(0, most);
+      if (found.length === 0 || !hasMore(response.headers, items.length, found.length >= size))
+        return items;
+      if (items.length >= most) {
+        throw new ForgeFailure(
+          `${this.dialect.name} lists more than ${most} items at ${path}, so Assay cannot tell what it has already said.`,
+          "Go on in a new pull request.",
+        );
+      }
+    }
+  }
+
+  async write<T = unknown>(
+    method: string,
+    path: string,
+    body?: unknown,
+    schema?: z.ZodType<T>,
+  ): Promise<T> {
+    const response = await this.send(method, path, body);
+    return schema ? this.parse(response, schema) : (undefined as T);
+  }
+
+  private async read(method: string, path: string, body?: unknown): Promise<HttpResponse> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.send(method, path, body);
+      } catch (error) {
+        if (!(error instanceof ForgeFailure) || tries === TRIES) throw error;
+        const { waitMs } = error.details;
+        const isWorthIt =
+          waitMs === undefined
+            ? error.isUncertain
+            : this.waitsOutLimits && waitMs <= LONGEST_WAIT_MS;
+        if (!isWorthIt) throw error;
+        await this.connection.wait(waitMs ?? tries * 1000);
+      }
+    }
+  }
+
+  private async send(method: string, path: string, body: unknown): Promise<HttpResponse> {
+    const { http, signal, timeoutSeconds } = this.connection;
+    const { name, base, needs } = this.dialect;
+    const url = /^https?:/.test(path) ? path : base + path;
+    const what = `${method} ${new URL(url).pathname}`;
+    const headers = {
+      "user-agent": `assay-review/${VERSION}`,
+      ...(body !== undefined && { "content-type": "application/json" }),
+      ...(await this.dialect.headers()),
+    };
+    const deadline = AbortSignal.timeout(timeoutSeconds * 1000);
+    const response = await http
+      .send({
+        method,
+        url,
+        headers,
+        body: JSON.stringify(body),
+        signal: AbortSignal.any([signal, deadline]),
+      })
+      .catch((error: Error) => {
+        signal.throwIfAborted();
+        const why = deadline.aborted ? `none within ${timeoutSeconds} s` : error.message;
+        throw new ForgeFailure(
+          `${name} gave no answer to ${what} (${why}).`,
+          `Check that ${new URL(url).origin} can be reached, and run again.`,
+        );
+      });
+    const { status } = response;
+    if (status < 300) return response;
+    const waitMs = rateLimitOf(response);
+    const remedy =
+      waitMs !== undefined
+        ? `That is a rate limit. Run again in ${Math.ceil(waitMs / 60_000)} min.`
+        : status < 400
+          ? "The repository may have moved. Use its new address."
+          : [401, 403, 404].includes(status)
+            ? needs
+            : "Run again: nothing is posted twice.";
+    throw new ForgeFailure(
+      `${name} answered ${status} to ${what}${explanationIn(response.body)}.`,
+      remedy,
+      { status, waitMs },
+    );
+  }
+
+  private parse<T>({ body, status }: HttpResponse, schema: z.ZodType<T>): T {
+    const { data, error } = schema.safeParse(jsonOf(body));
+    if (!error) return data;
+    throw new ForgeFailure(
+      `${this.dialect.name} sent an answer that Assay cannot read (${describeIssues(error)}).`,
+      `Check that ${this.dialect.base} is its API.`,
+      { status },
+    );
+  }
+}
+
+/** Undefined if the forge refuses with one of these statuses. A rate limit is no refusal. */
+export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    const { status = 0, waitMs } = error instanceof ForgeFailure ? error.details : {};
+    if (statuses.includes(status) && waitMs === undefined) return undefined;
+    throw error;
+  }
+}
+
+function hasMore(headers: Headers, count: number, isFull: boolean): boolean {
+  const [total, next, link] = ["x-total-count", "x-next-page", "link"].map((name) =>
+    headers.get(name),
+  );
+  if (total) return count < Number(total);
+  return typeof next === "string" ? next !== "" : link ? link.includes('rel="next"') : isFull;
+}
+
+function rateLimitOf({ status, headers, body }: HttpResponse): number | undefined {
+  const after = headers.get("retry-after");
+  const isSpent = headers.get("x-ratelimit-remaining") === "0";
+  if (status !== 429 && !(status === 403 && (after || isSpent || /rate limit/i.test(body))))
+    return undefined;
+  if (after && /^\d+$/.test(after)) return Number(after) * 1000;
+  const reset = Number(isSpent && headers.get("x-ratelimit-reset"));
+  return reset ? Math.max(1000, reset * 1000 - Date.now()) : 60_000;
+}
+
+function explanationIn(body: string): string {
+  const json = jsonOf(body);
+  const parts = isRecord(json)
+    ? [json.message, json.error, json.errors].flat().filter(Boolean)
+    : [];
+  const text = parts
+    .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
+    .join(": ");
+  return text && ` (${clip(text, 300)})`;
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

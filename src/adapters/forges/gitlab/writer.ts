@@ -1,0 +1,178 @@
+import { createHash } from "node:crypto";
+import * as z from "zod";
+import {
+  type Check,
+  type Comment,
+  ForgeFailure,
+  type ForgeWriter,
+  type InlineComment,
+  type Position,
+  type PullRequest,
+  type RepoAddress,
+  type ReviewDraft,
+  type Subject,
+  type Thread,
+} from "../../../core/forge.ts";
+import { TRIES } from "../../../core/wait.ts";
+import { type Api, unless } from "../api.ts";
+import { note, noteUrl, projectPath, subjectPath } from "./shapes.ts";
+
+const diffRefs = z.object({
+  base_sha: z.string().nullable(),
+  start_sha: z.string().nullable(),
+  head_sha: z.string().nullable(),
+});
+const STATES = { pending: "running", success: "success", failure: "failed" };
+
+export class GitLabWriter implements ForgeWriter {
+  private readonly project: string;
+  private refs?: z.output<typeof diffRefs> | null;
+
+  constructor(
+    private readonly address: RepoAddress,
+    private readonly api: Api,
+  ) {
+    this.project = projectPath(address);
+  }
+
+  async comment(subject: Subject, body: string): Promise<Comment> {
+    const { id, author } = await this.api.write(
+      "POST",
+      `${this.pathOf(subject)}/notes`,
+      { body },
+      note,
+    );
+    return { id, author, body, url: noteUrl(this.address, subject, id) };
+  }
+
+  editComment(subject: Subject, id: string, body: string): Promise<void> {
+    return this.api.write("PUT", `${this.pathOf(subject)}/notes/${id}`, { body });
+  }
+
+  async acknowledge(subject: Subject, commentId?: string): Promise<void> {
+    const path = `${this.pathOf(subject)}${commentId ? `/notes/${commentId}` : ""}/award_emoji`;
+    // That is its answer to an emoji which is there already.
+    await unless([404], this.api.write("POST", path, { name: "eyes" }));
+  }
+
+  /** Drafts are not used: publishing them takes along the account's others, and hides which one failed. */
+  async review(
+    pull: PullRequest,
+    { body, comments: [inline] }: ReviewDraft,
+  ): Promise<{ url: string }> {
+    if (!inline) return this.comment(pull, body);
+    const position = { position_type: "text", ...(await this.refsOf(pull)), ...positionOf(inline) };
+    const { notes } = await this.api.write(
+      "POST",
+      `${this.pathOf(pull)}/discussions`,
+      { body: inline.body, position },
+      z.object({ notes: z.array(note) }),
+    );
+    return { url: noteUrl(this.address, pull, notes[0]?.id ?? "") };
+  }
+
+  // GitLab's reader never lists a pending review or a request for changes.
+  async discard(): Promise<boolean> {
+    return true;
+  }
+
+  async withdraw(): Promise<void> {}
+
+  reply(pull: number, { id }: Thread, body: string): Promise<void> {
+    return this.api.write(
+      "POST",
+      `${this.project}/merge_requests/${pull}/discussions/${id}/notes`,
+      { body },
+    );
+  }
+
+  editThread(pull: number, { id, comments: [first] }: Thread, body: string): Promise<void> {
+    return this.api.write(
+      "PUT",
+      `${this.project}/merge_requests/${pull}/discussions/${id}/notes/${first.id}`,
+      { body },
+    );
+  }
+
+  async setResolved(pull: number, { id }: Thread, resolved: boolean): Promise<boolean> {
+    const path = `${this.project}/merge_requests/${pull}/discussions/${id}`;
+    return (
+      (await unless([403], this.api.write("PUT", path, { resolved }, z.object({})))) !== undefined
+    );
+  }
+
+  relabel(subject: Subject, add: string[], remove: string[]): Promise<void> {
+    return this.api.write("PUT", this.pathOf(subject), {
+      add_labels: add.join(),
+      remove_labels: remove.join(),
+    });
+  }
+
+  async setCheck(
+    commit: string,
+    { name, state, description, url }: Check,
+    ref: string,
+  ): Promise<void> {
+    const sent = this.api.write("POST", `${this.project}/statuses/${commit}`, {
+      name,
+      state: STATES[state],
+      description,
+      target_url: url,
+      ref,
+    });
+    // It refuses to go from running to running.
+    await unless(state === "pending" ? [400] : [], sent);
+  }
+
+  dispatch(workflow: string, ref: string, inputs: Record<string, string>): Promise<void> {
+    const variables = Object.entries({ workflow, ...inputs }).map(([key, value]) => ({
+      key: key.toUpperCase(),
+      value,
+    }));
+    return this.api.write("POST", `${this.project}/pipeline`, { ref, variables });
+  }
+
+  /** A commit status joins the pipeline, which can be required only as a whole. */
+  requireCheck(): Promise<void> {
+    return this.api.write("PUT", this.project, { only_allow_merge_if_pipeline_succeeds: true });
+  }
+
+  private pathOf(subject: Subject): string {
+    return this.project + subjectPath(subject);
+  }
+
+  /** GitLab works them out some time after a push. */
+  private async refsOf(pull: PullRequest): Promise<object> {
+    for (let tries = 0; this.refs?.head_sha !== pull.head; tries++) {
+      if (tries === TRIES)
+        throw new ForgeFailure("GitLab has no diff for this head yet.", "Run again in a minute.", {
+          status: 409,
+        });
+      await this.api.connection.wait(tries * 2000);
+      this.refs = (
+        await this.api.get(this.pathOf(pull), z.object({ diff_refs: diffRefs.nullish() }))
+      ).diff_refs;
+    }
+    return this.refs;
+  }
+}
+
+/** An added line has only its new number, a removed one only its old, and an unchanged one needs both. */
+function numbersOf({ mark, oldLine, newLine }: Position): object {
+  return { ...(mark !== "+" && { old_line: oldLine }), ...(mark !== "-" && { new_line: newLine }) };
+}
+
+function positionOf({ path, oldPath, start, end }: InlineComment): object {
+  const edge = (line: Position): object => ({
+    line_code: `${createHash("sha1").update(path).digest("hex")}_${oldPath === null ? 0 : line.oldLine}_${line.newLine}`,
+    type: line.mark === "+" ? "new" : "old",
+    ...numbersOf(line),
+  });
+  const isRange = start.oldLine !== end.oldLine || start.newLine !== end.newLine;
+  return {
+    old_path: oldPath ?? path,
+    new_path: path,
+    ...numbersOf(end),
+    ...(isRange && { line_range: { start: edge(start), end: edge(end) } }),
+  };
+}

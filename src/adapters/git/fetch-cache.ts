@@ -1,0 +1,82 @@
+import { createHash, randomUUID } from "node:crypto";
+import { constants, copyFile, link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+
+const MOST_ENTRIES = 40;
+const MOST_PACK_FILES = 90;
+const MOST_BYTES = 4 * 1024 ** 3;
+
+/**
+ * Bare repositories that earlier runs fetched. A run works on hard links to one, and puts its own
+ * in that one's place. So runs need no lock, and what one has taken outlives any eviction.
+ */
+export class FetchCache {
+  constructor(private readonly folder: string | undefined) {}
+
+  /** False if `into` is still empty. */
+  async restore(key: string, into: string): Promise<boolean> {
+    try {
+      const entry = this.pathOf(key);
+      // Each fetch adds a pack, and old heads are never dropped, so in time it starts afresh.
+      if ((await readdir(join(entry, "objects/pack"))).length > MOST_PACK_FILES) return false;
+      await linkAll(entry, into);
+      return true;
+    } catch {
+      await rm(into, { recursive: true, force: true });
+      return false;
+    }
+  }
+
+  async save(key: string, from: string): Promise<void> {
+    if (!this.folder) return;
+    const fresh = join(this.folder, randomUUID());
+    try {
+      await linkAll(from, fresh);
+      await rm(this.pathOf(key), { recursive: true, force: true });
+      await rename(fresh, this.pathOf(key));
+      await this.evict(this.folder);
+    } catch {
+      // Another run got there first, or the cache cannot be written. That only costs time.
+      await rm(fresh, { recursive: true, force: true }).catch(() => {});
+    }
+  }
+
+  private pathOf(key: string): string {
+    if (!this.folder) throw new Error("There is no cache.");
+    return join(this.folder, createHash("sha256").update(key).digest("hex").slice(0, 32));
+  }
+
+  private async evict(folder: string): Promise<void> {
+    const entries = await Promise.all(
+      (await readdir(folder)).map(async (name) => {
+        const packs = join(folder, name, "objects/pack");
+        const files = await readdir(packs).catch(() => []);
+        const sizes = await Promise.all(
+          files.map(async (file) => (await stat(join(packs, file))).size),
+        );
+        return {
+          name,
+          time: (await stat(join(folder, name))).mtimeMs,
+          size: sizes.reduce((a, b) => a + b, 0),
+        };
+      }),
+    );
+    let bytes = 0;
+    for (const [index, { name, size }] of entries.sort((a, b) => b.time - a.time).entries()) {
+      bytes += size;
+      if (index >= MOST_ENTRIES || (index > 1 && bytes > MOST_BYTES))
+        await rm(join(folder, name), { recursive: true, force: true });
+    }
+  }
+}
+
+/** Packs never change, so they can be shared. The few other files are copied. */
+async function linkAll(from: string, to: string): Promise<void> {
+  await mkdir(to, { recursive: true, mode: 0o700 });
+  for (const entry of await readdir(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    const copy = (): Promise<void> => copyFile(source, target, constants.COPYFILE_FICLONE);
+    if (entry.isDirectory()) await linkAll(source, target);
+    else await (entry.name.startsWith("pack-") ? link(source, target).catch(copy) : copy());
+  }
+}

@@ -1,0 +1,153 @@
+import { rm } from "node:fs/promises";
+import { remember } from "../../core/collections.ts";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import { ForgeFailure, type PullRequest, type Remote } from "../../core/forge.ts";
+import type { Code, PinnedChange } from "../../core/snapshot.ts";
+import type { Tree } from "../../core/tree.ts";
+import { TRIES, type Wait } from "../../core/wait.ts";
+import { readDiff } from "./diff.ts";
+import type { FetchCache } from "./fetch-cache.ts";
+import { GitFailure } from "./git.ts";
+import { ObjectStore } from "./object-store.ts";
+
+interface Surroundings {
+  env: Environment;
+  signal: AbortSignal;
+  cache: FetchCache;
+  wait: Wait;
+  timeoutSeconds: number;
+}
+
+const FINAL_REFUSAL =
+  /Authentication failed|could not read Username|couldn't find remote ref|error: 40[134]|not found/i;
+
+/** Fetches just the commits that a review reads into a store, which then needs neither remote nor cache. */
+export class RemoteCode implements Code {
+  private readonly opened = new Set<ObjectStore>();
+  private readonly pinned = new Map<string, Promise<PinnedChange>>();
+  private target?: { name: string; commit: string };
+
+  constructor(
+    private readonly store: ObjectStore,
+    private readonly remote: Remote,
+    private readonly around: Surroundings,
+  ) {}
+
+  /** Asks the remote each time. */
+  async branch(name: string): Promise<Tree> {
+    await this.fetch(this.store, "--depth=1", { target: `refs/heads/${name}` });
+    this.target = { name, commit: await this.store.git.text(["rev-parse", "refs/assay/target"]) };
+    return this.store.tree(this.target.commit);
+  }
+
+  async change({ number, head, targetBranch }: PullRequest): Promise<PinnedChange> {
+    const target =
+      this.target?.name === targetBranch
+        ? this.store.tree(this.target.commit)
+        : await this.branch(targetBranch);
+    return remember(this.pinned, `${target.id} ${head}`, async () => {
+      const base = await this.mergeBase(target.id, head);
+      await this.fetch(this.store, "--depth=1", { head, base, target: target.id });
+      return {
+        description: `pull request ${number}`,
+        base,
+        head,
+        files: await readDiff(this.store.git, base, head, []),
+        untracked: [],
+        trees: { base: this.store.tree(base), head: this.store.tree(head), target },
+        warnings: [],
+      };
+    });
+  }
+
+  /** A forge's own figure for it goes stale. The history is fetched without its files, into a store apart, since one like that fetches behind our back. */
+  private async mergeBase(target: string, head: string): Promise<string> {
+    const history = new ObjectStore(
+      `${this.store.folder}-history`,
+      this.around.env,
+      this.around.signal,
+    );
+    try {
+      await this.fetch(history, "--filter=tree:0", { target, head });
+      const base = await history.git.ask(["merge-base", target, head]);
+      if (base) return base;
+      throw new AssayError(
+        "input",
+        "The pull request shares no history with its target branch.",
+        "Rebase it onto that branch.",
+      );
+    } finally {
+      await rm(history.folder, { recursive: true, force: true });
+    }
+  }
+
+  private async fetch(
+    store: ObjectStore,
+    depth: string,
+    wanted: Record<string, string>,
+  ): Promise<void> {
+    const { cache, wait } = this.around;
+    const key = `${this.remote.url} ${depth}`;
+    const refspecs = Object.entries(wanted).map(
+      ([name, source]) => `+${source}:refs/assay/${name}`,
+    );
+    const isFirst = !this.opened.has(store);
+    this.opened.add(store);
+    if (isFirst && !(await cache.restore(key, store.folder))) await store.create([], "sha1");
+    for (let tries = 1; ; tries++) {
+      try {
+        const git = store.git.with({ env: await this.environment() });
+        await git.bytes([
+          "fetch",
+          "--quiet",
+          "--no-tags",
+          "--no-write-fetch-head",
+          depth,
+          "origin",
+          ...refspecs,
+        ]);
+        return await cache.save(key, store.folder);
+      } catch (error) {
+        if (!(error instanceof GitFailure)) throw error;
+        if (tries === TRIES || FINAL_REFUSAL.test(error.stderr)) {
+          throw new ForgeFailure(
+            `Could not fetch from ${this.remote.url}: ${error.message}`,
+            "Check that the token may read the repository's code, and that the branch exists.",
+            { status: 404 },
+          );
+        }
+        // The cache may be damaged; or the forge does not have a fork's newest commit yet.
+        await rm(store.folder, { recursive: true, force: true });
+        await store.create([], "sha1");
+        await wait(tries * 1000);
+      }
+    }
+  }
+
+  /** The token is in git's environment alone: in no argument, URL or file. */
+  private async environment(): Promise<Environment> {
+    const { env, timeoutSeconds } = this.around;
+    const authorization = await this.remote.authorization();
+    const settings = Object.entries({
+      "remote.origin.url": this.remote.url,
+      "http.followRedirects": "false",
+      // A server may be silent for a good while as it packs a large repository.
+      "http.lowSpeedLimit": "1",
+      "http.lowSpeedTime": String(Math.ceil(timeoutSeconds * 6)),
+      "protocol.version": "2",
+      "fetch.unpackLimit": "1",
+      "gc.auto": "0",
+      "maintenance.auto": "false",
+      ...(authorization && { "http.extraHeader": `Authorization: ${authorization}` }),
+    });
+    return Object.fromEntries([
+      ...Object.entries(env).filter(([name]) => name.startsWith("GIT_SSL_")),
+      ["GIT_CONFIG_COUNT", String(settings.length)],
+      ...settings.flatMap(([name, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, name],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ]);
+  }
+}

@@ -1,0 +1,88 @@
+// What a maintainer's words in a pull request ask for.
+
+import { saysNo } from "../collect/dismissals.ts";
+import { sameLogin, type Thread } from "../core/forge.ts";
+import { MARKERS } from "../core/ledger.ts";
+import { isMarked, withoutMarker } from "../core/marker.ts";
+import type { Question } from "../core/snapshot.ts";
+import { type Admission, type Case, type Origin, skip } from "./admission.ts";
+import { type Command, parseCommand } from "./command.ts";
+import { admitReview } from "./review.ts";
+
+const MOST_REPLIES_A_THREAD = 3;
+
+export function admitCommand(found: Case & { origin: Origin }, command: Command): Admission {
+  const { policy, origin, memory } = found;
+  const refuse = (reason: string): Admission => ({
+    verb: "refuse",
+    reason,
+    policy,
+    origin,
+    case: found,
+  });
+  if (command.verb === "review") return admitReview(found, command, "command");
+  if (command.verb === "refuse") return refuse(command.reason);
+  if (policy.publish.style === "plain")
+    return skip("with `publish.style: plain`, the only command is review");
+  if (command.verb === "dismiss" && !memory.ledger.findings.some(({ id }) => id === command.id)) {
+    return refuse(`This pull request has no finding \`${command.id}\`.`);
+  }
+  if (command.verb === "ask") return admitQuestion(found, command.text);
+  // An old pause must not undo a later resume. The other commands can be repeated, and may need to be finished.
+  const isStale = /pause|resume/.test(command.verb) && memory.ledger.handled.includes(origin.id);
+  return isStale
+    ? skip("the command was carried out already")
+    : ({ ...command, case: found } as Admission);
+}
+
+/** Takes up the newest thing that this person has written in one of Assay's threads. */
+export function admitThreadReply(found: Case, login: string): Admission {
+  const { policy, memory, pull } = found;
+  if (policy.triggers.exact_command || !policy.triggers.events.includes("command"))
+    return skip("replies are turned off");
+  const replies = [...memory.threads.values()].flatMap((thread) =>
+    thread.comments
+      .filter(({ author, body }) => sameLogin(author.login, login) && !isMarked(body))
+      .map((comment) => ({ thread, comment })),
+  );
+  const [newest] = replies.sort((a, b) => Number(b.comment.id) - Number(a.comment.id));
+  if (!newest) return skip("the comment is not in a thread of Assay's");
+  const { thread, comment } = newest;
+  const asked = {
+    ...found,
+    origin: { subject: pull, id: comment.id, author: comment.author.login, thread },
+  };
+  const command = parseCommand(comment.body, policy.triggers);
+  if (command) return admitCommand(asked, command);
+  if (saysNo(comment.body)) return { verb: "refresh", case: asked };
+  return /[?？](\s|$)/.test(comment.body.replace(/^>.*/gm, ""))
+    ? admitQuestion(asked, comment.body)
+    : skip("the comment asks nothing");
+}
+
+function admitQuestion(found: Case & { origin: Origin }, text: string): Admission {
+  const { origin, memory } = found;
+  if (memory.answered.has(origin.id)) return skip("the question has its answer");
+  const before =
+    origin.thread?.comments.slice(
+      0,
+      origin.thread.comments.findIndex(({ id }) => id === origin.id),
+    ) ?? [];
+  const isOwn = ({ author, body }: Thread["comments"][0]): boolean =>
+    sameLogin(author.login, memory.self) && isMarked(body);
+  if (origin.thread && origin.thread.comments.filter(isOwn).length > MOST_REPLIES_A_THREAD) {
+    return skip(`the thread has had ${MOST_REPLIES_A_THREAD} answers`);
+  }
+  const question: Question = {
+    id: origin.id,
+    // Others in the thread may be strangers, who must not be able to talk a finding away.
+    turns: [
+      ...before
+        .filter((comment) => isOwn(comment) || sameLogin(comment.author.login, origin.author))
+        .map((comment) => ({ isOwn: isOwn(comment), text: withoutMarker(comment.body) })),
+      { isOwn: false, text },
+    ],
+    findingId: MARKERS.finding.read(before[0]?.body ?? "")?.id ?? null,
+  };
+  return { verb: "ask", case: found, question };
+}

@@ -1,0 +1,87 @@
+// The findings of earlier rounds, held against the code as it is now.
+
+import { type Anchored, anchorCandidate } from "./anchor.ts";
+import type { Change } from "./change.ts";
+import { hunkRanges, overlaps } from "./diff.ts";
+import { isAlike, isRepeat, wordingOf } from "./duplicates.ts";
+import type { Candidate } from "./finding.ts";
+import type { Entry } from "./ledger.ts";
+import { squash } from "./quote-search.ts";
+
+export interface Earlier {
+  entry: Entry;
+  /** Where its code stands now. Undefined if that was edited or removed. */
+  now: Anchored | undefined;
+}
+
+/** A shorter quote in another file is likelier a twin than the same code. */
+const SHORTEST_MOVED_QUOTE = 24;
+
+export async function findEarlier(change: Change): Promise<Earlier[]> {
+  const found: Earlier[] = [];
+  for (const entry of change.snapshot.history.findings)
+    found.push({ entry, now: await relocate(change, entry) });
+  return found;
+}
+
+async function relocate(change: Change, entry: Entry): Promise<Anchored | undefined> {
+  const candidate: Candidate = { ...entry, same_as: null };
+  // A formatter may add or drop a semicolon at the end.
+  const quotes = [entry.quote, entry.quote.replace(/[;,]\s*$/, "")];
+  const at = async (path: string): Promise<Anchored | undefined> => {
+    for (const quote of quotes) {
+      const found = await anchorCandidate(change, { ...candidate, path, quote, evidence: [] });
+      if ("problem" in found || found.anchor.side !== entry.side) continue;
+      const file = change.file(found.anchor.path);
+      const isOnDiff =
+        file && hunkRanges(file, entry.side).some((hunk) => overlaps(hunk, found.anchor));
+      // Code that has left the diff was taken back, or only looks the same.
+      if (!isOnDiff && entry.diff !== null) continue;
+      const whole = await anchorCandidate(change, { ...candidate, path, quote });
+      return "anchor" in whole ? whole : found;
+    }
+    return undefined;
+  };
+  const needle = squash(quotes[1] ?? "");
+  const mayHaveMoved =
+    entry.diff !== null && (needle.length >= SHORTEST_MOVED_QUOTE || !change.file(entry.path));
+  const elsewhere = (mayHaveMoved ? change.pending : []).filter(({ hunks }) =>
+    hunks.some((hunk) =>
+      squash(hunk.map(({ mark, text }) => (mark === "+" ? text : "")).join("")).includes(needle),
+    ),
+  );
+  for (const path of [entry.path, ...elsewhere.map((file) => file.path)]) {
+    const found = await at(path);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The earlier finding that a claim says again, if there is one. */
+export function repeatedBy(
+  change: Change,
+  claim: Anchored,
+  earlier: readonly Earlier[],
+): Earlier | undefined {
+  const { candidate, anchor } = claim;
+  const isSame = ({ entry, now }: Earlier): boolean => {
+    if (candidate.source === "check" || entry.source === "check") {
+      return (
+        candidate.source === entry.source && candidate.title === entry.title && isAt(now, entry)
+      );
+    }
+    // Nothing that was said of a lesser finding may hide a blocker.
+    if (candidate.severity === "blocker" && /minor|nit/.test(entry.severity)) return false;
+    if (candidate.same_as === entry.id) return true;
+    const compare = candidate.category === entry.category ? isRepeat : isAlike;
+    return isAt(now, entry) && compare(wordingOf(candidate), wordingOf(entry));
+  };
+  const isAt = (now: Anchored | undefined, entry: Entry): boolean =>
+    now
+      ? now.anchor.path === anchor.path &&
+        now.anchor.side === anchor.side &&
+        overlaps(now.anchor, anchor)
+      : entry.state !== "fixed" && (entry.path === anchor.path || !change.file(entry.path));
+  const same = earlier.filter(isSame);
+  return same.find(({ now }) => now) ?? same[0];
+}

@@ -1,0 +1,21 @@
+import type { Comment, Review, Thread } from "./forge.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Remark } from "./snapshot.ts";
+
+/** What a pull request's conversation holds of earlier rounds. */
+export interface Memory {
+  /** The account that Assay writes as. */
+  self: string | undefined;
+  /** With what has happened since it was written: dismissals, and comments that it lacks. */
+  ledger: Ledger;
+  summary: Comment | undefined;
+  /** Assay's own, pending ones included. */
+  reviews: Review[];
+  /** By the id of the finding. */
+  threads: Map<string, Thread>;
+  /** The ids of the comments that Assay has replied to. */
+  answered: Set<string>;
+  /** The rules that maintainers have asked it to remember. */
+  proposedRules: string[];
+  remarks: Remark[];
+}

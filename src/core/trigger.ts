@@ -1,0 +1,22 @@
+import type { Account, Subject } from "./forge.ts";
+
+/** What a host says has happened. All that matters about it is looked up again. */
+export type Trigger =
+  /** `trusted` is false for a run that has no secrets, as a fork's has not. */
+  | {
+      kind: "opened" | "ready" | "push";
+      number: number;
+      head: string;
+      actor: Account;
+      trusted: boolean;
+    }
+  | { kind: "comment"; subject: Subject; id: string; body: string; actor: Account }
+  /** Someone wrote in a thread on the code. Gitea's event does not say what. */
+  | { kind: "thread"; number: number; actor: Account }
+  | { kind: "dispatch"; subject: Subject; branch: string; actor: Account }
+  /** A run that has secrets takes up a head whose own run had none. */
+  | { kind: "relay"; head: string; runId: string }
+  | { kind: "merge-queue"; head: string; targetBranch: string; branch: string }
+  /** Whoever holds the token asks, by the command line or MCP. */
+  | { kind: "call"; number: number; full: boolean }
+  | { kind: "ignored"; reason: string };

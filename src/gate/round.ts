@@ -1,0 +1,142 @@
+// Holds this round's claims against earlier rounds, and against what others have said.
+
+import type { Anchored } from "../core/anchor.ts";
+import type { Change } from "../core/change.ts";
+import { existsOn, isChanged, numberOn } from "../core/diff.ts";
+import { isAlike, isRepeat, wordingOf } from "../core/duplicates.ts";
+import { type Earlier, findEarlier, repeatedBy } from "../core/earlier.ts";
+import { type Dropped, drop, isBlocking } from "../core/finding.ts";
+import { rulesOver } from "../core/learned.ts";
+import { BY_RESOLVING } from "../core/ledger.ts";
+import type { Report } from "../core/report.ts";
+import type { FileResult } from "../core/result.ts";
+import { digestOfFile } from "../core/reviewed.ts";
+import type { Remark } from "../core/snapshot.ts";
+
+export interface Round {
+  /** Every earlier finding, in the state and at the place that it has now. */
+  carried: Earlier[];
+  fresh: Anchored[];
+  /** Fresh claims that need no comment. They are kept, or anyone could lift one by saying it first. */
+  saidByOthers: Set<Anchored>;
+  dropped: Dropped[];
+  heldBack: number;
+}
+
+/** How far a remark's line may be from a claim's. Lines move, and people point roughly. */
+const NEARBY = 5;
+
+export async function judgeRound(
+  change: Change,
+  report: Report,
+  claims: readonly Anchored[],
+  files: readonly FileResult[],
+): Promise<Round> {
+  const earlier = await findEarlier(change);
+  const round: Round = {
+    carried: [],
+    fresh: [],
+    saidByOthers: new Set(),
+    dropped: [],
+    heldBack: 0,
+  };
+  const raisedAgain = new Map<Earlier, Anchored>();
+  for (const claim of claims) {
+    const { candidate, anchor } = claim;
+    // A finding whose code is gone stands for one claim only: a second is a twin elsewhere.
+    const known = repeatedBy(
+      change,
+      claim,
+      earlier.filter((finding) => finding.now || !raisedAgain.has(finding)),
+    );
+    const remark = change.snapshot.history.remarks.find((other) => isSaidBy(other, claim));
+    const rule = rulesOver(change.snapshot.learned, { ...candidate, path: anchor.path }).find(
+      ({ text }) => isAlike(text, candidate.title) || text.startsWith(candidate.title),
+    );
+    if (known) {
+      raisedAgain.set(known, raisedAgain.get(known) ?? claim);
+      round.dropped.push(drop(candidate, "already_posted", `same as ${known.entry.id}`));
+    } else if (remark && !isBlocking(candidate)) {
+      round.dropped.push(drop(candidate, "already_posted", `${remark.author} said so`));
+    } else if (rule) {
+      round.dropped.push(drop(candidate, "dropped_by_gate", `a learned rule: ${rule.text}`));
+    } else if (
+      !isBlocking(candidate) &&
+      candidate.source === "model" &&
+      isOnOldCode(change, claim)
+    ) {
+      round.dropped.push(
+        drop(candidate, "dropped_by_gate", "held back: an earlier round saw this code"),
+      );
+      round.heldBack++;
+    } else {
+      round.fresh.push(claim);
+      if (remark) round.saidByOthers.add(claim);
+    }
+  }
+  const seen = new Map(files.map((file) => [file.path, file]));
+  round.carried = earlier.map((finding) =>
+    carry(change, finding, raisedAgain.get(finding), report, seen),
+  );
+  return round;
+}
+
+function isSaidBy({ place, text }: Remark, { candidate, anchor }: Anchored): boolean {
+  if (!place) return isAlike(text, wordingOf(candidate));
+  const isNear = place.line >= anchor.start - NEARBY && place.line <= anchor.end + NEARBY;
+  return place.path === anchor.path && (isNear ? isRepeat : isAlike)(text, wordingOf(candidate));
+}
+
+function isOnOldCode(change: Change, { anchor }: Anchored): boolean {
+  if (!change.coverage.carriesOver) return false;
+  const file = change.file(anchor.path);
+  const isAnchored = (row: Parameters<typeof isChanged>[0]): boolean =>
+    existsOn(anchor.side, row) &&
+    numberOn(anchor.side, row) >= anchor.start &&
+    numberOn(anchor.side, row) <= anchor.end;
+  const hunk = file?.hunks.find((rows) => rows.some(isAnchored));
+  if (!file || !hunk) return true;
+  const seen = change.coverage.seenRows(file);
+  const own = hunk.filter((row) => isChanged(row) && isAnchored(row));
+  // An unchanged line is new to the review if all the changes beside it are.
+  return own.length > 0 ? own.every((row) => seen.has(row)) : hunk.some((row) => seen.has(row));
+}
+
+function carry(
+  change: Change,
+  { entry, now }: Earlier,
+  raised: Anchored | undefined,
+  report: Report,
+  files: ReadonlyMap<string, FileResult>,
+): Earlier {
+  if (raised) {
+    // It keeps its first wording and weight. Only a check's is made anew, since it is derived.
+    const candidate =
+      entry.source === "check"
+        ? raised.candidate
+        : { ...entry, line: raised.candidate.line, fix: raised.candidate.fix };
+    return {
+      entry: entry.state === "fixed" ? { ...entry, state: "open" } : entry,
+      now: { ...raised, candidate },
+    };
+  }
+  const file = change.file(now?.anchor.path ?? entry.path);
+  const isUntouched = file !== undefined && digestOfFile(file) === entry.diff;
+  const place = now && {
+    ...now,
+    candidate: { ...now.candidate, fix: isUntouched ? entry.fix : null },
+  };
+  const mayBeFixed = entry.state === "open" || (!now && entry.dismissal?.reason === BY_RESOLVING);
+  if (!mayBeFixed || report.failure !== null) return { entry, now: place };
+
+  // A file that vanished may live on in another, so then all of the change must have been seen.
+  const homes = file ? [files.get(file.path)] : [...files.values()];
+  const wasLookedAt = homes.every(
+    (home) => !home?.gap && (entry.source === "check" || home?.reviewed !== "checks"),
+  );
+  const isFixed =
+    entry.source === "check" || !now ? wasLookedAt : report.refuted.includes(entry.id);
+  return isFixed
+    ? { entry: { ...entry, state: "fixed", dismissal: null }, now: undefined }
+    : { entry, now: place };
+}

@@ -1,0 +1,74 @@
+import { parseModelNames } from "../../adapters/models/choice.ts";
+import { planModels } from "../../adapters/models/connect.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { Change } from "../../core/change.ts";
+import type { Model } from "../../core/model.ts";
+import type { Report } from "../../core/report.ts";
+import type { Wishes } from "../../core/snapshot.ts";
+import * as steps from "../../pipeline/steps.ts";
+import type { Session } from "./session.ts";
+
+export type Analyzer = (change: Change) => Promise<Report>;
+
+/** Checks the models' settings at once, and connects to them only when there is a change to review. */
+export async function analyzer(session: Session, settings: OperatorSettings): Promise<Analyzer> {
+  if (settings.models.length === 0) return (change) => steps.analyze(change, [], settings, session);
+  await planModels(settings, session.host.env);
+  return async (change) => {
+    const { policy, runId, wishes } = change.snapshot;
+    const { granted, refusals } = grant(wishes, settings);
+    for (const refusal of refusals) session.progress.notice(refusal);
+    const report = await steps.analyze(
+      change,
+      await connectModels(session, granted, runId, policy.requests.proxy),
+      granted,
+      session,
+    );
+    return { ...report, warnings: [...refusals, ...report.warnings] };
+  };
+}
+
+export async function connectModels(
+  session: Session,
+  settings: OperatorSettings,
+  runId: string,
+  useProxy: boolean,
+): Promise<Model[]> {
+  const { env } = session.host;
+  const connect = await planModels(settings, env);
+  const [{ Http }, { modelTransport }] = await Promise.all([
+    import("../../adapters/http.ts"),
+    import("../../adapters/models/transport.ts"),
+  ]);
+  const http = new Http(useProxy ? env : {});
+  session.defer(() => http.close());
+  return connect(modelTransport(http), runId);
+}
+
+/** As much of a command's overrides as the operator allows. */
+function grant(
+  { model, turns }: Wishes,
+  settings: OperatorSettings,
+): { granted: OperatorSettings; refusals: string[] } {
+  const allowed = parseModelNames([...settings.models, ...settings.overrides.models]);
+  const fitting = model === undefined ? [] : allowed.filter(({ id }) => id.includes(model));
+  const chosen =
+    allowed.find(({ name, id }) => name === model || id === model) ??
+    (fitting.length === 1 ? fitting[0] : undefined);
+  const mostTurns = Math.max(settings.overrides.turns, settings.max_turns);
+  return {
+    granted: {
+      ...settings,
+      models: [chosen?.name ?? [], settings.models].flat(),
+      max_turns: Math.min(mostTurns, turns ?? settings.max_turns),
+    },
+    refusals: [
+      model !== undefined &&
+        !chosen &&
+        `\`model:\` is passed over: the operator allows ${allowed.map(({ name }) => name).join(", ")}.`,
+      turns !== undefined &&
+        turns > mostTurns &&
+        `The operator allows no more than ${mostTurns} turns.`,
+    ].filter((refusal) => refusal !== false),
+  };
+}

@@ -1,0 +1,155 @@
+// The commands and their flags. The code of each is loaded only when it is run.
+
+import { type Command, Option } from "commander";
+import { FORGES, PRESETS } from "../../core/choices.ts";
+import {
+  STEPS,
+  textOrJson,
+  wholeNumber,
+  withChangeOptions,
+  withModelNames,
+  withModelOptions,
+  withOutputOptions,
+  withPolicyOptions,
+  withTargetOptions,
+} from "./options.ts";
+import type { Session } from "./session.ts";
+
+export type Runner = <Module>(
+  loading: Promise<Module>,
+  options: { format?: string },
+  command: (module: Module, session: Session) => Promise<number>,
+) => Promise<void>;
+
+const SYMBOL = ["<symbol>", "a name, Class.method, or path#Class.method"] as const;
+const GRAPH_QUESTIONS = [
+  ["definition", SYMBOL, "where a symbol is defined"],
+  ["callers", SYMBOL, "where it is used"],
+  ["related", SYMBOL, "its implementations, callees and tests"],
+  ["search", ["<query...>", "identifiers or plain words"], "the lines that match best"],
+] as const;
+const REPO = ["[repo-url]", "if unset, this clone's remote"] as const;
+
+const EXAMPLES = `
+Examples:
+  assay review                          this branch and its uncommitted work
+  assay review --staged --fail-on major as a pre-commit hook
+  assay review main..feature -- src/    a range, within some paths
+  assay review --model ollama/ID        with a model on this machine
+  assay review --pr 12 --post           a pull request, with comments on it`;
+
+export function addReviewCommands(program: Command, run: Runner, paths: string[]): void {
+  const load = (): Promise<typeof import("./commands.ts")> => import("./commands.ts");
+  withOutputOptions(withModelOptions(withTargetOptions(program.command("review"))))
+    .description("review a change")
+    .usage("[target] [options] [-- path...]")
+    .option("--preview", "show the units, tokens and cost, and send nothing")
+    .addOption(new Option("--post", "publish the review on the pull request").conflicts("preview"))
+    .addHelpText("after", EXAMPLES)
+    .action((range, options) =>
+      run(load(), options, (c, session) => c.review(session, { ...options, range, paths })),
+    );
+
+  withTargetOptions(program.command("prepare"))
+    .description("step 1 of a review: pin a change into a folder")
+    .usage("[target] --out <dir> [options] [-- path...]")
+    .optionsGroup("Output:")
+    .requiredOption("--out <dir>", "a new or empty folder")
+    .action((range, options) =>
+      run(load(), options, (c, session) => c.prepare(session, { ...options, range, paths })),
+    );
+
+  withModelOptions(program.command("analyze"))
+    .description("step 2: review a prepared change, and write report.json beside it")
+    .argument("<dir>", "the folder that prepare wrote")
+    .action((folder, options) =>
+      run(load(), options, (c, session) => c.analyze(session, folder, options)),
+    );
+
+  withOutputOptions(withPolicyOptions(program.command("publish")))
+    .description(
+      "step 3: check a report against the code, print what stands, and post it if it is about a pull request",
+    )
+    .argument("<report>", "the report.json that analyze wrote")
+    .option("--dry-run", "print, and post nothing")
+    .addOption(new Option("--post").conflicts("dryRun").hideHelp())
+    .action((report, options) =>
+      run(load(), options, (c, session) => c.publish(session, report, options)),
+    );
+}
+
+export function addGraphCommands(graph: Command, run: Runner, paths: string[]): void {
+  const load = (): Promise<typeof import("./graph-command.ts")> => import("./graph-command.ts");
+  for (const [question, argument, description] of GRAPH_QUESTIONS) {
+    graph
+      .command(question)
+      .description(description)
+      .argument(argument[0], argument[1])
+      .addOption(textOrJson())
+      .action((subject, options) =>
+        run(load(), options, (c, session) =>
+          c.askGraph(session, question, [subject].flat().join(" "), { ...options, paths: [] }),
+        ),
+      );
+  }
+  withChangeOptions(graph.command("impact"))
+    .description("changed and removed signatures, with the uses left behind")
+    .optionsGroup("Output:")
+    .addOption(textOrJson())
+    .action((range, options) =>
+      run(load(), options, (c, session) =>
+        c.askGraph(session, "impact", "", { ...options, range, paths }),
+      ),
+    );
+}
+
+export function addForgeCommands(program: Command, run: Runner): void {
+  withOutputOptions(withModelOptions(withPolicyOptions(program.command("event"))))
+    .description("handle the CI event in the environment")
+    .optionsGroup("Steps:")
+    .addOption(new Option("--step <step>", "do only this, with only its credential").choices(STEPS))
+    .option("--dir <dir>", "where the steps hand over")
+    .action((options) =>
+      run(import("./event-command.ts"), options, (c, session) => c.handleEvent(session, options)),
+    );
+
+  withModelNames(program.command("init"))
+    .description("set this repository up for reviews in CI")
+    .addOption(new Option("--forge <name>", "if the remote does not tell").choices(FORGES))
+    .addOption(new Option("--preset <name>", "how it reviews").choices(PRESETS))
+    .option("--action <owner/repo@commit>", "use this release of the Action, and not a copy")
+    .option("--forks", "also review forks by itself, up to a daily cap")
+    .option(
+      "--required-check",
+      "make the check a condition of merging; needs an administrator's token",
+    )
+    .option("--force", "replace the CI files and the copy of Assay")
+    .option("-y, --yes", "ask nothing")
+    .action((options) =>
+      run(import("../init/init.ts"), options, (c, session) => c.init(session, options)),
+    );
+
+  withModelNames(program.command("doctor"))
+    .description("check git, the configuration, the model and the token")
+    .argument(...REPO)
+    .addOption(textOrJson())
+    .action((url, options) =>
+      run(import("./doctor.ts"), options, (c, session) => c.doctor(session, url, options)),
+    );
+
+  const survey = (name: "stats" | "learn"): Command =>
+    program
+      .command(name)
+      .argument(...REPO)
+      .option("--last <n>", "how many of the newest pull requests to read", wholeNumber, 50)
+      .addOption(textOrJson())
+      .action((url, options) =>
+        run(import("./survey-commands.ts"), options, (c, session) =>
+          c[name](session, url, options),
+        ),
+      );
+  survey("stats").description("count the findings that were fixed, dismissed or ignored");
+  survey("learn")
+    .description("propose rules from what was dismissed")
+    .option("--write", "add them to .review-rules.md");
+}

@@ -1,0 +1,133 @@
+// Finds the forge that a command means, and connects to it.
+
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { accessTo, requireToken, sitesIn } from "../../adapters/forges/access.ts";
+import { type PullAddress, parsePullUrl, parseRepoUrl } from "../../adapters/forges/address.ts";
+import type { Connection } from "../../adapters/forges/api.ts";
+import { connectForge } from "../../adapters/forges/connect.ts";
+import { FetchCache } from "../../adapters/git/fetch-cache.ts";
+import { Git } from "../../adapters/git/git.ts";
+import { RemoteCode } from "../../adapters/git/remote-code.ts";
+import { Http } from "../../adapters/http.ts";
+import type { WorkFolder } from "../../adapters/work-folder.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import { loadPolicy } from "../../config/policy-file.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Forge, RepoAddress } from "../../core/forge.ts";
+import type { Outlet } from "../../pipeline/conclude.ts";
+import { openStore } from "./open-change.ts";
+import type { PolicyOptions } from "./options.ts";
+import type { Session } from "./session.ts";
+import { readPolicy } from "./settings.ts";
+import type { TargetOptions } from "./target.ts";
+import { userFolder } from "./user-folder.ts";
+
+/** After an interrupt, so long is left to say on the forge that the run has ended. */
+const WIND_DOWN_MS = 7000;
+
+export async function pullAddressOf(
+  session: Session,
+  options: TargetOptions,
+): Promise<PullAddress> {
+  const { range, pr, base, staged, commit, patch, paths } = options;
+  if (
+    staged ||
+    paths.length > 0 ||
+    (base ?? commit ?? patch) !== undefined ||
+    (range !== undefined && pr !== undefined)
+  ) {
+    throw new AssayError(
+      "usage",
+      "A pull request is reviewed whole, and cannot go with another target or with paths.",
+      "Name only the pull request.",
+    );
+  }
+  return pr === undefined
+    ? parsePullUrl(range ?? "", sitesIn(session.host.env))
+    : { ...(await repoAddressOf(session, undefined)), number: pr };
+}
+
+/** Without an address, the clone's own: `upstream`, where a fork has its pull requests, or else `origin`. */
+export async function repoAddressOf(
+  { host, signal }: Session,
+  url: string | undefined,
+): Promise<RepoAddress> {
+  const git = new Git(host.cwd, host.env, signal);
+  const remotes =
+    url === undefined ? ((await git.ask(["remote"]))?.split("\n").filter(Boolean) ?? []) : [];
+  const name = ["upstream", "origin"].find((usual) => remotes.includes(usual)) ?? remotes[0];
+  const found = url ?? (name && (await git.ask(["remote", "get-url", name])));
+  if (found) return parseRepoUrl(found, sitesIn(host.env));
+  throw new AssayError(
+    "usage",
+    "This folder has no git remote to tell the repository by.",
+    "Give the whole address, or run in a clone.",
+  );
+}
+
+export function connect(
+  session: Session,
+  address: RepoAddress,
+  settings: OperatorSettings,
+  writes: boolean,
+): Forge & { connection: Connection } {
+  const { env, wait } = session.host;
+  const access = accessTo(address, env);
+  if (writes) requireToken(access);
+  const http = new Http(env);
+  session.defer(() => http.close());
+  const connection: Connection = {
+    http,
+    signal: session.signal,
+    timeoutSeconds: settings.forge_timeout,
+    wait: wait ?? ((milliseconds) => sleep(milliseconds, undefined, { signal: connection.signal })),
+  };
+  return { ...connectForge(access, connection, writes), connection };
+}
+
+interface Use {
+  address: RepoAddress;
+  settings: OperatorSettings;
+  options: PolicyOptions;
+  folder: WorkFolder;
+  writes: boolean;
+  runUrl?: string;
+}
+
+export interface CliOutlet extends Outlet {
+  /** Lets the forge be reached for a little longer, though the run was interrupted. */
+  windDown(): void;
+}
+
+export function openOutlet(
+  session: Session,
+  { address, settings, options, folder, writes, runUrl }: Use,
+): CliOutlet {
+  const { host, signal, scanner } = session;
+  const { reader, writer, connection } = connect(session, address, settings, writes);
+  if (!loadPolicy(undefined, { preset: options.preset }).policy.publish.retry) reader.stopWaiting();
+  const cacheFolder = userFolder(host.env, "XDG_CACHE_HOME", ".cache");
+  const cache = new FetchCache(cacheFolder && join(cacheFolder, "repos"));
+  const { wait, timeoutSeconds } = connection;
+  return {
+    reader,
+    writer,
+    wait,
+    scanner,
+    runUrl,
+    run: session,
+    mostEffort: settings.overrides.effort,
+    code: new RemoteCode(openStore(session, folder), reader.remote, {
+      env: host.env,
+      signal,
+      cache,
+      wait,
+      timeoutSeconds,
+    }),
+    readPolicy: (target) => readPolicy(host, options, target),
+    windDown(): void {
+      if (signal.aborted) connection.signal = AbortSignal.timeout(WIND_DOWN_MS);
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { standing } from "../../core/finding.ts";
+import type { Printout } from "../../core/plan.ts";
+import { isAtLeast } from "../../core/severity.ts";
+import { printed } from "../../publish/terminal.ts";
+import { headline } from "../../render/wording.ts";
+import { terminalOf } from "./console.ts";
+import { EXIT } from "./host.ts";
+import type { OutputOptions } from "./options.ts";
+import type { Session } from "./session.ts";
+
+/** Prints a result, and returns the exit code that goes with it. */
+export function printResult(
+  { host, progress }: Session,
+  printout: Printout,
+  { format, failOn }: OutputOptions,
+): number {
+  const { result } = printout;
+  progress.endStatus();
+  host.stdout.write(printed(printout, format, terminalOf(host.stdout, host.env)));
+  // Other formats go to files and programs, so the person at the terminal is told here.
+  if (format !== "text" && result.status !== "complete") progress.notice(headline(result));
+  if (result.published) progress.notice(`Posted: ${result.published.url}`);
+  if (result.status === "failed" || result.status === "partial") return EXIT.incomplete;
+  const fails =
+    failOn && standing(result.findings).some(({ severity }) => isAtLeast(severity, failOn));
+  return fails ? EXIT.findings : EXIT.done;
+}

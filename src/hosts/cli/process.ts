@@ -1,0 +1,29 @@
+import { fileURLToPath } from "node:url";
+import { EXIT } from "./host.ts";
+
+/** Runs a command line as this process. */
+export async function runInProcess(args: string[]): Promise<void> {
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () =>
+      interrupt.signal.aborted ? process.exit(EXIT.interrupted) : interrupt.abort(),
+    );
+  }
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      // A reader such as `head` may stop early.
+      if (error.code !== "EPIPE") process.exit(EXIT.incomplete);
+    });
+  }
+  const { runCli } = await import("./program.ts");
+  process.exitCode = await runCli(args, {
+    cwd: process.cwd(),
+    env: process.env,
+    stdin: () => process.stdin,
+    stdout: process.stdout,
+    stderr: process.stderr,
+    signal: interrupt.signal,
+    // Two entry points share this file, so the build puts it in dist/chunks.
+    bundle: fileURLToPath(new URL("..", import.meta.url)),
+  });
+}

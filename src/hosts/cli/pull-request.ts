@@ -1,0 +1,141 @@
+// `review`, `prepare` and `publish`, where the target is a pull request.
+
+import { resolve } from "node:path";
+import { sitesIn } from "../../adapters/forges/access.ts";
+import { parsePullUrl } from "../../adapters/forges/address.ts";
+import { WorkFolder } from "../../adapters/work-folder.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import type { Printout } from "../../core/plan.ts";
+import type { Report } from "../../core/report.ts";
+import type { Trigger } from "../../core/trigger.ts";
+import { abandon, announceReview, conclude, concludeDryRun } from "../../pipeline/conclude.ts";
+import { needsAnalysis, type Opened, open } from "../../pipeline/pull-request.ts";
+import { type Analyzer, analyzer } from "./analyzer.ts";
+import { type CliOutlet, openOutlet, pullAddressOf } from "./forge.ts";
+import { EXIT } from "./host.ts";
+import { temporaryFolder } from "./open-change.ts";
+import type { PublishOptions, ReviewOptions } from "./options.ts";
+import { printPreview } from "./preview.ts";
+import { printResult } from "./print.ts";
+import type { Session } from "./session.ts";
+import { operatorSettings } from "./settings.ts";
+import type { TargetOptions } from "./target.ts";
+
+export async function reviewPullRequest(
+  session: Session,
+  options: ReviewOptions & TargetOptions,
+): Promise<number> {
+  const settings = await operatorSettings(session, options);
+  const analyze = options.preview ? undefined : await analyzer(session, settings);
+  const { number, ...address } = await pullAddressOf(session, options);
+  const writes = options.post === true;
+  const outlet = openOutlet(session, {
+    address,
+    settings,
+    options,
+    folder: await temporaryFolder(session),
+    writes,
+  });
+  const trigger: Trigger = { kind: "call", number, full: options.full === true };
+  session.progress.status(`Reading pull request ${number}`);
+  const opened = await open(trigger, outlet);
+  if (!analyze && opened.change) return printPreview(session, opened.change, settings, options);
+  if (writes && analyze)
+    return printResult(
+      session,
+      await reviewAndPost(trigger, opened, outlet, async () => analyze),
+      options,
+    );
+  const report = opened.change && (await analyze?.(opened.change));
+  return printResult(session, await concludeDryRun(opened, report, outlet), options);
+}
+
+/** The three steps in one process. The last looks everything up again, since the review takes a while. */
+export async function reviewAndPost(
+  trigger: Trigger,
+  opened: Opened,
+  outlet: CliOutlet,
+  analyzerOf: () => Promise<Analyzer>,
+): Promise<Printout> {
+  if (!needsAnalysis(opened)) return conclude(opened, { lost: "" }, outlet);
+  let [report, afresh]: [Report?, Opened?] = [];
+  try {
+    const analyze = await analyzerOf();
+    await announceReview(opened, outlet);
+    report = await analyze(opened.change);
+    outlet.run.signal.throwIfAborted();
+    afresh = await open(trigger, { ...outlet, mayHaveAnnounced: true });
+  } catch (error) {
+    outlet.windDown();
+    const reason = outlet.run.signal.aborted
+      ? "the run was cancelled"
+      : await outlet.scanner.mask(messageOf(error));
+    await abandon(opened.admission, reason, outlet);
+    throw error;
+  }
+  return conclude(afresh, report, outlet);
+}
+
+export async function preparePullRequest(
+  session: Session,
+  options: TargetOptions & { out: string },
+): Promise<number> {
+  const settings = await operatorSettings(session, {});
+  const { number, ...address } = await pullAddressOf(session, options);
+  const folder = await WorkFolder.claim(resolve(session.host.cwd, options.out));
+  const outlet = openOutlet(session, { address, settings, options, folder, writes: false });
+  const opened = await open({ kind: "call", number, full: options.full === true }, outlet);
+  if (needsAnalysis(opened)) {
+    const { preset, effort, config } = options;
+    await folder.writeSnapshot(opened.change.snapshot, {
+      preset,
+      effort,
+      config: config && resolve(session.host.cwd, config),
+    });
+  } else {
+    const { result } = await concludeDryRun(opened, undefined, outlet);
+    await folder.writeSkip(result);
+    session.progress.notice(`Skipped: ${result.reason}.`);
+  }
+  session.progress.endStatus();
+  session.host.stdout.write(`${folder.path}\n`);
+  return EXIT.done;
+}
+
+/** It needs only the report. If the prepared change lies beside it, the report must be that one's. */
+export async function publishPullRequest(
+  session: Session,
+  report: Report,
+  url: string,
+  beside: WorkFolder,
+  given: PublishOptions,
+): Promise<number> {
+  const prepared = await beside.readIfPrepared();
+  if (prepared && prepared.snapshot.pull?.url !== url) {
+    throw new AssayError(
+      "input",
+      "The report is about another pull request than the prepared change.",
+      "Run `assay analyze` on this folder again.",
+    );
+  }
+  const { number, ...address } = parsePullUrl(url, sitesIn(session.host.env));
+  const run = { ...session, id: prepared?.snapshot.runId ?? report.run_id };
+  const outlet = openOutlet(run, {
+    address,
+    settings: await operatorSettings(session, {}),
+    options: { ...prepared?.flags, ...given },
+    folder: await temporaryFolder(session),
+    writes: !given.dryRun,
+  });
+  const opened = await open(
+    { kind: "call", number, full: prepared?.snapshot.wishes.full ?? report.target?.full === true },
+    outlet,
+  );
+  return printResult(
+    session,
+    await (given.dryRun
+      ? concludeDryRun(opened, report, outlet)
+      : conclude(opened, report, outlet)),
+    given,
+  );
+}

@@ -1,0 +1,64 @@
+import { COPY_AT, lines, type SetUp } from "./plan.ts";
+
+export function gitlabPipeline({ policy, model, secrets }: SetUp): string {
+  const { events } = policy.triggers;
+  const without = (names: string[]): string =>
+    names.length > 0 ? `env ${names.map((name) => `-u ${name}`).join(" ")} ` : "";
+  const event = (step: string): string =>
+    `node /tmp/${COPY_AT.gitlab}/dist/assay.js event --dir .assay --step ${step}`;
+  const announces = policy.publish.status || policy.publish.labels || policy.publish.check !== null;
+  return lines(
+    "# Written by `assay init`. Include it from .gitlab-ci.yml.",
+    "# Scope each variable to its environment, so that the other job never has it.",
+    ".assay:",
+    "  image: node:22",
+    "  variables:",
+    '    GIT_DEPTH: "1"',
+    "    # Only the default branch's copy of Assay is run. The merge request is never checked out.",
+    '    GIT_CHECKOUT: "false"',
+    "  before_script:",
+    '    - git fetch --quiet --depth=1 origin "$CI_DEFAULT_BRANCH"',
+    `    - git archive FETCH_HEAD ${COPY_AT.gitlab} | tar -x -C /tmp`,
+    "  rules:",
+    events.includes("push") && '    - if: $CI_PIPELINE_SOURCE == "merge_request_event"',
+    "    # For commands, let a webhook for comments call a pipeline trigger on the default branch.",
+    '    - if: $CI_PIPELINE_SOURCE == "trigger" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH',
+    "    - if: ($PR_NUMBER || $ISSUE_NUMBER) && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $WORKFLOW == null",
+    "",
+    announces &&
+      lines(
+        "assay-announce:",
+        "  extends: .assay",
+        "  needs: []",
+        "  timeout: 5m",
+        "  environment: { name: assay-publish, action: access }",
+        "  script:",
+        `    - ${without(secrets)}${event("announce")}`,
+        "",
+      ),
+    "assay-review:",
+    "  extends: .assay",
+    `  needs: [${announces ? "assay-announce" : ""}]`,
+    "  timeout: 15m",
+    "  environment: { name: assay-review, action: access }",
+    "  # The next job says so if this one fails.",
+    "  allow_failure: true",
+    "  script:",
+    `    - ${without(secrets)}${event("prepare")}`,
+    `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN"])}${event("analyze")} ${model === "none" ? "--no-model" : `--model '${model}'`}`,
+    "  artifacts:",
+    "    paths: [.assay/report.json]",
+    "    when: always",
+    "    expire_in: 1 day",
+    "",
+    "assay-publish:",
+    "  extends: .assay",
+    "  needs: [assay-review]",
+    "  timeout: 10m",
+    "  environment: { name: assay-publish, action: access }",
+    "  resource_group: assay-$CI_MERGE_REQUEST_IID$PR_NUMBER",
+    "  script:",
+    `    - ${without(secrets)}${event("publish")}`,
+    "",
+  );
+}

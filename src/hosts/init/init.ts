@@ -1,0 +1,198 @@
+// `assay init`: writes the CI files and a policy, and says what is left to do by hand.
+
+import { cp, mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { readIfPresent } from "../../adapters/files.ts";
+import { Git } from "../../adapters/git/git.ts";
+import { findRepository, notARepository } from "../../adapters/git/repository.ts";
+import { parseModelNames } from "../../adapters/models/choice.ts";
+import { loadPolicy, POLICY_FILE_NAMES } from "../../config/policy-file.ts";
+import { unique } from "../../core/collections.ts";
+import { AssayError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { connect, repoAddressOf } from "../cli/forge.ts";
+import { EXIT } from "../cli/host.ts";
+import type { InitOptions } from "../cli/options.ts";
+import type { Session } from "../cli/session.ts";
+import { operatorSettings, readPolicy } from "../cli/settings.ts";
+import { gitlabPipeline } from "./gitlab.ts";
+import { COPY_AT, type SetUp } from "./plan.ts";
+import { relayWorkflow, reviewWorkflow } from "./workflows.ts";
+
+export async function init(session: Session, flags: InitOptions): Promise<number> {
+  const { host } = session;
+  const root = (await findRepository(new Git(host.cwd, host.env, session.signal)))?.root;
+  if (!root) throw notARepository(host.cwd);
+  const read = async (path: string): Promise<string | undefined> =>
+    (await readIfPresent(join(root, path), path, LIMITS.configBytes))?.toString();
+  const hasPolicy = (await Promise.all(POLICY_FILE_NAMES.map(read))).some(
+    (text) => text !== undefined,
+  );
+  const address = await repoAddressOf(session, undefined).catch((error: unknown) => {
+    if (flags.requiredCheck) throw error;
+  });
+  const known = {
+    ...flags,
+    forge: flags.forge ?? address?.forge,
+    preset: flags.preset ?? (flags.requiredCheck && !hasPolicy ? ("gate" as const) : undefined),
+  };
+  const asks =
+    !flags.yes &&
+    host.stderr.isTTY === true &&
+    (host.stdin() as { isTTY?: boolean }).isTTY === true;
+  const options = asks
+    ? await (await import("./questions.ts")).askForTheRest(host, known, hasPolicy)
+    : known;
+
+  const policyText = `# See docs/configuration.md of Assay for all settings.\npreset: ${options.preset ?? "standard"}\n${options.forks ? "forks:\n  authors: []\n  daily_cap: 20\n" : ""}`;
+  const { policy } = hasPolicy
+    ? await readPolicy(host, {}, root)
+    : loadPolicy({ name: ".review.yml", bytes: Buffer.from(policyText) }, {});
+  if (options.preset && options.preset !== policy.preset) {
+    throw new AssayError(
+      "usage",
+      `.review.yml has the preset ${policy.preset}, and is left as it is.`,
+      `Write \`preset: ${options.preset}\` there, and run this again.`,
+    );
+  }
+  const check = options.requiredCheck ? policy.publish.check : undefined;
+  if (check === null)
+    throw new AssayError(
+      "config",
+      "The policy has no check to require.",
+      "Set `preset: gate` or `publish.check` in .review.yml.",
+    );
+  const settings = await operatorSettings(session, options);
+  const writer = address && check ? connect(session, address, settings, true).writer : undefined;
+  const setUp = setUpOf(options, policy, settings.models);
+  const files = {
+    ...ciFiles(setUp, options.forks === true),
+    ...(!hasPolicy && { ".review.yml": policyText }),
+  };
+
+  const said: string[] = [];
+  for (const [path, text] of Object.entries(files)) {
+    const existing = (await read(path))?.replaceAll("\r\n", "\n");
+    const isKept = existing !== undefined && (existing === text || !options.force);
+    said.push(
+      isKept
+        ? `Kept ${path}${existing === text ? "" : ", which differs: --force replaces it"}`
+        : `Wrote ${path}`,
+    );
+    if (isKept) continue;
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text);
+  }
+  const copy = COPY_AT[setUp.forge];
+  if (!setUp.action && (options.force || (await read(`${copy}/action.yml`)) === undefined)) {
+    await copyAssay(host.bundle, join(root, copy));
+    said.push(`Copied Assay to ${copy}`);
+  }
+  host.stdout.write(`${said.join("\n")}\n`);
+  if (check) await writer?.requireCheck(check);
+  host.stdout.write(
+    `${check ? `The check ${JSON.stringify(check)} is required on the default branch\n` : ""}\nNext:\n${nextSteps(
+      setUp,
+    )
+      .map((step, index) => `${index + 1}. ${step}\n`)
+      .join("")}`,
+  );
+  return EXIT.done;
+}
+
+function setUpOf(
+  { forge = "github", action }: InitOptions,
+  policy: SetUp["policy"],
+  names: string[],
+): SetUp {
+  const models = parseModelNames(names);
+  const model = models.map(({ name }) => name).join(",") || "none";
+  if (!/^[\w.:/@,+-]+$/.test(model))
+    throw new AssayError(
+      "usage",
+      "A model's id holds a character that cannot go in a workflow.",
+      "Check its spelling.",
+    );
+  if (
+    action !== undefined &&
+    (forge === "gitlab" || !/^[\w.-]+\/[\w./-]+@[0-9a-f]{40}$/.test(action))
+  ) {
+    throw new AssayError(
+      "usage",
+      "--action must be OWNER/REPO@COMMIT, with all 40 digits, and is not for GitLab.",
+      "A release's notes have that line.",
+    );
+  }
+  const providers = unique(models.map(({ provider }) => provider));
+  return {
+    forge,
+    policy,
+    model,
+    action,
+    secrets: providers.flatMap(({ keyVariables }) => keyVariables.slice(0, 1)),
+    variables: providers.flatMap(({ selfHosted, urlVariable, confirmation }) =>
+      [selfHosted && urlVariable, confirmation?.variable].filter(
+        (name) => typeof name === "string",
+      ),
+    ),
+  };
+}
+
+function ciFiles(setUp: SetUp, relays: boolean): Record<string, string> {
+  const { forge } = setUp;
+  if (relays && forge !== "github")
+    throw new AssayError(
+      "usage",
+      "The relay for forks exists only on GitHub.",
+      "Leave --forks out: a maintainer can still ask for a review.",
+    );
+  if (forge === "gitlab") return { ".gitlab/assay.yml": gitlabPipeline(setUp) };
+  return {
+    [`.${forge}/workflows/assay.yml`]: reviewWorkflow(setUp),
+    ...(relays && { ".github/workflows/assay-forks.yml": relayWorkflow(setUp) }),
+  };
+}
+
+async function copyAssay(bundle: string | undefined, to: string): Promise<void> {
+  if (!bundle)
+    throw new AssayError(
+      "usage",
+      "Only a built Assay can copy itself.",
+      "Run `npm run build`, or pass --action.",
+    );
+  await rm(to, { recursive: true, force: true });
+  await cp(bundle, join(to, "dist"), { recursive: true });
+  await cp(join(bundle, "../action.yml"), join(to, "action.yml"));
+  const beside = {
+    "package.json": '{ "private": true, "type": "module" }\n',
+    ".gitattributes": "dist/** linguist-generated -diff -text\n",
+    // Many repositories ignore every `dist`.
+    ".gitignore": "!dist/\n!dist/**\n",
+  };
+  for (const [name, text] of Object.entries(beside)) await writeFile(join(to, name), text);
+}
+
+function nextSteps({ forge, model, secrets, variables }: SetUp): string[] {
+  const token = {
+    github: [],
+    gitea: ["Give a bot account write access, and add its token as the secret ASSAY_TOKEN."],
+    gitlab: [
+      "Add `include: [{ local: .gitlab/assay.yml }]` to .gitlab-ci.yml.",
+      "Add the masked variable GITLAB_TOKEN twice, for one bot account: with read_api and read_repository in the environment assay-review, and with api in assay-publish.",
+    ],
+  };
+  return [
+    ...token[forge],
+    ...secrets.map(
+      (name) =>
+        `Add the secret ${name}${forge === "gitlab" ? ", in the environment assay-review" : ""}.`,
+    ),
+    ...variables.map((name) => `Add the variable ${name}.`),
+    ...(model === "none"
+      ? [
+          "No model is named, so only the checks run. `assay init --force --model PROVIDER/ID` adds one.",
+        ]
+      : []),
+    "Commit these files to the default branch.",
+  ];
+}

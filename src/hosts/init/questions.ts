@@ -1,0 +1,63 @@
+import type { Writable } from "node:stream";
+import { isCancel, select, text } from "@clack/prompts";
+import { parseModelNames } from "../../adapters/models/choice.ts";
+import { FORGES } from "../../core/choices.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import type { Host } from "../cli/host.ts";
+import type { InitOptions } from "../cli/options.ts";
+
+/** Asks for whatever the flags and the repository leave open. */
+export async function askForTheRest(
+  host: Host,
+  given: InitOptions,
+  hasPolicy: boolean,
+): Promise<InitOptions> {
+  const streams = { input: host.stdin(), output: host.stderr as Writable, signal: host.signal };
+  async function answer<T>(question: Promise<T | symbol>): Promise<T> {
+    const value = await question;
+    if (isCancel(value)) throw new AssayError("usage", "Cancelled.", "Nothing was written.");
+    return value as T;
+  }
+  const forge =
+    given.forge ??
+    (await answer<(typeof FORGES)[number]>(
+      select({
+        ...streams,
+        message: "Where is the repository?",
+        options: FORGES.map((value) => ({ value })),
+      }),
+    ));
+  const named =
+    given.model === undefined &&
+    (await answer<string>(
+      text({
+        ...streams,
+        message: "Which model? Leave it empty to run only the checks.",
+        placeholder: "provider/id",
+        defaultValue: "",
+        validate: problemWith,
+      }),
+    ));
+  const presets = [
+    { value: "standard" as const, hint: "comments on every pull request" },
+    { value: "gate" as const, hint: "also labels, and a check that can block merging" },
+    { value: "strict" as const, hint: "only on a command, and sends only the diff" },
+  ];
+  const preset =
+    given.preset ??
+    (hasPolicy
+      ? undefined
+      : await answer<InitOptions["preset"]>(
+          select({ ...streams, message: "How should it review?", options: presets }),
+        ));
+  return { ...given, forge, preset, model: given.model ?? (named ? [named] : false) };
+}
+
+function problemWith(name = ""): string | undefined {
+  try {
+    parseModelNames([name]);
+    return undefined;
+  } catch (error) {
+    return error instanceof AssayError ? error.remedy : messageOf(error);
+  }
+}

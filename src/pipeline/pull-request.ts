@@ -1,0 +1,82 @@
+// The steps of a review on a pull request. Each begins by admitting the trigger afresh.
+
+import type { Admission, Case, Sources } from "../admit/admission.ts";
+import { admit } from "../admit/admit.ts";
+import { isReviewed } from "../admit/review.ts";
+import { Change } from "../core/change.ts";
+import { EFFORTS } from "../core/choices.ts";
+import { pullUrl } from "../core/forge.ts";
+import type { Policy } from "../core/policy.ts";
+import type { SecretScanner } from "../core/secrets.ts";
+import { NO_HISTORY, NO_WISHES, type Setting } from "../core/snapshot.ts";
+import type { Trigger } from "../core/trigger.ts";
+import { prepare, type Run } from "./steps.ts";
+
+export interface Workplace extends Sources {
+  run: Run;
+  scanner: SecretScanner;
+  /** The most that a command may ask for. */
+  mostEffort: Policy["effort"];
+}
+
+/** What a trigger comes to. There is a change where a model may be needed. */
+export interface Opened {
+  admission: Admission;
+  change?: Change;
+  /** The head has its review already, so there is nothing for a model to do. */
+  isReviewed: boolean;
+}
+
+export async function open(trigger: Trigger, place: Workplace): Promise<Opened> {
+  return gather(await admit(trigger, place), place);
+}
+
+export async function gather(admission: Admission, place: Workplace): Promise<Opened> {
+  if (admission.verb !== "review" && admission.verb !== "ask")
+    return { admission, isReviewed: false };
+  const { pull, policy, warnings } = admission.case;
+  const asked = (admission.verb === "review" && admission.effort) || policy.effort;
+  const most = Math.max(
+    ...[place.mostEffort, policy.effort].map((level) => EFFORTS.indexOf(level)),
+  );
+  const effort = EFFORTS[Math.min(most, EFFORTS.indexOf(asked))] ?? asked;
+  const pinned = await place.code.change(pull);
+  const notes = [
+    ...warnings,
+    ...(effort === asked ? [] : [`The operator allows no more effort than ${effort}.`]),
+  ];
+  const snapshot = await prepare(
+    { ...pinned, warnings: notes },
+    { ...policy, effort },
+    place.run,
+    settingOf(admission, place),
+  );
+  const change = new Change(snapshot, pinned.trees, place.scanner);
+  return {
+    admission,
+    change,
+    isReviewed: admission.verb === "review" && isReviewed(admission.case, change),
+  };
+}
+
+function settingOf(
+  admission: Admission & { verb: "review" | "ask" },
+  { reader }: Sources,
+): Setting {
+  const { pull, memory, policy }: Case = admission.case;
+  const { full, steer, model, turns } = admission.verb === "review" ? admission : NO_WISHES;
+  const { reviewed, findings, summary } = memory.ledger;
+  return {
+    pull: { url: pullUrl(reader.address, pull.number), title: pull.title, body: pull.body },
+    history:
+      policy.publish.style === "plain"
+        ? NO_HISTORY
+        : { reviewed: full ? null : reviewed, findings, summary, remarks: memory.remarks },
+    wishes: { full, steer, model, turns },
+    question: admission.verb === "ask" ? admission.question : null,
+  };
+}
+
+export function needsAnalysis(opened: Opened): opened is Opened & { change: Change } {
+  return opened.change !== undefined && !opened.isReviewed;
+}

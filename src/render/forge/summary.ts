@@ -1,0 +1,119 @@
+// The one comment that is edited in place. It is made from the ledger alone.
+
+import { byImportance, isBlocking, standing } from "../../core/finding.ts";
+import type { Entry, Ledger, Outcome } from "../../core/ledger.ts";
+import type { Policy } from "../../core/policy.ts";
+import { verdictOf } from "../../core/result.ts";
+import { plural } from "../../core/text.ts";
+import { markdownCode, markdownProse, markdownText } from "../escape.ts";
+import { bodyOf, headline } from "../wording.ts";
+import { blocks, footer, listWithin, type Page, sourceLink } from "./page.ts";
+
+/** Plain text. It claims no more than that nothing was found. */
+export function standingOf({ findings, outcome }: Ledger, policy: Policy): string {
+  if (!outcome) return "Not reviewed yet.";
+  const verdict = policy.publish.request_changes ? verdictOf(findings, outcome.status) : null;
+  const isCleared =
+    outcome.status === "complete" && findings.length > 0 && standing(findings).length === 0;
+  return isCleared ? "No findings are open." : headline({ ...outcome, verdict, findings });
+}
+
+/** With `publish.status`: where the run stands, and the next step. */
+export function statusLine(ledger: Ledger, policy: Policy, runUrl: string | undefined): string {
+  const { running, outcome, findings } = ledger;
+  const command = `/${policy.triggers.namespace}`;
+  const run = runUrl ? ` [See the run](${runUrl}).` : "";
+  if (running) return `⏳ Reviewing ${running.head}.${run}`;
+  if (!outcome || outcome.status === "failed" || outcome.status === "partial")
+    return `${outcome ? "❌ " : ""}**Next:** comment \`${command} review\` to ${outcome ? "go on" : "start"}.${run}`;
+  const dismiss = `\`${command} dismiss ID REASON\``;
+  if (standing(findings).some(isBlocking))
+    return `✅ Reviewed. **Next:** push a fix, or lift a finding with ${dismiss}.`;
+  if (standing(findings).length > 0)
+    return "✅ Reviewed. **Next:** address the findings, or merge as it is.";
+  return `✅ ${outcome.status === "skipped" ? "Done" : "Reviewed"}. **Next:** merge when you are ready. This is information, not an approval.`;
+}
+
+export interface SummaryOptions {
+  policy: Policy;
+  /** Characters. */
+  room: number;
+  threadUrl(id: string): string | undefined;
+  runUrl?: string;
+}
+
+export function renderSummary(
+  page: Page,
+  ledger: Ledger,
+  { policy, room, threadUrl, runUrl }: SummaryOptions,
+): string {
+  const { outcome, findings } = ledger;
+  const top = blocks(
+    "### Assay",
+    `**${markdownProse(standingOf(ledger, policy))}**`,
+    markdownProse(ledger.summary),
+  );
+  const bottom = blocks(
+    ledger.held_back > 0 &&
+      `${plural(ledger.held_back, "minor finding")} on code that an earlier round saw: held back. \`/${policy.triggers.namespace} review full\` looks again.`,
+    ...(outcome?.warnings ?? []).map((warning) => `Warning: ${markdownProse(warning)}`),
+    ledger.paused && `Reviews are paused until \`/${policy.triggers.namespace} resume\`.`,
+    policy.publish.status && statusLine(ledger, policy, runUrl),
+    outcome &&
+      footer(
+        policy.publish.check === null && "Advisory",
+        outcome.head,
+        markdownText(outcome.spent),
+        ledger.rounds > 1 && `round ${ledger.rounds}`,
+      ),
+  );
+  const left = room - top.length - bottom.length - 300;
+  const inState = (state: Entry["state"]): Entry[] =>
+    findings.filter((entry) => entry.state === state).sort(byImportance);
+  const titled = (entry: Entry): string => {
+    const url = threadUrl(entry.id);
+    const title = markdownProse(entry.title);
+    return `- **${entry.severity}:** ${url ? `[${title}](${url})` : title}`;
+  };
+  const open = inState("open").map((entry) => {
+    const detail =
+      entry.placement === "summary"
+        ? [bodyOf(entry), entry.suggestion].filter(Boolean).join(" ")
+        : "";
+    return `${titled(entry)} · ${sourceLink(page, entry)} · ${entry.proof} · ${markdownCode(entry.id)}${detail && `\\\n  ${markdownProse(detail)}`}`;
+  });
+  const closed = (name: string, state: Entry["state"]): string | false => {
+    const items = inState(state).map((entry) => {
+      const why =
+        entry.dismissal && state === "dismissed"
+          ? ` · ${markdownCode(entry.dismissal.by)}: ${markdownProse(entry.dismissal.reason)}`
+          : "";
+      return `${titled(entry)} · ${markdownCode(entry.id)}${why}`;
+    });
+    return items.length > 0 && folded(`${name} (${items.length})`, listWithin(items, left / 10));
+  };
+  return blocks(
+    top,
+    listWithin(open, left * 0.6),
+    closed("Fixed", "fixed"),
+    closed("Dismissed", "dismissed"),
+    outcome && leftOutBlock(outcome, left / 5),
+    bottom,
+  );
+}
+
+export function leftOutBlock(
+  { left_out: groups }: Pick<Outcome, "left_out">,
+  room: number,
+): string | false {
+  const items = groups.map(({ reason, count, paths }) => {
+    const more = count > paths.length ? ` and ${count - paths.length} more` : "";
+    return `- ${markdownProse(reason)}: ${paths.map(markdownCode).join(", ")}${more}`;
+  });
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  return total > 0 && folded(`Not reviewed (${plural(total, "file")})`, listWithin(items, room));
+}
+
+function folded(title: string, body: string): string {
+  return blocks(`<details><summary>${title}</summary>`, body, "</details>");
+}

@@ -1,0 +1,96 @@
+import * as z from "zod";
+import answerPrompt from "../../prompts/answer.md?raw";
+import type { Agent } from "../agent/agent.ts";
+import type { Answer, Job } from "../agent/job.ts";
+import { pack } from "../core/collections.ts";
+import { blocksOf, renderBlocks } from "../core/diff-view.ts";
+import { LONGEST } from "../core/finding.ts";
+import type { QuestionAnswer, Report } from "../core/report.ts";
+import type { Question } from "../core/snapshot.ts";
+import { clip } from "../core/text.ts";
+import { describeIssues, toParameters } from "../core/tool.ts";
+import { intentOf, listsBeside } from "./beside-diff.ts";
+import { type Brief, joinSections } from "./brief.ts";
+import { codeAround } from "./code-around.ts";
+
+const MOST_DIFF_BYTES = 24_000;
+
+const replySchema = z.object({
+  answer: z.string().min(1),
+  citations: z.array(
+    z.object({ path: z.string(), line: z.int().min(1).optional(), quote: z.string() }),
+  ),
+  withdraw: z.boolean().optional(),
+});
+
+const SUBMIT_ANSWER: Job<unknown>["submit"] = {
+  name: "submit_answer",
+  description: "Give your answer, and end the job.",
+  parameters: toParameters(replySchema),
+  listField: "citations",
+  template:
+    '{"answer": string, "citations": [{"path": string, "line": number, "quote": string}], "withdraw"?: boolean}',
+};
+
+export async function answerQuestion(
+  brief: Brief,
+  agent: Agent,
+  question: Question,
+): Promise<Partial<Report>> {
+  const { output_language: language } = brief.change.snapshot.policy;
+  const turns = question.turns.map(({ isOwn, text }) =>
+    JSON.stringify({ from: isOwn ? "you" : "maintainer", text: clip(text, LONGEST.message) }),
+  );
+  agent.context.progress.status("Answering");
+  const outcome = await agent.run({
+    system: joinSections(
+      answerPrompt,
+      language !== "en" && `Answer in this language: ${language}.`,
+    ),
+    prompt: joinSections(
+      intentOf(brief),
+      await codeFor(brief, question),
+      turns.join("\n"),
+      "Answer the last message.",
+    ),
+    tools: brief.tools,
+    submit: SUBMIT_ANSWER,
+    budgetShare: 1,
+    splittable: false,
+    async read(reply): Promise<Answer<QuestionAnswer>> {
+      const { data, error } = replySchema.safeParse(reply);
+      if (!data) return { problem: describeIssues(error) };
+      const citations = data.citations.map((item) => ({ ...item, line: item.line ?? null }));
+      return {
+        value: { to: question.id, text: data.answer, citations, withdraws: data.withdraw === true },
+      };
+    },
+  });
+  return "value" in outcome ? { answer: outcome.value } : { failure: outcome.reason };
+}
+
+/** The code around the thread's finding; else the diffs that fit, those that the question names first. */
+async function codeFor(brief: Brief, { findingId, turns }: Question): Promise<string> {
+  const { change } = brief;
+  const anchor = brief.earlier.find(({ entry }) => entry.id === findingId)?.now?.anchor;
+  if (anchor) return codeAround(change, anchor.path, [anchor], 30);
+  const isNamed = (path: string): number =>
+    Number(turns.some(({ text }) => text.includes(path.replace(/.*\//, ""))));
+  const room = Math.min(MOST_DIFF_BYTES, brief.model.contextWindow);
+  const diffs: { path: string; text: string }[] = [];
+  for (const file of change.reviewable
+    .toSorted((a, b) => isNamed(b.path) - isNamed(a.path))
+    .slice(0, 50)) {
+    diffs.push({
+      path: file.path,
+      text: clip(renderBlocks(change, await blocksOf(change, file, 3)), room),
+    });
+  }
+  const [shown = []] = pack(diffs, room, ({ text }) => text.length);
+  const [otherFiles] = listsBeside(
+    brief,
+    shown.map(({ path }) => path),
+    [],
+  );
+  return joinSections(otherFiles, ...shown.map(({ text }) => text));
+}

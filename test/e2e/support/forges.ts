@@ -1,0 +1,5 @@
+import { github } from "../../support/forge/github.ts";
+import { gitlab } from "../../support/forge/gitlab.ts";
+import { gitea } from "./gitea.ts";
+
+export const FORGES = Object.entries({ github, gitlab, gitea });

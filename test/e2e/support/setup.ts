@@ -1,0 +1,63 @@
+// Installs what the end-to-end tests need, once, and starts Gitea. Whatever is missing is an error.
+
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startGitea } from "./gitea-server.ts";
+
+const PROGRAMS = ["gitea=1.25.5", "act=0.2.87", "actionlint=1.7.12", "zizmor=1.23.1"];
+const DESCRIPTION = "@octokit/openapi@24.0.0";
+
+function installPrograms(prefix) {
+  if (PROGRAMS.every((program) => existsSync(join(prefix, "bin", program.split("=")[0])))) return;
+  try {
+    execFileSync(
+      "micromamba",
+      [
+        "create",
+        "--quiet",
+        "--yes",
+        "--prefix",
+        prefix,
+        "--override-channels",
+        "--channel",
+        "conda-forge",
+        ...PROGRAMS,
+      ],
+      { stdio: "inherit" },
+    );
+  } catch (cause) {
+    throw new Error(
+      "The end-to-end tests install Gitea, act, actionlint and zizmor with micromamba. Put it on the PATH.",
+      { cause },
+    );
+  }
+}
+
+function fetchDescription(folder) {
+  const path = join(folder, `${DESCRIPTION.replace(/\W+/g, "-")}.json`);
+  if (existsSync(path)) return path;
+  const inside = "package/generated/api.github.com.json";
+  const tarball = String(
+    execFileSync("npm", ["pack", DESCRIPTION, "--silent"], { cwd: folder }),
+  ).trim();
+  execFileSync("tar", ["xzf", tarball, inside], { cwd: folder });
+  renameSync(join(folder, inside), path);
+  rmSync(join(folder, tarball));
+  return path;
+}
+
+export default async function setUp({ provide }) {
+  // Not in the home folder: run by root, Gitea runs as another user, who must reach it.
+  const folder = process.env.E2E_TOOLS ?? join(tmpdir(), `assay-e2e-tools-${process.getuid()}`);
+  mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o755);
+  const programs = join(folder, "programs");
+  installPrograms(programs);
+  process.env.GITHUB_OPENAPI = fetchDescription(folder);
+  const { stop, ...server } = await startGitea(join(programs, "bin/gitea"));
+  provide("gitea", server);
+  provide("programs", join(programs, "bin"));
+  return stop;
+}
