@@ -205,6 +205,27 @@ test.each([
     },
     "a.rb:1 <- a.rb:4",
   ],
+  [
+    "a C function declared among macros",
+    {
+      "a.h":
+        "extern LIB_DECLSPEC Text * LIBCALL lib_«old¦now»(LIB_FORMAT_STRING const char *f, ...) LIB_VARARG_FUNC(1);\n",
+      "b.c": '#include "a.h"\nvoid f(void) { lib_old(""); }\n',
+    },
+    "a.h:1 <- b.c:2",
+  ],
 ])("an alarm for %s", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);
+});
+
+test("a package's entry beside src/ is the one that is built", async () => {
+  const files = {
+    "package.json": '{"workspaces": ["packages/*"]}',
+    "packages/core/package.json": '{"name": "core", "main": "dist/index.js"}',
+    "packages/core/index.ts": 'export * from "./src/index.js";\nexport const extra = 1;\n',
+    "packages/core/src/index.ts": "export const usual = 1;\n",
+    "packages/app/a.ts":
+      '«¦import { extra, usual } from "core";\nimport { absent } from "core";»\n',
+  };
+  expect(await alarms(...marked(files))).toEqual(["a.ts:2 <-"]);
 });

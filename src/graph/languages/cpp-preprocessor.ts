@@ -2,9 +2,17 @@
 
 const NOT_CODE = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const DIRECTIVE = /^[ \t]*#[ \t]*(\w+)(?:.*\\\r?\n)*.*/gm;
-/** `class UI_EXPORT View`, `int SDLCALL f(`, and a macro with no semicolon on lines of its own. */
-const STRAY_MACRO =
-  /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,}(?= +(?!final\b)\w+\s*(?:final\b|:|\{))|\b[A-Z_]*(?:CALL|DECLSPEC|WINAPI|_EXPORT|_API)(?= +\*?\w+\s*\()(?<=\w[ *]+\w+)|(?<=[;{}:]\s*\n[ \t]+)[A-Z][A-Z\d_]{3,}\([^();]*\)(?=[ \t]*\r?\n\s*[A-Za-z_])/g;
+const STRAY_MACROS = [
+  // class UI_EXPORT View
+  /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,}(?= +(?!final\b)\w+\s*(?:final\b|:|\{))/g,
+  // extern LIB_DECLSPEC int LIBCALL f(
+  /(?<=^(?:extern |static )?)[A-Z][A-Z_]*(?:DECLSPEC|_EXPORT|_API|_INLINE)(?= +\w+[ *&]+\w)/gm,
+  /\b[A-Z_]*(?:CALL|WINAPI|_EXPORT|_API)(?= +\*?\w+\s*\()(?<=\w[ *]+\w+)/g,
+  // f(FORMAT_STRING const char *format, ...) PRINTF_FUNC(1);
+  /(?<=[(,] ?)[A-Z][A-Z_]{5,}(?= const \w)|(?<=^extern .*\) )[A-Z][A-Z_]{5,}(?:\([^()]*\))?(?=;)/gm,
+  // One with no semicolon, on lines of its own.
+  /(?<=[;{}:]\s*\n[ \t]+)[A-Z][A-Z\d_]{3,}\([^();]*\)(?=[ \t]*\r?\n\s*[A-Za-z_])/g,
+];
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 
@@ -12,10 +20,9 @@ const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 export function withoutObstacles(text: string): string {
   const code = text.replace(NOT_CODE, blank);
   const bare = code.replace(DIRECTIVE, blank);
-  const cuts: [number, number][] = [...bare.matchAll(STRAY_MACRO)].map(({ 0: macro, index }) => [
-    index,
-    index + macro.length,
-  ]);
+  const cuts: [number, number][] = STRAY_MACROS.flatMap((pattern) => [
+    ...bare.matchAll(pattern),
+  ]).map(({ 0: macro, index }) => [index, index + macro.length]);
   const open: [number, number][][] = [];
   for (const { 0: line, 1: word = "", index } of code.matchAll(DIRECTIVE)) {
     if (word.startsWith("if")) open.push([]);

@@ -126,7 +126,12 @@ async function packageTargets(specifier: string, { workspace, path }: Origin): P
       ];
   const folder = posix.dirname(manifest);
   return targets.flatMap((target) =>
-    [target.replace(BUILD_FOLDER, "src/"), target].map((place) => posix.join(folder, place)),
+    // Source beside `src/` makes the package's folder the root of the build.
+    [
+      target.replace(/^(?:\.\/)?dist\/(.*?)\.(?:d\.ts|js)$/, "$1.ts"),
+      target.replace(BUILD_FOLDER, "src/"),
+      target,
+    ].map((place) => posix.join(folder, place)),
   );
 }
 
