@@ -20,7 +20,18 @@ const MAY_IMPORT = {
   publish: ["core", "render"],
   adapters: ["core", "config"],
   pipeline: [...BELOW_STEPS, ...STEPS, "config", "render"],
-  hosts: ["core", "graph", "config", "render", "publish", "adapters", "pipeline", "survey"],
+  hosts: [
+    "core",
+    "graph",
+    "config",
+    "render",
+    "publish",
+    "adapters",
+    "pipeline",
+    "survey",
+    "review",
+    "tools",
+  ],
 };
 const DOES_IO = /^(node:(fs|child_process|https?|net|os|process)\b|undici$)/;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EFFORTS } from "../core/choices.ts";
+import { EFFORTS, FORGES } from "../core/choices.ts";
 import { type RawFile, SettingsFile } from "./settings-file.ts";
 
 export const SMALLEST_WINDOW = 4096;
@@ -59,6 +59,11 @@ export const operatorSchema = z.object({
     .nullable()
     .default(null)
     .describe("Seconds for one request. If unset, 3600 for `compatible` and `ollama`, else 900."),
+  forge: z
+    .enum(FORGES)
+    .nullable()
+    .default(null)
+    .describe("Where `owner/name` is, over MCP. If unset, the first that has a token."),
   forge_timeout: z
     .number()
     .min(0.1)

@@ -19,6 +19,8 @@ export interface Anchor extends LineRange {
   path: string;
   side: Side;
   source: Source;
+  /** It has no quote, and its line means nothing. Only an agent can submit such a finding. */
+  isWholeFile?: boolean;
 }
 
 /** A candidate whose quotes were all found. */
@@ -48,10 +50,9 @@ export async function anchorCandidate(
   change: Change,
   candidate: Candidate,
 ): Promise<Anchored | { problem: string }> {
-  if ((await change.resolve(candidate.path)) === undefined) {
-    return { problem: "there is no such file" };
-  }
-  const anchor = await locate(change, candidate);
+  const path = await change.resolve(candidate.path);
+  if (path === undefined) return { problem: "there is no such file" };
+  const anchor = candidate.quote === "" ? wholeFile(change, path) : await locate(change, candidate);
   if (!anchor) return { problem: "its quote is not in the file" };
   const evidence: Finding["evidence"] = [];
   for (const claim of candidate.evidence) {
@@ -60,6 +61,18 @@ export async function anchorCandidate(
     evidence.push({ path: place.path, line: place.start, quote: textAt(place.source, place) });
   }
   return { candidate, anchor, evidence };
+}
+
+function wholeFile(change: Change, path: string): Anchor {
+  const side = change.file(path)?.change === "deleted" ? "LEFT" : "RIGHT";
+  return {
+    path,
+    side,
+    start: 1,
+    end: 1,
+    source: { lines: [], whole: false, secrets: [] },
+    isWholeFile: true,
+  };
 }
 
 /** Places a claim by its quote. The line number only chooses among equal matches. */

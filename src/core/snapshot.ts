@@ -51,7 +51,7 @@ export interface Question {
 
 /** What a change is reviewed in the light of, beside its code. */
 export interface Setting {
-  pull: Pick<PullRequest, "url" | "title" | "body"> | null;
+  pull: PullRequest | null;
   history: History;
   wishes: Wishes;
   /** If set, it is answered, and nothing is reviewed. */

@@ -82,7 +82,7 @@ export async function placeFindings(
 
 /** Forges refuse a comment unless one hunk holds all of its lines. */
 function isInDiff(change: Change, anchor: Anchor): boolean {
-  const file = change.file(anchor.path);
+  const file = anchor.isWholeFile ? undefined : change.file(anchor.path);
   return (
     !!file && !file.binary && hunkRanges(file, anchor.side).some((hunk) => contains(hunk, anchor))
   );

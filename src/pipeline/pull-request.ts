@@ -67,7 +67,7 @@ function settingOf(
   const { full, steer, model, turns } = admission.verb === "review" ? admission : NO_WISHES;
   const { reviewed, findings, summary } = memory.ledger;
   return {
-    pull: { url: pullUrl(reader.address, pull.number), title: pull.title, body: pull.body },
+    pull: { ...pull, url: pullUrl(reader.address, pull.number) },
     history:
       policy.publish.style === "plain"
         ? NO_HISTORY

@@ -60,6 +60,11 @@ export function closingLine({ files, models, usage, status }: Result): string {
   const how = status === "checks-only" ? "checks" : "model";
   const covered = files.filter((file) => file.reviewed === how).length;
   const coverage = `${covered} of ${plural(files.length, "file")} ${how === "checks" ? "checked" : "reviewed"}`;
+  // An agent makes its own requests, and may not say what they cost.
+  if (usage.calls === 0 && models.length > 0)
+    return [coverage, ...models, ...(usage.cost_usd === null ? [] : [cost(usage.cost_usd)])].join(
+      " · ",
+    );
   if (usage.calls === 0) return `${coverage} · no requests, no tokens, no cost`;
   const tokens =
     usage.input_tokens === null || usage.output_tokens === null

@@ -16,7 +16,7 @@ export interface Lens {
   perFile: boolean;
 }
 
-const LENSES: Lens[] = [
+export const LENSES: Lens[] = [
   { name: "correctness", category: "correctness", prompt: correctness, perFile: true },
   { name: "blast-radius", category: "correctness", prompt: blastRadius, perFile: false },
   { name: "security", category: "security", prompt: security, perFile: true },

@@ -9,7 +9,7 @@ export async function reasonNotToSend({
   change,
   guidance,
   context,
-}: Brief): Promise<string | undefined> {
+}: Pick<Brief, "change" | "guidance" | "context">): Promise<string | undefined> {
   const { files, policy } = change.snapshot;
   if (lensesFor(policy).length === 0) return "`categories` turns off all that a model looks for";
   const gap = files.find((file) => file.setAside?.gap);

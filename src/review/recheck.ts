@@ -1,28 +1,36 @@
 import type { Agent } from "../agent/agent.ts";
+import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import type { Earlier } from "../core/earlier.ts";
 import { digestOfFile } from "../core/reviewed.ts";
 import type { Brief } from "./brief.ts";
 import { rulingsOn } from "./verifier.ts";
 
-/**
- * The ids of the open findings that a fix elsewhere has made untrue. Only those that the new code
- * can bear on are asked about, so that a model's whim cannot clear one after an unrelated push.
- */
+/** The ids of the open findings that a fix elsewhere has made untrue. */
 export async function recheck(
   brief: Brief,
   agent: Agent,
   findings: readonly Earlier[],
 ): Promise<string[]> {
-  const doubted = findings.flatMap((finding) =>
-    finding.now && mayBeFixed(brief.change, finding) ? { ...finding, now: finding.now } : [],
-  );
-  const claims = doubted.map(({ now }) => now);
+  const asked = doubted(brief.change, findings);
   // The claims are the earlier findings themselves, and no learned rule makes one fixed.
-  const { rulings } = await rulingsOn(brief, agent, claims, () => ({ earlier: [], rules: [] }));
-  return doubted
-    .filter(({ now }) => rulings.get(now)?.isReal === false)
-    .map(({ entry }) => entry.id);
+  const { rulings } = await rulingsOn(
+    brief,
+    agent,
+    asked.map(({ now }) => now),
+    () => ({ earlier: [], rules: [] }),
+  );
+  return asked.filter(({ now }) => rulings.get(now)?.isReal === false).map(({ entry }) => entry.id);
+}
+
+/** Only those that the new code can bear on, so that a model's whim cannot clear one after an unrelated push. */
+export function doubted(
+  change: Change,
+  findings: readonly Earlier[],
+): (Earlier & { now: Anchored })[] {
+  return findings.flatMap((finding) =>
+    finding.now && mayBeFixed(change, finding) ? { ...finding, now: finding.now } : [],
+  );
 }
 
 function mayBeFixed(change: Change, { entry, now }: Earlier): boolean {

@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/agent.ts";
 import type { Change } from "../core/change.ts";
+import type { Candidate } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
 import { NO_USAGE } from "../core/result.ts";
 import { digestOfPolicy } from "../core/reviewed.ts";
@@ -16,21 +17,38 @@ export async function review(
   graph: ChangeGraph | undefined,
   agent: Agent | undefined,
 ): Promise<Report> {
-  const { runId, pull, base, head, wishes, question } = change.snapshot;
-  const checks = question
-    ? []
-    : [...(await runChecks(change)), ...(graph ? await checkUses(graph) : [])];
-  const report: Report = {
+  const { question } = change.snapshot;
+  const checks = question ? [] : await checkChange(change, graph);
+  const report = { ...emptyReport(change, agent !== undefined), candidates: checks };
+  if (!agent || change.reviewable.length === 0) return report;
+  const brief = await briefFor(change, graph, agent.models[0]);
+  const byModel = await (question
+    ? answerQuestion(brief, agent, question)
+    : reviewWithModel(brief, agent, checks));
+  const { answeredBy: models, fallbacks } = agent;
+  return { ...report, ...byModel, models, fallbacks, usage: agent.context.budget.usage };
+}
+
+export async function checkChange(
+  change: Change,
+  graph: ChangeGraph | undefined,
+): Promise<Candidate[]> {
+  return [...(await runChecks(change)), ...(graph ? await checkUses(graph) : [])];
+}
+
+export function emptyReport({ snapshot }: Change, withModel: boolean): Report {
+  const { runId, pull, base, head, wishes } = snapshot;
+  return {
     schema: 1,
     run_id: runId,
     target: pull && base && head ? { url: pull.url, base, head, full: wishes.full } : null,
-    policy: digestOfPolicy(change.snapshot),
-    with_model: agent !== undefined,
+    policy: digestOfPolicy(snapshot),
+    with_model: withModel,
     failure: null,
     summary: "",
     reviewed: [],
     missed: [],
-    candidates: checks,
+    candidates: [],
     dropped: [],
     refuted: [],
     answer: null,
@@ -39,11 +57,4 @@ export async function review(
     usage: NO_USAGE,
     warnings: [],
   };
-  if (!agent || change.reviewable.length === 0) return report;
-  const brief = await briefFor(change, graph, agent.models[0]);
-  const byModel = await (question
-    ? answerQuestion(brief, agent, question)
-    : reviewWithModel(brief, agent, checks));
-  const { answeredBy: models, fallbacks } = agent;
-  return { ...report, ...byModel, models, fallbacks, usage: agent.context.budget.usage };
 }

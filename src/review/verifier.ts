@@ -34,6 +34,13 @@ export async function verify(
       .filter(({ entry, now }) => entry.source === "model" && (now || entry.state !== "fixed")),
     rules: unique(batch.flatMap((claim) => rulesFor(brief, claim))),
   }));
+  return { ...applyRulings(claims, rulings), warnings };
+}
+
+export function applyRulings(
+  claims: readonly Anchored[],
+  rulings: ReadonlyMap<Anchored, Ruling>,
+): Omit<Verified, "warnings"> {
   const kept = new Map<Anchored, Candidate>();
   const dropped: Dropped[] = [];
   for (const claim of claims) {
@@ -52,7 +59,7 @@ export async function verify(
       kept.set(claim, ruling ? { ...candidate, proof: "verified", same_as } : candidate);
     }
   }
-  return { candidates: [...kept.values()], dropped, warnings };
+  return { candidates: [...kept.values()], dropped };
 }
 
 function rulesFor({ change }: Brief, { candidate, anchor }: Anchored): LearnedRule[] {

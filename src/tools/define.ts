@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { isRecord } from "../core/collections.ts";
 import { clip } from "../core/text.ts";
-import { describeIssues, type Tool, toParameters } from "../core/tool.ts";
+import { describeIssues } from "../core/tool.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 
 /** Models send numbers as strings, and count from 0 as often as from 1. */
 export const lineArgument = z.coerce
@@ -9,24 +10,30 @@ export const lineArgument = z.coerce
   .int()
   .transform((line) => Math.max(1, line));
 
-export function defineTool<T>(definition: {
+/** A tool apart from the change that it reads. `Subject` is as much of the graph as it needs. */
+export interface ToolDefinition<Subject = ChangeGraph> {
   name: string;
   description: string;
-  input: z.ZodType<T>;
-  run(input: T, maxBytes: number): Promise<string>;
-}): Tool {
+  input: z.ZodObject;
+  run(subject: Subject, input: unknown, maxBytes: number): Promise<string>;
+}
+
+export function defineTool<Input extends z.ZodObject, Subject = ChangeGraph>(definition: {
+  name: string;
+  description: string;
+  input: Input;
+  run(subject: Subject, input: z.output<Input>, maxBytes: number): Promise<string>;
+}): ToolDefinition<Subject> {
   return {
-    name: definition.name,
-    description: definition.description,
-    parameters: toParameters(definition.input),
-    async run(input, maxBytes): Promise<string> {
+    ...definition,
+    async run(subject, input, maxBytes): Promise<string> {
       // Models write null for an argument that they mean to leave out.
       const given = isRecord(input)
         ? Object.entries(input).filter(([, value]) => value !== null)
         : [];
       const parsed = definition.input.safeParse(Object.fromEntries(given));
       if (!parsed.success) return `Bad arguments. ${describeIssues(parsed.error)}`;
-      return definition.run(parsed.data, maxBytes);
+      return definition.run(subject, parsed.data, maxBytes);
     },
   };
 }

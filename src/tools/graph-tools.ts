@@ -2,11 +2,10 @@ import * as z from "zod";
 import { renderRow, unchangedRows } from "../core/diff-view.ts";
 import type { GraphAnswer, GraphResult } from "../core/graph-answer.ts";
 import { clip } from "../core/text.ts";
-import type { Tool } from "../core/tool.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import { getImpact } from "../graph/impact/impact.ts";
 import { findCallers, getDefinition, getRelated, search } from "../graph/questions.ts";
-import { defineTool, firstLines } from "./define.ts";
+import { defineTool, firstLines, type ToolDefinition } from "./define.ts";
 
 const MOST_BODIES = 3;
 const LONGEST_BODY = 60;
@@ -14,50 +13,49 @@ const symbolInput = z.object({
   symbol: z.string().min(1).max(500).describe("A name, or path#Class.method"),
 });
 
-export function graphTools(graph: ChangeGraph): Tool[] {
-  const aboutSymbol = (name: string, description: string, ask: typeof findCallers): Tool =>
-    defineTool({
-      name,
-      description,
-      input: symbolInput,
-      run: async ({ symbol }, maxBytes) => listing(await ask(graph, symbol), maxBytes),
-    });
-  return [
-    defineTool({
-      name: "search_code",
-      description: "Search by identifier or plain words. The best lines come first.",
-      input: z.object({
-        query: z
-          .string()
-          .regex(/^[^\n\0]*\S[^\n\0]*$/, "must be one line of text")
-          .max(500),
-        path: z.string().optional().describe("Search only below this folder"),
-      }),
-      run: async ({ query, path = "" }, maxBytes) =>
-        listing(await search(graph, query, path.replace(/^\.?\/?$|^\.\//, "")), maxBytes),
+const aboutSymbol = (name: string, description: string, ask: typeof findCallers): ToolDefinition =>
+  defineTool({
+    name,
+    description,
+    input: symbolInput,
+    run: async (graph, { symbol }, maxBytes) => listing(await ask(graph, symbol), maxBytes),
+  });
+
+export const GRAPH_TOOLS: ToolDefinition[] = [
+  defineTool({
+    name: "search_code",
+    description: "Search by identifier or plain words. The best lines come first.",
+    input: z.object({
+      query: z
+        .string()
+        .regex(/^[^\n\0]*\S[^\n\0]*$/, "must be one line of text")
+        .max(500),
+      path: z.string().optional().describe("Search only below this folder"),
     }),
-    defineTool({
-      name: "get_definition",
-      description: "Show the code of a function, class or constant.",
-      input: symbolInput,
-      run: async ({ symbol }, maxBytes) =>
-        withBodies(graph, await getDefinition(graph, symbol), maxBytes),
-    }),
-    aboutSymbol("find_callers", "List the uses of a symbol.", findCallers),
-    aboutSymbol(
-      "get_related_symbols",
-      "List a symbol's implementations, callees and tests.",
-      getRelated,
-    ),
-    defineTool({
-      name: "get_impact",
-      description:
-        "List the signatures that the change alters or removes, each with the uses that it leaves as they were.",
-      input: z.object({}),
-      run: async (_, maxBytes) => listing(await getImpact(graph), maxBytes),
-    }),
-  ];
-}
+    run: async (graph, { query, path = "" }, maxBytes) =>
+      listing(await search(graph, query, path.replace(/^\.?\/?$|^\.\//, "")), maxBytes),
+  }),
+  defineTool({
+    name: "get_definition",
+    description: "Show the code of a function, class or constant.",
+    input: symbolInput,
+    run: async (graph, { symbol }, maxBytes) =>
+      withBodies(graph, await getDefinition(graph, symbol), maxBytes),
+  }),
+  aboutSymbol("find_callers", "List the uses of a symbol.", findCallers),
+  aboutSymbol(
+    "get_related_symbols",
+    "List a symbol's implementations, callees and tests.",
+    getRelated,
+  ),
+  defineTool({
+    name: "get_impact",
+    description:
+      "List the signatures that the change alters or removes, each with the uses that it leaves as they were.",
+    input: z.object({}),
+    run: async (graph, _, maxBytes) => listing(await getImpact(graph), maxBytes),
+  }),
+];
 
 function describe({ path, line, kind, resolved, text, note }: GraphResult): string {
   const label =

@@ -19,8 +19,15 @@ export async function grep(
       okCodes: [1],
     });
 
+  // PCRE takes the first name that matches, and `-w` then rejects `get` in `getter` without trying another.
+  const alternatives = query.wholeWords
+    ? query.pattern
+        .split("|")
+        .sort((a, b) => b.length - a.length)
+        .join("|")
+    : query.pattern;
   const found = new Map<string, Set<string>>();
-  for (const pattern of query.pattern.match(
+  for (const pattern of alternatives.match(
     new RegExp(`[^|].{0,${LONGEST_PATTERN}}(?=\\||$)`, "gs"),
   ) ?? []) {
     // PCRE is several times faster on an alternation, but git can be built without it.

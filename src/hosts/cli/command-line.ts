@@ -113,6 +113,14 @@ export function addForgeCommands(program: Command, run: Runner): void {
       run(import("./event-command.ts"), options, (c, session) => c.handleEvent(session, options)),
     );
 
+  program
+    .command("mcp")
+    .description("let a coding agent be the reviewer: an MCP server on standard input and output")
+    .option("--read-only", "never post")
+    .action((options) =>
+      run(import("../mcp/server.ts"), options, (c, session) => c.serveMcp(session, options)),
+    );
+
   withModelNames(program.command("init"))
     .description("set this repository up for reviews in CI")
     .addOption(new Option("--forge <name>", "if the remote does not tell").choices(FORGES))
@@ -123,6 +131,7 @@ export function addForgeCommands(program: Command, run: Runner): void {
       "--required-check",
       "make the check a condition of merging; needs an administrator's token",
     )
+    .option("--skill", "install the review-pr skill for coding agents, and nothing else")
     .option("--force", "replace the CI files and the copy of Assay")
     .option("-y, --yes", "ask nothing")
     .action((options) =>

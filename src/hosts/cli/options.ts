@@ -43,6 +43,7 @@ export interface InitOptions extends Pick<ModelOptions, "model">, Pick<PolicyOpt
   forge?: (typeof FORGES)[number];
   action?: string;
   forks?: boolean;
+  skill?: boolean;
   requiredCheck?: boolean;
   force?: boolean;
   yes?: boolean;

@@ -66,7 +66,29 @@ export async function inSession(
   }
 }
 
-function explain(
+export type Scope = Session & { close(): Promise<void> };
+
+/** A part of a long session, which releases what it took when it is closed. */
+export function scopeOf(session: Session): Scope {
+  const releases: (() => Promise<void>)[] = [];
+  return {
+    ...session,
+    defer: (release) => releases.unshift(release),
+    async close(): Promise<void> {
+      for (const release of releases.splice(0)) await release();
+    },
+  };
+}
+
+export async function inScope<T>(
+  session: Session,
+  use: (scope: Session) => Promise<T>,
+): Promise<T> {
+  const scope = scopeOf(session);
+  return use(scope).finally(() => scope.close());
+}
+
+export function explain(
   error: unknown,
   interrupted: boolean,
 ): { message: string; remedy: string; exitCode: number } {

@@ -17,14 +17,20 @@ import type { Session } from "../cli/session.ts";
 import { operatorSettings, readPolicy } from "../cli/settings.ts";
 import { gitlabPipeline } from "./gitlab.ts";
 import { COPY_AT, type SetUp } from "./plan.ts";
+import { SKILL_FILES } from "./skill.ts";
 import { relayWorkflow, reviewWorkflow } from "./workflows.ts";
 
 export async function init(session: Session, flags: InitOptions): Promise<number> {
   const { host } = session;
   const root = (await findRepository(new Git(host.cwd, host.env, session.signal)))?.root;
   if (!root) throw notARepository(host.cwd);
-  const read = async (path: string): Promise<string | undefined> =>
-    (await readIfPresent(join(root, path), path, LIMITS.configBytes))?.toString();
+  if (flags.skill) {
+    host.stdout.write(
+      `${(await writeAll(root, SKILL_FILES, flags.force)).join("\n")}\n\nNext: add \`assay mcp\` to your agent as an MCP server. See docs/mcp.md.\n`,
+    );
+    return EXIT.done;
+  }
+  const read = (path: string): Promise<string | undefined> => readText(root, path);
   const hasPolicy = (await Promise.all(POLICY_FILE_NAMES.map(read))).some(
     (text) => text !== undefined,
   );
@@ -70,19 +76,7 @@ export async function init(session: Session, flags: InitOptions): Promise<number
     ...(!hasPolicy && { ".review.yml": policyText }),
   };
 
-  const said: string[] = [];
-  for (const [path, text] of Object.entries(files)) {
-    const existing = (await read(path))?.replaceAll("\r\n", "\n");
-    const isKept = existing !== undefined && (existing === text || !options.force);
-    said.push(
-      isKept
-        ? `Kept ${path}${existing === text ? "" : ", which differs: --force replaces it"}`
-        : `Wrote ${path}`,
-    );
-    if (isKept) continue;
-    await mkdir(dirname(join(root, path)), { recursive: true });
-    await writeFile(join(root, path), text);
-  }
+  const said = await writeAll(root, files, options.force);
   const copy = COPY_AT[setUp.forge];
   if (!setUp.action && (options.force || (await read(`${copy}/action.yml`)) === undefined)) {
     await copyAssay(host.bundle, join(root, copy));
@@ -98,6 +92,32 @@ export async function init(session: Session, flags: InitOptions): Promise<number
       .join("")}`,
   );
   return EXIT.done;
+}
+
+async function readText(root: string, path: string): Promise<string | undefined> {
+  return (await readIfPresent(join(root, path), path, LIMITS.configBytes))?.toString();
+}
+
+/** Says what became of each file. */
+async function writeAll(
+  root: string,
+  files: Record<string, string>,
+  force = false,
+): Promise<string[]> {
+  const said: string[] = [];
+  for (const [path, text] of Object.entries(files)) {
+    const existing = (await readText(root, path))?.replaceAll("\r\n", "\n");
+    const isKept = existing !== undefined && (existing === text || !force);
+    said.push(
+      isKept
+        ? `Kept ${path}${existing === text ? "" : ", which differs: --force replaces it"}`
+        : `Wrote ${path}`,
+    );
+    if (isKept) continue;
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text);
+  }
+  return said;
 }
 
 function setUpOf(

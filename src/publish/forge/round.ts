@@ -34,7 +34,7 @@ export async function publishRound(
     rounds: memory.ledger.rounds + 1,
     outcome: {
       ...outcome,
-      ...(result.usage.calls === 0 &&
+      ...(result.models.length === 0 &&
         result.status === "complete" &&
         earlier &&
         carried(result, earlier.models)),

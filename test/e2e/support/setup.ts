@@ -7,10 +7,15 @@ import { join } from "node:path";
 import { startGitea } from "./gitea-server.ts";
 
 const PROGRAMS = ["gitea=1.25.5", "act=0.2.87", "actionlint=1.7.12", "zizmor=1.23.1"];
+// The inspector needs a newer Node than the product does.
+const NODE = "nodejs=22";
+const INSPECTOR = "@modelcontextprotocol/inspector@2.12.0";
 const DESCRIPTION = "@octokit/openapi@24.0.0";
 
 function installPrograms(prefix) {
-  if (PROGRAMS.every((program) => existsSync(join(prefix, "bin", program.split("=")[0])))) return;
+  const names = ["node", ...PROGRAMS.map((program) => program.split("=")[0])];
+  if (names.every((name) => existsSync(join(prefix, "bin", name)))) return;
+  rmSync(prefix, { recursive: true, force: true });
   try {
     execFileSync(
       "micromamba",
@@ -24,6 +29,7 @@ function installPrograms(prefix) {
         "--channel",
         "conda-forge",
         ...PROGRAMS,
+        NODE,
       ],
       { stdio: "inherit" },
     );
@@ -48,6 +54,20 @@ function fetchDescription(folder) {
   return path;
 }
 
+function installInspector(prefix) {
+  const bin = join(prefix, "node_modules/.bin");
+  if (!existsSync(join(bin, "mcp-inspector")))
+    execFileSync("npm", [
+      "install",
+      "--prefix",
+      prefix,
+      "--ignore-scripts",
+      "--loglevel=error",
+      INSPECTOR,
+    ]);
+  return bin;
+}
+
 export default async function setUp({ provide }) {
   // Not in the home folder: run by root, Gitea runs as another user, who must reach it.
   const folder = process.env.E2E_TOOLS ?? join(tmpdir(), `assay-e2e-tools-${process.getuid()}`);
@@ -56,6 +76,7 @@ export default async function setUp({ provide }) {
   const programs = join(folder, "programs");
   installPrograms(programs);
   process.env.GITHUB_OPENAPI = fetchDescription(folder);
+  provide("inspector", installInspector(join(folder, "inspector")));
   const { stop, ...server } = await startGitea(join(programs, "bin/gitea"));
   provide("gitea", server);
   provide("programs", join(programs, "bin"));

@@ -1,0 +1,24 @@
+import { lstat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Repository } from "./repository.ts";
+
+/** Changes whenever the working tree, `HEAD` or a branch does. It is far quicker than pinning them. */
+export async function fingerprintOf({ git, root }: Repository): Promise<string> {
+  const quiet = git.with({ settings: ["core.fsmonitor=false"] });
+  const [refs, status = ""] = await Promise.all([
+    git.ask(["show-ref", "--head"]),
+    root === null
+      ? ""
+      : quiet.text(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]),
+  ]);
+  const times = await Promise.all(
+    status
+      .split("\0")
+      .filter(Boolean)
+      .map(async (entry) => {
+        const info = await lstat(join(root ?? "", entry.slice(3))).catch(() => undefined);
+        return `${info?.ctimeMs} ${info?.size}`;
+      }),
+  );
+  return JSON.stringify([refs, status, times]);
+}

@@ -1,0 +1,6 @@
+import { SKILL } from "../../review/delegated/skill.ts";
+
+/** Claude Code reads the first folder, and Codex the second. */
+export const SKILL_FILES = Object.fromEntries(
+  [".claude", ".agents"].map((folder) => [`${folder}/skills/review-pr/SKILL.md`, SKILL]),
+);

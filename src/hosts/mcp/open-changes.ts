@@ -1,0 +1,89 @@
+import { fingerprintOf } from "../../adapters/git/fingerprint.ts";
+import { ResidentTree } from "../../adapters/git/resident-tree.ts";
+import type { StoredReview } from "../../adapters/review-store.ts";
+import { Change } from "../../core/change.ts";
+import { type ChangeGraph, openGraph } from "../../graph/change-graph.ts";
+import { prepareChange, reopenChange, temporaryFolder } from "../cli/open-change.ts";
+import { type Scope, type Session, scopeOf } from "../cli/session.ts";
+import { inRepository, type LocalWhere } from "./where.ts";
+
+interface Entry {
+  version: string;
+  scope: Scope;
+  graph: Promise<ChangeGraph>;
+  users: number;
+}
+
+const MOST_OPEN = 4;
+
+/** The last few changes that were asked about, kept in memory with all that their graphs have parsed. */
+export class OpenChanges {
+  private readonly entries = new Map<string, Entry>();
+  private readonly retired = new Set<Entry>();
+
+  constructor(private readonly session: Session) {
+    session.defer(async () => {
+      for (const { scope } of [...this.entries.values(), ...this.retired]) await scope.close();
+    });
+  }
+
+  prepared<T>(review: StoredReview, use: (graph: ChangeGraph) => Promise<T>): Promise<T> {
+    return this.using(review.path, "", (scope) => reopenChange(scope, review), use);
+  }
+
+  /** The code as it is at this moment. */
+  async live<T>(
+    { key, repo, range }: LocalWhere,
+    use: (graph: ChangeGraph) => Promise<T>,
+  ): Promise<T> {
+    const open = async (scope: Session): Promise<Change> =>
+      prepareChange(inRepository(scope, repo), await temporaryFolder(scope), { range, paths: [] });
+    return this.using(key, await fingerprintOf(repo), open, use);
+  }
+
+  private async using<T>(
+    key: string,
+    version: string,
+    open: (scope: Session) => Promise<Change>,
+    use: (graph: ChangeGraph) => Promise<T>,
+  ): Promise<T> {
+    if (this.entries.get(key)?.version !== version) this.retire(key);
+    const entry = this.entries.get(key) ?? this.load(version, open);
+    // A map keeps its keys in order, so the first is the one that was used longest ago.
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+    for (const oldest of [...this.entries.keys()].slice(0, -MOST_OPEN)) this.retire(oldest);
+    entry.users++;
+    try {
+      return await use(
+        await entry.graph.catch((error: unknown) => {
+          this.retire(key);
+          throw error;
+        }),
+      );
+    } finally {
+      entry.users--;
+      for (const idle of [...this.retired].filter(({ users }) => users === 0)) {
+        if (this.retired.delete(idle)) await idle.scope.close();
+      }
+    }
+  }
+
+  private load(version: string, open: (scope: Session) => Promise<Change>): Entry {
+    const scope = scopeOf(this.session);
+    const graph = open(scope).then(async ({ snapshot, trees, scanner }) => {
+      const resident = trees && { base: trees.base, head: new ResidentTree(trees.head) };
+      return (await openGraph(
+        new Change(snapshot, resident, scanner),
+        scope.resources,
+      )) as ChangeGraph;
+    });
+    return { version, scope, graph, users: 0 };
+  }
+
+  private retire(key: string): void {
+    const entry = this.entries.get(key);
+    if (entry) this.retired.add(entry);
+    this.entries.delete(key);
+  }
+}

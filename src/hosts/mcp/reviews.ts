@@ -1,0 +1,311 @@
+// What each tool does.
+
+import { join } from "node:path";
+import pLimit from "p-limit";
+import type * as z from "zod";
+import { ReviewStore, type StoredReview } from "../../adapters/review-store.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { Change } from "../../core/change.ts";
+import { pack } from "../../core/collections.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Result } from "../../core/result.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { briefingOf, candidatePages, reasonNotToShow } from "../../review/delegated/briefing.ts";
+import {
+  readSubmission,
+  reportOf,
+  type Submission,
+  type Submitted,
+  type Verdict,
+} from "../../review/delegated/submissions.ts";
+import { PAGE_BYTES, pagesOf, sizeOf } from "../../review/delegated/units.ts";
+import { checkChange } from "../../review/review.ts";
+import type { ToolDefinition } from "../../tools/define.ts";
+import { temporaryFolder } from "../cli/open-change.ts";
+import { inScope, type Session } from "../cli/session.ts";
+import { operatorSettings } from "../cli/settings.ts";
+import { userFolder } from "../cli/user-folder.ts";
+import { OpenChanges } from "./open-changes.ts";
+import type * as schemas from "./schemas.ts";
+import { finish, pin } from "./steps.ts";
+import { type Where, whereOf } from "./where.ts";
+
+type Input<Name extends keyof typeof schemas> = z.output<(typeof schemas)[Name]>;
+type Answer = Promise<Record<string, unknown>>;
+
+export class Reviews {
+  private readonly open: OpenChanges;
+  private readonly settings: Promise<OperatorSettings>;
+  private readonly store: Promise<ReviewStore>;
+  /** Two calls at once must not both find that nothing is prepared, or posted, yet. */
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly session: Session,
+    private readonly isReadOnly: boolean,
+  ) {
+    const cache = userFolder(session.host.env, "XDG_CACHE_HOME", ".cache");
+    this.store = Promise.resolve(cache ?? temporaryFolder(session).then(({ path }) => path)).then(
+      (folder) => new ReviewStore(join(folder, "mcp")),
+    );
+    this.settings = operatorSettings(session, {});
+    this.open = new OpenChanges(session);
+  }
+
+  async prepare(input: Input<"prepareInput">): Answer {
+    const where = await this.where(input);
+    const page = input.page ?? 1;
+    const review = await (page > 1
+      ? this.require(where)
+      : this.oneAtATime(() => this.begin(where, input.full === true)));
+    if (typeof review === "string") return { status: "skipped", reason: review };
+    return this.open.prepared(review, async ({ change }) => {
+      const { items: units, ...place } = pageOf(await pagesOf(change), page);
+      await review.append("page", [page]);
+      const next = place.next_page
+        ? `Call prepare_review with page ${place.next_page} for more units.`
+        : undefined;
+      return {
+        status: "ready",
+        ...(page === 1 && (await briefingOf(change))),
+        units,
+        ...place,
+        next,
+      };
+    });
+  }
+
+  async read(tool: ToolDefinition, input: schemas.WhereInput): Promise<string> {
+    const where = await this.where(input);
+    const review = await (await this.store).find(where.key);
+    // After a local review, the agent goes on to edit, and must see its edits.
+    if ("repo" in where && (!review || (await review.all("ended")).length > 0))
+      return this.open.live(where, (graph) => tool.run(graph, input, PAGE_BYTES));
+    return this.open.prepared(review ?? (await this.require(where)), (graph) =>
+      tool.run(graph, input, PAGE_BYTES),
+    );
+  }
+
+  async submitFindings(input: Input<"findingsInput">): Answer {
+    const review = await this.requireUnposted(await this.where(input));
+    const read = await this.open.prepared(review, ({ change }) =>
+      Promise.all(input.findings.map((finding) => readSubmission(change, finding))),
+    );
+    const numbers = await review.append("finding", read);
+    const ids = read.flatMap((item, index) => ("candidate" in item ? `f${numbers[index]}` : []));
+    const rejected = read.flatMap((item, index) =>
+      "dropped" in item ? { index, file: item.dropped.path, problem: item.dropped.detail } : [],
+    );
+    return {
+      accepted: ids.length,
+      ids,
+      rejected,
+      next:
+        rejected.length > 0
+          ? "Look at the code with read_file, and submit those again with each quote copied exactly."
+          : undefined,
+    };
+  }
+
+  async candidates(input: Input<"candidatesInput">): Answer {
+    const review = await this.require(await this.where(input));
+    const pages = await this.open.prepared(review, async ({ change }) =>
+      candidatePages(change, await submittedIn(review)),
+    );
+    const { items: candidates, ...place } = pageOf(pages, input.page ?? 1);
+    return { candidates, ...place };
+  }
+
+  async submitVerdicts(input: Input<"verdictsInput">): Answer {
+    const review = await this.requireUnposted(await this.where(input));
+    const { findings } = await submittedIn(review);
+    const earlier = await this.open.prepared(
+      review,
+      async ({ change }) => change.snapshot.history.findings,
+    );
+    const known = input.verdicts.filter(
+      ({ id }) => findings.has(id) || earlier.some((entry) => entry.id === id),
+    );
+    await review.append("verdict", known);
+    return {
+      recorded: known.length,
+      unknown_ids: input.verdicts.filter((verdict) => !known.includes(verdict)).map(({ id }) => id),
+    };
+  }
+
+  async publish(input: Input<"publishInput">): Answer {
+    const where = await this.where(input);
+    const posts = "pull" in where && !input.dry_run && !this.isReadOnly;
+    return this.oneAtATime(async () => {
+      const review = await this.require(where);
+      const [before] = await review.all<Result>("posted");
+      if (before)
+        return {
+          ...answerOf(before, !posts),
+          posted: false,
+          reason: "this review is posted already",
+        };
+      const result = await this.open.prepared(review, async ({ change }) => {
+        const {
+          input_tokens = null,
+          output_tokens = null,
+          cached_tokens = null,
+        } = input.usage ?? {};
+        const report = await reportOf(change, await submittedIn(review), {
+          summary: input.summary,
+          missed: await missedIn(change, await review.all("page"), input.unreviewed ?? []),
+          models: [input.model ?? "an agent"],
+          usage: {
+            calls: 0,
+            input_tokens,
+            output_tokens,
+            cached_tokens,
+            cost_usd: input.total_cost ?? null,
+          },
+        });
+        return inScope(this.session, async (scope) =>
+          finish(scope, await this.settings, where, change, report, posts),
+        );
+      });
+      await review.append(result.published ? "posted" : "ended", [result]);
+      return answerOf(result, !posts);
+    });
+  }
+
+  /** Or why the review is skipped. */
+  private async begin(where: Where, full: boolean): Promise<StoredReview | string> {
+    const store = await this.store;
+    const fresh = await store.create();
+    let isAdopted = false;
+    try {
+      const snapshot = await inScope(this.session, async (scope) => {
+        const change = await pin(scope, await this.settings, where, fresh, full);
+        if (typeof change === "string") return change;
+        if (change.reviewable.length === 0 && "repo" in where) return "nothing to review";
+        const refusal = await reasonNotToShow(change);
+        if (refusal)
+          throw new AssayError(
+            "input",
+            `The repository's policy stops this review: ${refusal}.`,
+            "Tell the user, and stop.",
+          );
+        return change.snapshot;
+      });
+      if (typeof snapshot === "string") return snapshot;
+      const current = await store.find(where.key);
+      const isGoingOn =
+        current && (await current.all("repo" in where ? "ended" : "posted")).length === 0;
+      if (isGoingOn && isSame(await current.readSnapshot().catch(() => undefined), snapshot))
+        return current;
+      await fresh.writeSnapshot(snapshot);
+      const checks = await this.open.prepared(fresh, (graph) => checkChange(graph.change, graph));
+      await fresh.append(
+        "finding",
+        checks.map((candidate) => ({ candidate })),
+      );
+      await store.adopt(where.key, fresh);
+      isAdopted = true;
+      return fresh;
+    } finally {
+      if (!isAdopted) await fresh.remove();
+    }
+  }
+
+  private async where(input: schemas.WhereInput): Promise<Where> {
+    return whereOf(this.session, await this.settings, input);
+  }
+
+  private async require({ key }: Where): Promise<StoredReview> {
+    const review = await (await this.store).find(key);
+    if (review) return review;
+    throw new AssayError(
+      "usage",
+      "No review of this change is in progress. One expires after a day.",
+      "Call prepare_review with the same `repo` and `pr`.",
+    );
+  }
+
+  private async requireUnposted(where: Where): Promise<StoredReview> {
+    const review = await this.require(where);
+    if ((await review.all("posted")).length === 0) return review;
+    throw new AssayError(
+      "usage",
+      "This review is posted already.",
+      "To add to it, call prepare_review with `full: true`.",
+    );
+  }
+}
+
+function isSame(a: Snapshot | undefined, b: Snapshot): boolean {
+  const essence = (snapshot?: Snapshot): string =>
+    JSON.stringify([
+      snapshot?.trees,
+      snapshot?.policy,
+      snapshot?.wishes,
+      snapshot?.history.reviewed,
+    ]);
+  return essence(a) === essence(b);
+}
+
+async function submittedIn(review: StoredReview): Promise<Submitted> {
+  const [findings, verdicts] = await Promise.all([
+    review.all<Submission>("finding"),
+    review.all<Verdict & { id: string }>("verdict"),
+  ]);
+  return {
+    findings: new Map(findings.map((item, index) => [`f${index + 1}`, item])),
+    verdicts: new Map(verdicts.map((verdict) => [verdict.id, verdict])),
+  };
+}
+
+function pageOf<T>(
+  pages: T[][],
+  page: number,
+): { items: T[]; page: number; pages: number; next_page: number | null } {
+  const count = Math.max(1, pages.length);
+  if (page > count)
+    throw new AssayError("usage", `There is no page ${page}.`, `The last is ${count}.`);
+  return {
+    items: pages[page - 1] ?? [],
+    page,
+    pages: count,
+    next_page: page < count ? page + 1 : null,
+  };
+}
+
+/** A review vouches only for what the agent has fetched. */
+async function missedIn(
+  change: Change,
+  fetched: number[],
+  admitted: string[],
+): Promise<{ path: string; reason: string }[]> {
+  const unseen = (await pagesOf(change)).filter((_, index) => !fetched.includes(index + 1)).flat();
+  const paths = await Promise.all(admitted.map((path) => change.resolve(path)));
+  return [
+    ...unseen.map(({ path }) => ({ path, reason: "the agent never fetched its page" })),
+    ...paths.flatMap((path) => (path ? { path, reason: "the agent could not review it" } : [])),
+  ];
+}
+
+function answerOf(
+  { published, findings, counters, run_id, status, reason, verdict }: Result,
+  dry_run: boolean,
+): Record<string, unknown> {
+  const inline = findings.filter(
+    ({ state, placement }) => state === "new" && placement === "inline",
+  ).length;
+  const [shown = []] = pack(findings, PAGE_BYTES, sizeOf);
+  return {
+    posted: published !== null,
+    dry_run,
+    inline,
+    run_id,
+    ...counters,
+    status,
+    reason,
+    verdict,
+    url: published?.url ?? null,
+    findings: shown,
+    findings_left_out: findings.length - shown.length,
+  };
+}

@@ -1,0 +1,127 @@
+// The arguments and results of the tools that lead through a review.
+
+import * as z from "zod";
+import { SIDES } from "../../core/diff.ts";
+import { CATEGORIES } from "../../core/finding.ts";
+import { resultSchema } from "../../core/result.ts";
+import { SEVERITIES } from "../../core/severity.ts";
+
+export const whereInput = z.object({
+  repo: z
+    .string()
+    .min(1)
+    .describe(
+      "`owner/name`, a repository's URL, or a local path that is absolute or starts with a dot",
+    ),
+  pr: z
+    .union([z.int().min(1), z.string()])
+    .nullish()
+    .describe(
+      "A pull request's number or, for a local path, a range such as main..HEAD. Leave it out for the working tree.",
+    ),
+});
+export type WhereInput = z.output<typeof whereInput>;
+
+const page = z.int().min(1).nullish().describe("The `next_page` of the last answer");
+const paged = { page: z.int(), pages: z.int(), next_page: z.int().nullable() };
+const text = z.string().nullish();
+const line = z.number().nullish();
+
+export const prepareInput = whereInput.extend({
+  page,
+  full: z.boolean().nullish().describe("Review all of it again, whatever earlier rounds saw"),
+});
+
+export const prepareOutput = z.looseObject({
+  status: z.enum(["ready", "skipped"]),
+  reason: z.string().optional(),
+  units: z
+    .array(
+      z.object({
+        path: z.string(),
+        change: z.string(),
+        patch: z.string(),
+        commentable_right: z.array(z.int()),
+        commentable_left: z.array(z.int()),
+      }),
+    )
+    .optional(),
+  ...z.object(paged).partial().shape,
+});
+
+export const findingsInput = whereInput.extend({
+  findings: z.array(
+    z.looseObject({
+      file: z.string().describe("From the repository's root"),
+      line: line.describe("With no line and no quote, it goes to the summary"),
+      side: text.describe(`${SIDES.join(" or ")}; LEFT is a removed line`),
+      code_quote: text.describe("The faulty lines, copied exactly"),
+      title: text,
+      message: text.describe("The trigger, the impact and the smallest fix"),
+      severity: text.describe(SEVERITIES.join(", ")),
+      category: text.describe(CATEGORIES.join(", ")),
+      confidence: z.number().nullish().describe("From 0 to 1"),
+      suggestion: text,
+      fix: z
+        .object({ start_line: z.int(), end_line: z.int(), replacement: z.string() })
+        .nullish()
+        .describe("Replaces whole lines"),
+      evidence: z
+        .array(z.object({ path: z.string(), line, quote: z.string() }))
+        .nullish()
+        .describe("Code elsewhere that proves it"),
+    }),
+  ),
+});
+
+export const findingsOutput = z.object({
+  accepted: z.int(),
+  ids: z.array(z.string()),
+  rejected: z.array(z.object({ index: z.int(), file: z.string(), problem: z.string() })),
+  next: z.string().optional(),
+});
+
+export const candidatesInput = whereInput.extend({ page });
+export const candidatesOutput = z.object({
+  candidates: z.array(z.looseObject({ id: z.string() })),
+  ...paged,
+});
+
+export const verdictsInput = whereInput.extend({
+  verdicts: z.array(
+    z.object({
+      id: z.string(),
+      reason: text,
+      is_real: z.boolean(),
+      same_as: text.describe("The id of another finding about the same defect"),
+    }),
+  ),
+});
+export const verdictsOutput = z.object({ recorded: z.int(), unknown_ids: z.array(z.string()) });
+
+const tokens = z.int().min(0).nullish();
+
+export const publishInput = whereInput.extend({
+  summary: z.string().describe("What the change does, and its risks, in two to five sentences"),
+  dry_run: z.boolean().nullish().describe("Only show what would be posted"),
+  unreviewed: z.array(z.string()).nullish().describe("Files that you could not review"),
+  task_key: text.describe("The key of the task that the change implements"),
+  model: text.describe("The model that reviewed"),
+  usage: z
+    .looseObject({ input_tokens: tokens, output_tokens: tokens, cached_tokens: tokens })
+    .nullish(),
+  total_cost: z.number().min(0).nullish().describe("In US dollars"),
+});
+
+export const publishOutput = z.looseObject({
+  posted: z.boolean(),
+  dry_run: z.boolean(),
+  inline: z.int(),
+  ...resultSchema.shape.counters.shape,
+  ...resultSchema.pick({ run_id: true, status: true, reason: true, verdict: true, findings: true })
+    .shape,
+  url: z.string().nullable(),
+  findings_left_out: z
+    .int()
+    .describe("Those that do not fit this answer. They are published all the same."),
+});

@@ -1,0 +1,176 @@
+// `assay mcp`: the tools, as the protocol shows them.
+
+import { once } from "node:events";
+import type { Writable } from "node:stream";
+import { type CallToolResult, McpServer, type ToolAnnotations } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import { VERSION } from "../../core/version.ts";
+import { SKILL } from "../../review/delegated/skill.ts";
+import { READING_TOOLS } from "../../tools/reading-tools.ts";
+import { EXIT } from "../cli/host.ts";
+import { explain, type Session } from "../cli/session.ts";
+import type { Reviews } from "./reviews.ts";
+import * as schemas from "./schemas.ts";
+
+const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+/** It changes only the review in progress. */
+const NOTES: ToolAnnotations = {
+  readOnlyHint: false,
+  destructiveHint: false,
+  openWorldHint: false,
+};
+const ON_WHAT =
+  "It reads the prepared change; for a local `repo` with none prepared, the code as it is now.";
+
+export async function serveMcp(
+  session: Session,
+  { readOnly = false }: { readOnly?: boolean },
+): Promise<number> {
+  const { host, signal } = session;
+  const stdin = host.stdin();
+  let loading: Promise<Reviews> | undefined;
+  // The rest of Assay is loaded by the first call, so that a client's start is not held up.
+  const reviews = (): Promise<Reviews> => {
+    loading ??= import("./reviews.ts").then(({ Reviews }) => new Reviews(session, readOnly));
+    return loading;
+  };
+  const transport = new StdioServerTransport(stdin, host.stdout as Writable);
+  const handle = serveStdio(() => serverOf(session, reviews, readOnly), {
+    transport,
+    onerror: ({ message }) => session.progress.notice(message),
+  });
+  await once(stdin, "end", { signal }).catch(() => {});
+  await handle.close();
+  return EXIT.done;
+}
+
+function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: boolean): McpServer {
+  const server = new McpServer(
+    { name: "assay", version: VERSION },
+    {
+      instructions:
+        "To review a change, follow the prompt review-pr. It begins with prepare_review.",
+    },
+  );
+
+  function tool<Input extends z.ZodObject>(
+    name: string,
+    config: {
+      description: string;
+      inputSchema: Input;
+      outputSchema?: z.ZodObject;
+      annotations: ToolAnnotations;
+    },
+    run: (reviews: Reviews, input: z.output<Input>) => Promise<string | Record<string, unknown>>,
+  ): void {
+    server.registerTool(
+      name,
+      config as { inputSchema: z.ZodObject },
+      async (input): Promise<CallToolResult> => {
+        try {
+          const answer = await run(await reviews(), input as z.output<Input>);
+          return typeof answer === "string"
+            ? { content: [{ type: "text", text: answer }] }
+            : {
+                content: [{ type: "text", text: JSON.stringify(answer) }],
+                structuredContent: answer,
+              };
+        } catch (error) {
+          const { message, remedy } = explain(error, false);
+          return {
+            isError: true,
+            content: [{ type: "text", text: await session.scanner.mask(`${message} ${remedy}`) }],
+          };
+        }
+      },
+    );
+  }
+
+  tool(
+    "prepare_review",
+    {
+      description:
+        "Begin a review: pin the change, run Assay's own checks, and get the policy and the patches, a page at a time. It posts nothing. Calling it again for the same code keeps what was submitted.",
+      inputSchema: schemas.prepareInput,
+      outputSchema: schemas.prepareOutput,
+      annotations: { readOnlyHint: true, openWorldHint: true },
+    },
+    (all, input) => all.prepare(input),
+  );
+  for (const reading of READING_TOOLS) {
+    const inputSchema = schemas.whereInput.extend(reading.input.shape);
+    tool(
+      reading.name,
+      { description: `${reading.description} ${ON_WHAT}`, inputSchema, annotations: READS },
+      (all, input) => all.read(reading, input as schemas.WhereInput),
+    );
+  }
+  tool(
+    "submit_findings",
+    {
+      description:
+        "Hand in defects that the prepared change brings in. Call it as often as you like, in parallel too. Each quote is looked up at once: correct and submit again whatever is rejected.",
+      inputSchema: schemas.findingsInput,
+      outputSchema: schemas.findingsOutput,
+      annotations: NOTES,
+    },
+    (all, input) => all.submitFindings(input),
+  );
+  tool(
+    "get_candidate_findings",
+    {
+      description:
+        "List the findings to verify, with their ids. Those whose source is `check` are proven already. One that `team_says` shows to be unwanted is not real.",
+      inputSchema: schemas.candidatesInput,
+      outputSchema: schemas.candidatesOutput,
+      annotations: READS,
+    },
+    (all, input) => all.candidates(input),
+  );
+  tool(
+    "submit_verdicts",
+    {
+      description:
+        "Rule on candidates, after trying to refute each from the code. One that is not real is dropped; one with no verdict is kept, as unverified.",
+      inputSchema: schemas.verdictsInput,
+      outputSchema: schemas.verdictsOutput,
+      annotations: { ...NOTES, idempotentHint: true },
+    },
+    (all, input) => all.submitVerdicts(input),
+  );
+  tool(
+    "publish_review",
+    {
+      description: `End the review: check and rank the findings, and ${readOnly ? "return them. This server never posts." : "post them on the pull request, once. With `dry_run`, and for local work, it only returns them."}`,
+      inputSchema: schemas.publishInput,
+      outputSchema: schemas.publishOutput,
+      annotations: readOnly ? READS : { ...NOTES, idempotentHint: true, openWorldHint: true },
+    },
+    (all, input) => all.publish(input),
+  );
+
+  const argsSchema = z.object({
+    repo: z
+      .string()
+      .optional()
+      .describe(schemas.whereInput.shape.repo.description ?? ""),
+    pr: z.string().optional().describe("A number or a range"),
+  });
+  server.registerPrompt(
+    "review-pr",
+    { description: "Review a pull request, a range or the working tree", argsSchema },
+    ({ repo = ".", pr }) => ({
+      messages: [
+        {
+          role: "user",
+          content: {
+            type: "text",
+            text: `${SKILL.replace(/^---[\s\S]*?---\s*/, "")}\nReview this: ${JSON.stringify({ repo, pr })}`,
+          },
+        },
+      ],
+    }),
+  );
+  return server;
+}

@@ -1,0 +1,88 @@
+import { realpath } from "node:fs/promises";
+import { isAbsolute, resolve } from "node:path";
+import { sitesIn } from "../../adapters/forges/access.ts";
+import {
+  isRepoName,
+  isWebAddress,
+  type PullAddress,
+  parsePullUrl,
+  parseRepoUrl,
+} from "../../adapters/forges/address.ts";
+import { Git } from "../../adapters/git/git.ts";
+import { findRepository, type Repository } from "../../adapters/git/repository.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import { AssayError } from "../../core/errors.ts";
+import { pullUrl, type RepoAddress } from "../../core/forge.ts";
+import { repoAddressOf } from "../cli/forge.ts";
+import type { Session } from "../cli/session.ts";
+import type { WhereInput } from "./schemas.ts";
+
+export interface LocalWhere {
+  key: string;
+  repo: Repository;
+  range: string | undefined;
+}
+
+/** The change that a call is about. Its key is the same however it was spelled. */
+export type Where = LocalWhere | { key: string; pull: PullAddress };
+
+export function inRepository(session: Session, { git }: Repository): Session {
+  return { ...session, host: { ...session.host, cwd: git.cwd } };
+}
+
+export async function whereOf(
+  session: Session,
+  settings: OperatorSettings,
+  { repo: name, pr }: WhereInput,
+): Promise<Where> {
+  const given = String(pr ?? "").trim();
+  const number = Number(/^#?([1-9]\d{0,8})$/.exec(given)?.[1]) || undefined;
+  const onForge = (address: RepoAddress, at = number): Where => {
+    if (at) return { key: pullUrl(address, at).toLowerCase(), pull: { ...address, number: at } };
+    throw new AssayError(
+      "usage",
+      "A repository on a forge needs the number of a pull request.",
+      "Give it as `pr`, or give the path of a clone as `repo`.",
+    );
+  };
+  if (isAbsolute(name) || name.startsWith(".")) {
+    const path = await realpath(resolve(session.host.cwd, name)).catch(() => undefined);
+    const repo =
+      path &&
+      (await findRepository(new Git(path, session.host.env, session.signal)).catch(
+        () => undefined,
+      ));
+    if (!repo)
+      throw new AssayError(
+        "input",
+        `${name} is not in a git repository.`,
+        "Give the absolute path of one as `repo`.",
+      );
+    if (number) return onForge(await repoAddressOf(inRepository(session, repo), undefined));
+    if (given && !given.includes(".."))
+      throw new AssayError(
+        "usage",
+        `${given} is neither a number nor a range.`,
+        "Write A..B, or leave `pr` out for the working tree.",
+      );
+    return { key: `${repo.gitFolder} ${given}`, repo, range: given || undefined };
+  }
+  const sites = sitesIn(session.host.env);
+  if (isWebAddress(name) && /\/(pulls?|merge_requests)\/\d/.test(name)) {
+    const pull = parsePullUrl(name, sites);
+    return onForge(pull, pull.number);
+  }
+  if (name.includes(":")) return onForge(parseRepoUrl(name, sites));
+  const site = settings.forge
+    ? sites.find(({ forge }) => forge === settings.forge)
+    : (sites.find(({ token, app }) => token || app) ??
+      sites.find(({ forge }) => forge === "gitea") ??
+      sites[0]);
+  if (site && isRepoName(name, site.forge))
+    return onForge({ forge: site.forge, site: site.site, repo: name });
+  throw new AssayError(
+    "usage",
+    `${name} names no repository.`,
+    "Give `owner/name`, a URL, or a path that is absolute or starts with a dot.",
+  );
+}

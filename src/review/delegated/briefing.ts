@@ -1,0 +1,126 @@
+// What an agent is told of a change, and of the candidates that it is to verify.
+
+import type { Anchored } from "../../core/anchor.ts";
+import type { Change } from "../../core/change.ts";
+import { pack } from "../../core/collections.ts";
+import { findEarlier } from "../../core/earlier.ts";
+import { LONGEST } from "../../core/finding.ts";
+import { rulesOver } from "../../core/learned.ts";
+import { textAt } from "../../core/source.ts";
+import { clip } from "../../core/text.ts";
+import { NO_CONTEXT } from "../context/context.ts";
+import { Guidance } from "../guidance.ts";
+import { reasonNotToSend } from "../preconditions.ts";
+import { doubted } from "../recheck.ts";
+import { type Submitted, siftSubmitted } from "./submissions.ts";
+import { PAGE_BYTES, sizeOf } from "./units.ts";
+
+const LIST_BYTES = 4000;
+
+const guidanceOf = (change: Change): Guidance => new Guidance(change.snapshot, 8000);
+
+/** Why the policy forbids showing this change to a model, if it does. */
+export function reasonNotToShow(change: Change): Promise<string | undefined> {
+  return reasonNotToSend({ change, guidance: guidanceOf(change), context: NO_CONTEXT });
+}
+
+/** All of the first page but its units. */
+export async function briefingOf(change: Change): Promise<Record<string, unknown>> {
+  const { snapshot, scanner } = change;
+  const { policy, pull, base, head, files } = snapshot;
+  const { severity_threshold, min_confidence, max_comments, categories, ignore, output_language } =
+    policy;
+  const described = async (text = ""): Promise<string> =>
+    policy.context.description ? clip(await scanner.mask(text), LIST_BYTES / 2) : "";
+  const skipped = files
+    .filter(({ path, setAside }) => setAside && change.file(path))
+    .map(({ path }) => path);
+  const earlier = (await findEarlier(change))
+    .filter(({ entry }) => entry.state !== "fixed")
+    .map(({ entry, now }) => ({
+      file: now?.anchor.path ?? entry.path,
+      line: now?.anchor.start ?? null,
+      title: entry.title,
+      note:
+        now || entry.state !== "open"
+          ? "Do not report it again."
+          : `Its code was edited. Report it again if it is still there: ${clip(entry.message, 300)}`,
+    }));
+  const some = <T>(items: T[]): T[] => pack(items, LIST_BYTES, sizeOf)[0] ?? [];
+  return {
+    pr: {
+      number: pull?.number ?? null,
+      title: pull ? await described(pull.title) : snapshot.description,
+      body: await described(pull?.body),
+      base_sha: base,
+      head_sha: head,
+      base_ref: pull?.targetBranch ?? null,
+      draft: pull?.isDraft ?? false,
+    },
+    policy: {
+      severity_threshold,
+      min_confidence,
+      max_comments,
+      categories,
+      ignore,
+      output_language,
+    },
+    rules: await scanner.mask(guidanceOf(change).textFor(change.pending.map(({ path }) => path))),
+    earlier_findings: some(
+      earlier.sort((a, b) => Number(a.line !== null) - Number(b.line !== null)),
+    ),
+    task_board: policy.task_board,
+    task_keys: null,
+    skipped_paths: some(skipped),
+    skipped_count: files.length - change.reviewable.length,
+    skip_drafts: policy.skip_drafts,
+    suggestions_mode: policy.suggestions_mode,
+    warnings: some(snapshot.warnings),
+  };
+}
+
+/** In pages. The finder's confidence is left out, as it is for the built-in verifier. */
+export async function candidatePages(
+  change: Change,
+  submitted: Submitted,
+): Promise<Record<string, unknown>[][]> {
+  const earlier = await findEarlier(change);
+  const described = (
+    id: string,
+    { candidate, anchor, evidence }: Anchored,
+  ): Record<string, unknown> => ({
+    id,
+    file: anchor.path,
+    line: anchor.start,
+    side: anchor.side,
+    code_quote: anchor.isWholeFile ? "" : clip(textAt(anchor.source, anchor), LONGEST.message),
+    title: candidate.title,
+    message: candidate.message,
+    severity: candidate.severity,
+    category: candidate.category,
+    source: candidate.source,
+    evidence: evidence
+      .slice(0, 5)
+      .map((item) => ({ ...item, quote: clip(item.quote, LONGEST.quotedLine) })),
+  });
+  const fresh = [...(await siftSubmitted(change, submitted)).claims].map(([id, claim]) => {
+    const { path } = claim.anchor;
+    const rules = rulesOver(change.snapshot.learned, { ...claim.candidate, path })
+      .slice(0, 20)
+      .map(({ text }) => clip(text, 300));
+    const known = earlier
+      .filter(({ entry, now }) => (now?.anchor.path ?? entry.path) === path)
+      .slice(-20)
+      .map(({ entry }) => ({ id: entry.id, title: entry.title }));
+    return {
+      ...described(id, claim),
+      ...(rules.length > 0 && { team_says: rules }),
+      ...(known.length > 0 && { may_be_same_as: known }),
+    };
+  });
+  const again = doubted(change, earlier).map(({ entry, now }) => ({
+    ...described(entry.id, now),
+    note: "From an earlier round. Is it still real?",
+  }));
+  return pack([...fresh, ...again], PAGE_BYTES, sizeOf);
+}

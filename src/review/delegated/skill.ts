@@ -1,0 +1,19 @@
+import findPrompt from "../../../prompts/find.md?raw";
+import readingPrompt from "../../../prompts/reading.md?raw";
+import skillPrompt from "../../../prompts/skill.md?raw";
+import verifyPrompt from "../../../prompts/verify.md?raw";
+import { LENSES } from "../lenses.ts";
+
+/** The `review-pr` skill. What to look for, and how to judge it, are the built-in reviewer's own prompts. */
+export const SKILL = `${[
+  skillPrompt,
+  "# Finding",
+  findPrompt.replace("Each line of code is shown", "In tool results, each line of code is shown"),
+  readingPrompt,
+  "# Lenses\n\nEach heading begins with a `category`.",
+  ...LENSES.map(({ prompt }) => prompt),
+  "# Verifying",
+  verifyPrompt,
+]
+  .map((section) => section.trim())
+  .join("\n\n")}\n`;

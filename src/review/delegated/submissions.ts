@@ -1,0 +1,132 @@
+// What an agent hands in, and the report that it comes to.
+
+import { type Anchored, anchorCandidate } from "../../core/anchor.ts";
+import type { Change } from "../../core/change.ts";
+import { findEarlier } from "../../core/earlier.ts";
+import { type Candidate, type Dropped, drop } from "../../core/finding.ts";
+import type { Report } from "../../core/report.ts";
+import { sift } from "../../core/sift.ts";
+import { readFindings } from "../findings-reply.ts";
+import { doubted } from "../recheck.ts";
+import { emptyReport } from "../review.ts";
+import { tidyFinding } from "../tidy-finding.ts";
+import { applyRulings } from "../verifier.ts";
+import type { Ruling } from "../verify-job.ts";
+
+export type Submission = { candidate: Candidate } | { dropped: Dropped };
+
+export interface Verdict {
+  is_real: boolean;
+  reason?: string | null;
+  same_as?: string | null;
+}
+
+/** By id. */
+export interface Submitted {
+  findings: ReadonlyMap<string, Submission>;
+  verdicts: ReadonlyMap<string, Verdict>;
+}
+
+/** Only the file is needed. With no quote it is about the code at its line, and with no line about the whole file. */
+export async function readSubmission(
+  change: Change,
+  raw: Record<string, unknown>,
+): Promise<Submission> {
+  const tidied = tidyFinding(raw);
+  const given =
+    typeof tidied.code_quote === "string" && tidied.code_quote.trim() !== ""
+      ? tidied.code_quote
+      : undefined;
+  const filled = {
+    ...tidied,
+    code_quote: given ?? "?",
+    message: tidied.message ?? "No description was given.",
+    severity: raw.severity ? tidied.severity : "minor",
+  };
+  const read = readFindings(
+    { findings: [filled] },
+    { ...change.snapshot.policy.replies, lenient: true },
+  );
+  const [found] = "value" in read ? read.value.candidates : [];
+  if (!found)
+    return {
+      dropped: drop(
+        { path: String(raw.file), title: String(filled.message) },
+        "invalid",
+        "problem" in read ? read.problem : "",
+      ),
+    };
+
+  const source = await change.source(
+    (await change.resolve(found.path)) ?? "",
+    found.side ?? "RIGHT",
+  );
+  const quote = given ?? (found.line === null ? "" : source?.lines[found.line - 1]);
+  const candidate = { ...found, quote: quote?.trim() ? quote : "" };
+  const anchored =
+    quote === undefined
+      ? { problem: "there is no such line" }
+      : await anchorCandidate(change, candidate);
+  return "problem" in anchored
+    ? { dropped: drop(found, "invalid", anchored.problem) }
+    : { candidate };
+}
+
+/** The candidates that the gate would keep, by id, and the others. */
+export async function siftSubmitted(
+  change: Change,
+  { findings }: Submitted,
+): Promise<{ claims: Map<string, Anchored>; dropped: Dropped[] }> {
+  const all = [...findings].flatMap(([id, item]) =>
+    "candidate" in item ? { id, candidate: item.candidate } : [],
+  );
+  const { kept, dropped } = await sift(
+    change,
+    all.map(({ candidate }) => candidate),
+  );
+  return {
+    claims: new Map(
+      kept.map((claim) => [
+        all.find(({ candidate }) => candidate === claim.candidate)?.id ?? "",
+        claim,
+      ]),
+    ),
+    dropped: [
+      ...[...findings.values()].flatMap((item) => ("dropped" in item ? item.dropped : [])),
+      ...dropped,
+    ],
+  };
+}
+
+export async function reportOf(
+  change: Change,
+  submitted: Submitted,
+  said: Pick<Report, "summary" | "missed" | "models" | "usage">,
+): Promise<Report> {
+  const { claims, dropped } = await siftSubmitted(change, submitted);
+  const rulings = new Map<Anchored, Ruling>();
+  for (const [id, claim] of claims) {
+    const verdict = submitted.verdicts.get(id);
+    // What a check has derived is not a model's to refute.
+    if (!verdict || claim.candidate.source === "check") continue;
+    rulings.set(claim, {
+      isReal: verdict.is_real,
+      reason: verdict.reason ?? "",
+      sameAs: claims.get(verdict.same_as ?? "") ?? verdict.same_as ?? undefined,
+    });
+  }
+  const verified = applyRulings([...claims.values()], rulings);
+  const refuted = doubted(change, await findEarlier(change)).filter(
+    ({ entry }) => submitted.verdicts.get(entry.id)?.is_real === false,
+  );
+  return {
+    ...emptyReport(change, true),
+    ...said,
+    reviewed: change.pending
+      .map(({ path }) => path)
+      .filter((path) => !said.missed.some((file) => file.path === path)),
+    candidates: verified.candidates,
+    dropped: [...dropped, ...verified.dropped],
+    refuted: refuted.map(({ entry }) => entry.id),
+  };
+}

@@ -1,0 +1,62 @@
+// A change, cut into pages for an agent that reviews it through MCP.
+
+import type { Change } from "../../core/change.ts";
+import { pack } from "../../core/collections.ts";
+import { type DiffLine, existsOn, HUNK_CONTEXT, numberOn, type Side } from "../../core/diff.ts";
+import { blocksOf } from "../../core/diff-view.ts";
+import { clip } from "../../core/text.ts";
+
+export interface PatchUnit {
+  path: string;
+  change: string;
+  patch: string;
+  commentable_right: number[];
+  commentable_left: number[];
+}
+
+/** Clients refuse a result of more than about 25,000 tokens, and the first page holds more than units. */
+export const PAGE_BYTES = 36_000;
+const LONGEST_ROW = 4000;
+
+export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** A file that is too large for one page is several units. */
+export async function pagesOf(change: Change): Promise<PatchUnit[][]> {
+  const units: PatchUnit[] = [];
+  for (const file of change.pending) {
+    const hunks = (await blocksOf(change, file, HUNK_CONTEXT))
+      .map(({ rows }) => rows.map((row) => ({ ...row, text: clip(row.text, LONGEST_ROW) })))
+      .flatMap((rows) => pack(rows, PAGE_BYTES - 2000, rowSize));
+    const parts = pack(hunks, PAGE_BYTES - 2000, (rows) =>
+      rows.reduce((size, row) => size + rowSize(row), 40),
+    );
+    for (const part of parts.length > 0 ? parts : [[]]) {
+      const lines = (side: Side): number[] =>
+        part
+          .flat()
+          .filter((row) => existsOn(side, row))
+          .map((row) => numberOn(side, row));
+      units.push({
+        path: file.path,
+        change: file.change,
+        patch: part.map(patchOf).join(""),
+        commentable_right: lines("RIGHT"),
+        commentable_left: lines("LEFT"),
+      });
+    }
+  }
+  return pack(units, PAGE_BYTES, sizeOf);
+}
+
+/** Its text, and its number in both lists. */
+function rowSize({ text }: DiffLine): number {
+  return sizeOf(text) + 16;
+}
+
+function patchOf(rows: DiffLine[]): string {
+  const range = (side: Side): string => {
+    const count = rows.filter((row) => existsOn(side, row)).length;
+    return `${(rows[0] ? numberOn(side, rows[0]) : 0) - (count === 0 ? 1 : 0)},${count}`;
+  };
+  return `@@ -${range("LEFT")} +${range("RIGHT")} @@\n${rows.map(({ mark, text }) => `${mark}${text}\n`).join("")}`;
+}
