@@ -229,3 +229,15 @@ test("a package's entry beside src/ is the one that is built", async () => {
   };
   expect(await alarms(...marked(files))).toEqual(["a.ts:2 <-"]);
 });
+
+test.each([
+  ["unit", ["a.js:1 <- b.js:2"]],
+  ["unit ? 1 : 0", []],
+  ['unit ?? ""', []],
+])("a new JavaScript parameter in a template, as %s", async (expression, expected) => {
+  const files = {
+    "a.js": `export function show(n«¦, unit») { return \`\${n}«¦\${${expression}}»\`; }\n`,
+    "b.js": 'import { show } from "./a.js";\nshow(1);\n',
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

@@ -66,7 +66,10 @@ function isNeeded(name: string, body: string): boolean {
   if (!use) return false;
   const [before, after] = [body.slice(0, use.index), body.slice(use.index + name.length)];
   const isUnguarded = !/\b(if|switch|try|typeof)\b|&&|\|\||\?/.test(before);
-  return isUnguarded && (/^[.[(]|^ [-+*/] /.test(after) || /([-+*/]|\bof) $|\$\{$/.test(before));
+  const isPrinted = before.endsWith("${") && after.startsWith("}");
+  return (
+    isUnguarded && (isPrinted || /^[.[(]|^ [-+*/] /.test(after) || /([-+*/]|\bof) $/.test(before))
+  );
 }
 
 function declareClass(node: Node, out: Collector): void {
