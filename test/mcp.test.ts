@@ -281,3 +281,67 @@ test("a tree in memory is searched as git searches it", async () => {
     expect(await resident.grep(query)).toEqual(await tree.grep(query));
   }
 });
+
+test("two servers post once, and a finding that comes meanwhile is posted or refused", async () => {
+  const pr = await pullRequestOn(github);
+  const env = { ...pr.env, XDG_CACHE_HOME: temporaryFolder() };
+  const [one, two] = [(await start(env)).about(pr.url), (await start(env)).about(pr.url)];
+  await one("prepare_review");
+  await two("get_candidate_findings");
+  const [first, second, late] = await Promise.all([
+    one("publish_review", { summary: "Sums." }),
+    two("publish_review", { summary: "Sums." }),
+    two("submit_findings", { findings: [finding()] }),
+  ]);
+  expect([
+    [first.posted, second.posted].sort(),
+    (await pr.summaries()).length,
+    (await pr.threads()).length,
+  ]).toEqual([[false, true], 1, late.accepted ?? 0]);
+});
+
+test("findings outlive a review by CI that came first", async () => {
+  const pr = await pullRequestOn(github, { found: [] });
+  const call = (await start(pr.env)).about(pr.url);
+  await call("prepare_review");
+  await call("submit_findings", { findings: [finding()] });
+  await pr.review();
+  expect(await call("publish_review", { summary: "Sums." })).toMatchObject({
+    posted: false,
+    next: expect.stringContaining("full: true"),
+  });
+  await call("prepare_review", { full: true });
+  expect(await call("publish_review", { summary: "Sums." })).toMatchObject({
+    posted: true,
+    inline: 1,
+  });
+});
+
+test("an agent may be loose with nulls, numbers and paths, and sees its own edits", async () => {
+  const repo = cartRepo();
+  const call = (await start()).about(repo.path);
+  const path = join(repo.path, "cart.js");
+  await call("prepare_review");
+  expect(await call("read_file", { path, start_line: 2, end_line: null })).toContain("i <= items");
+  expect(
+    await call("submit_findings", {
+      findings: [
+        finding({ file: path, line: "3", confidence: 0.8 }),
+        finding({ file: "none.js", code_quote: null }),
+      ],
+    }),
+  ).toMatchObject({ ids: ["f1"], rejected: [{ problem: "there is no such file" }] });
+  await call("submit_verdicts", { verdicts: [{ id: "f1", is_real: false }] });
+  await call("submit_findings", { findings: [finding({ confidence: 1 })] });
+  await call("prepare_review");
+  expect((await call("publish_review", { summary: "Sums.", unreviewed: ["src"] })).error).toMatch(
+    /no file of this change: src/,
+  );
+  repo.write({ "b.js": "b();\n" });
+  expect(await call("read_file", { path: "b.js" })).toMatch(/edited after prepare_review.*b\(\)/s);
+  repo.write({ "b.js": null });
+  expect(await call("publish_review", { summary: "Sums." })).toMatchObject({
+    verify_rejected: 1,
+    findings: [],
+  });
+});

@@ -1,9 +1,22 @@
 import { createHash, randomUUID } from "node:crypto";
-import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import {
+  link,
+  mkdir,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from "node:fs/promises";
 import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { WorkFolder } from "./work-folder.ts";
 
 const LIFE_MS = 24 * 60 * 60_000;
+/** A holder renews its lock, so one this old was left by a server that died. */
+const LOCK_LIFE_MS = 60_000;
 
 /** Reviews that agents are working on. Each fact is a file of its own, so several servers can share them. */
 export class ReviewStore {
@@ -38,6 +51,28 @@ export class ReviewStore {
     await replaced?.remove();
   }
 
+  /** Runs `work` while no other call, in any server, does so for this change. */
+  async exclusively<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const lock = `${this.pointerOf(key)}.lock`;
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    while (!(await isFirst(mkdir(lock)))) {
+      const held = await stat(lock).catch(() => undefined);
+      if (held && Date.now() - held.mtimeMs > LOCK_LIFE_MS)
+        await rm(lock, { recursive: true, force: true });
+      else await sleep(10);
+    }
+    const renewal = setInterval(
+      () => utimes(lock, new Date(), new Date()).catch(() => {}),
+      LOCK_LIFE_MS / 6,
+    );
+    try {
+      return await work();
+    } finally {
+      clearInterval(renewal);
+      await rm(lock, { recursive: true, force: true });
+    }
+  }
+
   private pointerOf(key: string): string {
     return join(
       this.folder,
@@ -54,7 +89,7 @@ export class StoredReview extends WorkFolder {
     for (const value of values) {
       const draft = join(this.path, randomUUID());
       await writeFile(draft, JSON.stringify(value));
-      while (!(await claim(draft, join(this.path, "notes", `${kind}-${next}`)))) next++;
+      while (!(await isFirst(link(draft, join(this.path, "notes", `${kind}-${next}`))))) next++;
       numbers.push(next++);
       await rm(draft);
     }
@@ -77,9 +112,9 @@ export class StoredReview extends WorkFolder {
   }
 }
 
-async function claim(draft: string, name: string): Promise<boolean> {
+async function isFirst(creation: Promise<unknown>): Promise<boolean> {
   try {
-    await link(draft, name);
+    await creation;
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;

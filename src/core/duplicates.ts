@@ -35,7 +35,7 @@ export function mergeDuplicates(candidates: readonly Anchored[]): {
   return { kept: ranked.filter((claim) => kept.includes(claim)), dropped };
 }
 
-function isSameDefect(a: Anchored, b: Anchored): boolean {
+export function isSameDefect(a: Anchored, b: Anchored): boolean {
   const [here, there] = [a.anchor, b.anchor];
   if (here.path !== there.path || here.side !== there.side || !overlaps(here, there)) return false;
   const [first, second] = [a.candidate, b.candidate];

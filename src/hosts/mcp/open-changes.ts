@@ -1,4 +1,3 @@
-import { fingerprintOf } from "../../adapters/git/fingerprint.ts";
 import { ResidentTree } from "../../adapters/git/resident-tree.ts";
 import type { StoredReview } from "../../adapters/review-store.ts";
 import { Change } from "../../core/change.ts";
@@ -34,11 +33,12 @@ export class OpenChanges {
   /** The code as it is at this moment. */
   async live<T>(
     { key, repo, range }: LocalWhere,
+    fingerprint: string,
     use: (graph: ChangeGraph) => Promise<T>,
   ): Promise<T> {
     const open = async (scope: Session): Promise<Change> =>
       prepareChange(inRepository(scope, repo), await temporaryFolder(scope), { range, paths: [] });
-    return this.using(key, await fingerprintOf(repo), open, use);
+    return this.using(key, fingerprint, open, use);
   }
 
   private async using<T>(

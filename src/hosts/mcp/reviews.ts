@@ -1,15 +1,15 @@
 // What each tool does.
 
 import { join } from "node:path";
-import pLimit from "p-limit";
+import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
+import { fingerprintOf } from "../../adapters/git/fingerprint.ts";
 import { ReviewStore, type StoredReview } from "../../adapters/review-store.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
-import type { Change } from "../../core/change.ts";
-import { pack } from "../../core/collections.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Result } from "../../core/result.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
+import type { ChangeGraph } from "../../graph/change-graph.ts";
 import { briefingOf, candidatePages, reasonNotToShow } from "../../review/delegated/briefing.ts";
 import {
   readSubmission,
@@ -18,7 +18,7 @@ import {
   type Submitted,
   type Verdict,
 } from "../../review/delegated/submissions.ts";
-import { PAGE_BYTES, pagesOf, sizeOf } from "../../review/delegated/units.ts";
+import { PAGE_BYTES, pagesOf } from "../../review/delegated/units.ts";
 import { checkChange } from "../../review/review.ts";
 import type { ToolDefinition } from "../../tools/define.ts";
 import { temporaryFolder } from "../cli/open-change.ts";
@@ -26,19 +26,21 @@ import { inScope, type Session } from "../cli/session.ts";
 import { operatorSettings } from "../cli/settings.ts";
 import { userFolder } from "../cli/user-folder.ts";
 import { OpenChanges } from "./open-changes.ts";
+import { answerOf, missedIn, pageOf } from "./pages.ts";
 import type * as schemas from "./schemas.ts";
 import { finish, pin } from "./steps.ts";
-import { type Where, whereOf } from "./where.ts";
+import { fromRoot, type Where, whereOf } from "./where.ts";
 
 type Input<Name extends keyof typeof schemas> = z.output<(typeof schemas)[Name]>;
 type Answer = Promise<Record<string, unknown>>;
+
+const EDITED =
+  "[This is the code as it is now. It was edited after prepare_review: call that again before you submit.]";
 
 export class Reviews {
   private readonly open: OpenChanges;
   private readonly settings: Promise<OperatorSettings>;
   private readonly store: Promise<ReviewStore>;
-  /** Two calls at once must not both find that nothing is prepared, or posted, yet. */
-  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly session: Session,
@@ -57,7 +59,7 @@ export class Reviews {
     const page = input.page ?? 1;
     const review = await (page > 1
       ? this.require(where)
-      : this.oneAtATime(() => this.begin(where, input.full === true)));
+      : this.exclusively(where, () => this.begin(where, input.full === true)));
     if (typeof review === "string") return { status: "skipped", reason: review };
     return this.open.prepared(review, async ({ change }) => {
       const { items: units, ...place } = pageOf(await pagesOf(change), page);
@@ -75,23 +77,38 @@ export class Reviews {
     });
   }
 
-  async read(tool: ToolDefinition, input: schemas.WhereInput): Promise<string> {
+  async read(
+    tool: ToolDefinition,
+    input: schemas.WhereInput & { path?: string | null },
+  ): Promise<string> {
     const where = await this.where(input);
-    const review = await (await this.store).find(where.key);
-    // After a local review, the agent goes on to edit, and must see its edits.
-    if ("repo" in where && (!review || (await review.all("ended")).length > 0))
-      return this.open.live(where, (graph) => tool.run(graph, input, PAGE_BYTES));
-    return this.open.prepared(review ?? (await this.require(where)), (graph) =>
-      tool.run(graph, input, PAGE_BYTES),
-    );
+    const run = (graph: ChangeGraph): Promise<string> =>
+      tool.run(graph, { ...input, path: input.path && fromRoot(where, input.path) }, PAGE_BYTES);
+    if ("pull" in where) return this.open.prepared(await this.require(where), run);
+    const [review, now] = await Promise.all([
+      (await this.store).find(where.key),
+      fingerprintOf(where.repo),
+    ]);
+    if (review && (await review.all("fingerprint")).at(-1) === now)
+      return this.open.prepared(review, run);
+    // An agent that edits must see its edits.
+    const answer = await this.open.live(where, now, run);
+    const isUnderWay = review && (await review.all("ended")).length === 0;
+    return isUnderWay && !where.range ? `${EDITED}\n${answer}` : answer;
   }
 
   async submitFindings(input: Input<"findingsInput">): Answer {
-    const review = await this.requireUnposted(await this.where(input));
-    const read = await this.open.prepared(review, ({ change }) =>
-      Promise.all(input.findings.map((finding) => readSubmission(change, finding))),
-    );
-    const numbers = await review.append("finding", read);
+    const where = await this.where(input);
+    const { read, numbers } = await this.adding(where, async (review) => {
+      const read = await this.open.prepared(review, ({ change }) =>
+        Promise.all(
+          input.findings.map((finding) =>
+            readSubmission(change, { ...finding, file: fromRoot(where, finding.file) }),
+          ),
+        ),
+      );
+      return { read, numbers: await review.append("finding", read) };
+    });
     const ids = read.flatMap((item, index) => ("candidate" in item ? `f${numbers[index]}` : []));
     const rejected = read.flatMap((item, index) =>
       "dropped" in item ? { index, file: item.dropped.path, problem: item.dropped.detail } : [],
@@ -102,7 +119,7 @@ export class Reviews {
       rejected,
       next:
         rejected.length > 0
-          ? "Look at the code with read_file, and submit those again with each quote copied exactly."
+          ? "Mend what each `problem` names, and submit those again. Copy a quote exactly, from read_file."
           : undefined,
     };
   }
@@ -117,16 +134,18 @@ export class Reviews {
   }
 
   async submitVerdicts(input: Input<"verdictsInput">): Answer {
-    const review = await this.requireUnposted(await this.where(input));
-    const { findings } = await submittedIn(review);
-    const earlier = await this.open.prepared(
-      review,
-      async ({ change }) => change.snapshot.history.findings,
-    );
-    const known = input.verdicts.filter(
-      ({ id }) => findings.has(id) || earlier.some((entry) => entry.id === id),
-    );
-    await review.append("verdict", known);
+    const known = await this.adding(await this.where(input), async (review) => {
+      const { findings } = await submittedIn(review);
+      const earlier = await this.open.prepared(
+        review,
+        async ({ change }) => change.snapshot.history.findings,
+      );
+      const verdicts = input.verdicts.filter(
+        ({ id }) => findings.has(id) || earlier.some((entry) => entry.id === id),
+      );
+      await review.append("verdict", verdicts);
+      return verdicts;
+    });
     return {
       recorded: known.length,
       unknown_ids: input.verdicts.filter((verdict) => !known.includes(verdict)).map(({ id }) => id),
@@ -135,13 +154,14 @@ export class Reviews {
 
   async publish(input: Input<"publishInput">): Answer {
     const where = await this.where(input);
+    const page = input.page ?? 1;
     const posts = "pull" in where && !input.dry_run && !this.isReadOnly;
-    return this.oneAtATime(async () => {
+    return this.exclusively(where, async () => {
       const review = await this.require(where);
       const [before] = await review.all<Result>("posted");
       if (before)
         return {
-          ...answerOf(before, !posts),
+          ...answerOf(before, !posts, page),
           posted: false,
           reason: "this review is posted already",
         };
@@ -153,7 +173,11 @@ export class Reviews {
         } = input.usage ?? {};
         const report = await reportOf(change, await submittedIn(review), {
           summary: input.summary,
-          missed: await missedIn(change, await review.all("page"), input.unreviewed ?? []),
+          missed: await missedIn(
+            change,
+            await review.all("page"),
+            (input.unreviewed ?? []).map((path) => fromRoot(where, path)),
+          ),
           models: [input.model ?? "an agent"],
           usage: {
             calls: 0,
@@ -168,7 +192,7 @@ export class Reviews {
         );
       });
       await review.append(result.published ? "posted" : "ended", [result]);
-      return answerOf(result, !posts);
+      return answerOf(result, !posts, page);
     });
   }
 
@@ -178,6 +202,7 @@ export class Reviews {
     const fresh = await store.create();
     let isAdopted = false;
     try {
+      const fingerprint = "repo" in where ? [await fingerprintOf(where.repo)] : [];
       const snapshot = await inScope(this.session, async (scope) => {
         const change = await pin(scope, await this.settings, where, fresh, full);
         if (typeof change === "string") return change;
@@ -193,16 +218,26 @@ export class Reviews {
       });
       if (typeof snapshot === "string") return snapshot;
       const current = await store.find(where.key);
-      const isGoingOn =
-        current && (await current.all("repo" in where ? "ended" : "posted")).length === 0;
-      if (isGoingOn && isSame(await current.readSnapshot().catch(() => undefined), snapshot))
-        return current;
+      const before = await current?.readSnapshot().catch(() => undefined);
+      const isOver =
+        current && ((await current.all("posted")).length > 0 || (full && "repo" in where));
+      const kept =
+        !isOver && isDeepStrictEqual(before?.trees, snapshot.trees) ? current : undefined;
+      if (kept && isSame(before, snapshot)) {
+        await kept.append("fingerprint", fingerprint);
+        return kept;
+      }
       await fresh.writeSnapshot(snapshot);
-      const checks = await this.open.prepared(fresh, (graph) => checkChange(graph.change, graph));
-      await fresh.append(
-        "finding",
-        checks.map((candidate) => ({ candidate })),
-      );
+      await fresh.append("fingerprint", fingerprint);
+      if (kept) {
+        for (const kind of ["finding", "verdict"]) await fresh.append(kind, await kept.all(kind));
+      } else {
+        const checks = await this.open.prepared(fresh, (graph) => checkChange(graph.change, graph));
+        await fresh.append(
+          "finding",
+          checks.map((candidate) => ({ candidate })),
+        );
+      }
       await store.adopt(where.key, fresh);
       isAdopted = true;
       return fresh;
@@ -225,25 +260,27 @@ export class Reviews {
     );
   }
 
-  private async requireUnposted(where: Where): Promise<StoredReview> {
-    const review = await this.require(where);
-    if ((await review.all("posted")).length === 0) return review;
-    throw new AssayError(
-      "usage",
-      "This review is posted already.",
-      "To add to it, call prepare_review with `full: true`.",
-    );
+  private async exclusively<T>({ key }: Where, work: () => Promise<T>): Promise<T> {
+    return (await this.store).exclusively(key, work);
+  }
+
+  /** What is added is either in the review that is posted, or refused. */
+  private adding<T>(where: Where, add: (review: StoredReview) => Promise<T>): Promise<T> {
+    return this.exclusively(where, async () => {
+      const review = await this.require(where);
+      if ((await review.all("posted")).length === 0) return add(review);
+      throw new AssayError(
+        "usage",
+        "This review is posted already.",
+        "To add to it, call prepare_review with `full: true`.",
+      );
+    });
   }
 }
 
 function isSame(a: Snapshot | undefined, b: Snapshot): boolean {
   const essence = (snapshot?: Snapshot): string =>
-    JSON.stringify([
-      snapshot?.trees,
-      snapshot?.policy,
-      snapshot?.wishes,
-      snapshot?.history.reviewed,
-    ]);
+    JSON.stringify([snapshot?.policy, snapshot?.wishes, snapshot?.history.reviewed]);
   return essence(a) === essence(b);
 }
 
@@ -255,57 +292,5 @@ async function submittedIn(review: StoredReview): Promise<Submitted> {
   return {
     findings: new Map(findings.map((item, index) => [`f${index + 1}`, item])),
     verdicts: new Map(verdicts.map((verdict) => [verdict.id, verdict])),
-  };
-}
-
-function pageOf<T>(
-  pages: T[][],
-  page: number,
-): { items: T[]; page: number; pages: number; next_page: number | null } {
-  const count = Math.max(1, pages.length);
-  if (page > count)
-    throw new AssayError("usage", `There is no page ${page}.`, `The last is ${count}.`);
-  return {
-    items: pages[page - 1] ?? [],
-    page,
-    pages: count,
-    next_page: page < count ? page + 1 : null,
-  };
-}
-
-/** A review vouches only for what the agent has fetched. */
-async function missedIn(
-  change: Change,
-  fetched: number[],
-  admitted: string[],
-): Promise<{ path: string; reason: string }[]> {
-  const unseen = (await pagesOf(change)).filter((_, index) => !fetched.includes(index + 1)).flat();
-  const paths = await Promise.all(admitted.map((path) => change.resolve(path)));
-  return [
-    ...unseen.map(({ path }) => ({ path, reason: "the agent never fetched its page" })),
-    ...paths.flatMap((path) => (path ? { path, reason: "the agent could not review it" } : [])),
-  ];
-}
-
-function answerOf(
-  { published, findings, counters, run_id, status, reason, verdict }: Result,
-  dry_run: boolean,
-): Record<string, unknown> {
-  const inline = findings.filter(
-    ({ state, placement }) => state === "new" && placement === "inline",
-  ).length;
-  const [shown = []] = pack(findings, PAGE_BYTES, sizeOf);
-  return {
-    posted: published !== null,
-    dry_run,
-    inline,
-    run_id,
-    ...counters,
-    status,
-    reason,
-    verdict,
-    url: published?.url ?? null,
-    findings: shown,
-    findings_left_out: findings.length - shown.length,
   };
 }

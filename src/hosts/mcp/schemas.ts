@@ -22,10 +22,23 @@ export const whereInput = z.object({
 });
 export type WhereInput = z.output<typeof whereInput>;
 
+/** Models write null for an argument that they mean to leave out. */
+export function readingInput({ shape }: z.ZodObject): z.ZodObject {
+  const fields = Object.entries<z.ZodType>(shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodOptional
+      ? field.nullish().meta({ description: field.description })
+      : field,
+  ]);
+  return whereInput.extend(Object.fromEntries(fields));
+}
+
 const page = z.int().min(1).nullish().describe("The `next_page` of the last answer");
 const paged = { page: z.int(), pages: z.int(), next_page: z.int().nullable() };
 const text = z.string().nullish();
-const line = z.number().nullish();
+/** A number in quotes must not cost the other findings of its call. */
+const numeric = z.union([z.number(), z.string()]);
+const line = numeric.nullish();
 
 export const prepareInput = whereInput.extend({
   page,
@@ -60,10 +73,10 @@ export const findingsInput = whereInput.extend({
       message: text.describe("The trigger, the impact and the smallest fix"),
       severity: text.describe(SEVERITIES.join(", ")),
       category: text.describe(CATEGORIES.join(", ")),
-      confidence: z.number().nullish().describe("From 0 to 1"),
+      confidence: numeric.nullish().describe("From 0 to 1"),
       suggestion: text,
       fix: z
-        .object({ start_line: z.int(), end_line: z.int(), replacement: z.string() })
+        .object({ start_line: numeric, end_line: numeric, replacement: z.string() })
         .nullish()
         .describe("Replaces whole lines"),
       evidence: z
@@ -103,6 +116,7 @@ const tokens = z.int().min(0).nullish();
 
 export const publishInput = whereInput.extend({
   summary: z.string().describe("What the change does, and its risks, in two to five sentences"),
+  page,
   dry_run: z.boolean().nullish().describe("Only show what would be posted"),
   unreviewed: z.array(z.string()).nullish().describe("Files that you could not review"),
   task_key: text.describe("The key of the task that the change implements"),
@@ -121,7 +135,6 @@ export const publishOutput = z.looseObject({
   ...resultSchema.pick({ run_id: true, status: true, reason: true, verdict: true, findings: true })
     .shape,
   url: z.string().nullable(),
-  findings_left_out: z
-    .int()
-    .describe("Those that do not fit this answer. They are published all the same."),
+  next: z.string().optional(),
+  ...paged,
 });

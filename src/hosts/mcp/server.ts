@@ -20,8 +20,7 @@ const NOTES: ToolAnnotations = {
   destructiveHint: false,
   openWorldHint: false,
 };
-const ON_WHAT =
-  "It reads the prepared change; for a local `repo` with none prepared, the code as it is now.";
+const ON_WHAT = "It reads the prepared change; for a local `repo`, always the code as it is now.";
 
 export async function serveMcp(
   session: Session,
@@ -99,7 +98,7 @@ function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: b
     (all, input) => all.prepare(input),
   );
   for (const reading of READING_TOOLS) {
-    const inputSchema = schemas.whereInput.extend(reading.input.shape);
+    const inputSchema = schemas.readingInput(reading.input);
     tool(
       reading.name,
       { description: `${reading.description} ${ON_WHAT}`, inputSchema, annotations: READS },

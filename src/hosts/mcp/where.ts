@@ -86,3 +86,9 @@ export async function whereOf(
     "Give `owner/name`, a URL, or a path that is absolute or starts with a dot.",
   );
 }
+
+/** Agents often give a file's absolute path. */
+export function fromRoot(where: Where, path: string): string {
+  const root = "repo" in where && where.repo.root && `${where.repo.root}/`;
+  return root && path.startsWith(root) ? path.slice(root.length) : path;
+}

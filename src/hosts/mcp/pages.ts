@@ -1,0 +1,72 @@
+// Keeps each answer within what a client accepts, and tracks what was never fetched.
+
+import type { Change } from "../../core/change.ts";
+import { pack } from "../../core/collections.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Result } from "../../core/result.ts";
+import { ALREADY_REVIEWED } from "../../pipeline/printout.ts";
+import { PAGE_BYTES, pagesOf, sizeOf } from "../../review/delegated/units.ts";
+
+export function pageOf<T>(
+  pages: T[][],
+  page: number,
+): { items: T[]; page: number; pages: number; next_page: number | null } {
+  const count = Math.max(1, pages.length);
+  if (page > count)
+    throw new AssayError("usage", `There is no page ${page}.`, `The last is ${count}.`);
+  return {
+    items: pages[page - 1] ?? [],
+    page,
+    pages: count,
+    next_page: page < count ? page + 1 : null,
+  };
+}
+
+/** A review vouches only for what the agent has fetched. */
+export async function missedIn(
+  change: Change,
+  fetched: number[],
+  admitted: string[],
+): Promise<{ path: string; reason: string }[]> {
+  const unseen = (await pagesOf(change)).filter((_, index) => !fetched.includes(index + 1)).flat();
+  const paths = await Promise.all(admitted.map((path) => change.resolve(path)));
+  const unknown = admitted.filter((_, index) => !change.file(paths[index] ?? ""));
+  if (unknown.length > 0)
+    throw new AssayError(
+      "usage",
+      `\`unreviewed\` names what is no file of this change: ${unknown.join(", ")}. Nothing was posted.`,
+      "Give each file's path as prepare_review did.",
+    );
+  return [
+    ...unseen.map(({ path }) => ({ path, reason: "the agent never fetched its page" })),
+    ...paths.flatMap((path) => (path ? { path, reason: "the agent could not review it" } : [])),
+  ];
+}
+
+export function answerOf(
+  { published, findings, counters, run_id, status, reason, verdict }: Result,
+  dry_run: boolean,
+  page: number,
+): Record<string, unknown> {
+  const inline = findings.filter(
+    ({ state, placement }) => state === "new" && placement === "inline",
+  ).length;
+  const { items, ...place } = pageOf(pack(findings, PAGE_BYTES, sizeOf), page);
+  return {
+    posted: published !== null,
+    dry_run,
+    inline,
+    run_id,
+    ...counters,
+    status,
+    reason,
+    verdict,
+    next:
+      reason === ALREADY_REVIEWED
+        ? "To post these findings all the same, call prepare_review with `full: true`, which keeps them, and publish again."
+        : undefined,
+    url: published?.url ?? null,
+    findings: items,
+    ...place,
+  };
+}
