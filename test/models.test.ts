@@ -154,7 +154,7 @@ describe("providers, against stand-ins of their protocols", () => {
       forceTool: false,
     };
     const replies = [];
-    for (const model of await connect({ post }, "run-1"))
+    for (const model of await connect(post, "run-1"))
       replies.push(await model.complete(request, new AbortController().signal));
     return { posts, replies };
   }

@@ -49,6 +49,18 @@ export async function admit(trigger: Trigger, sources: Sources): Promise<Admissi
   }
 }
 
+/** The pull request that a trigger is about, with no regard to who asked. It is only for taking an announcement back. */
+export async function caseBehind(trigger: Trigger, sources: Sources): Promise<Case | undefined> {
+  const subject: Subject | undefined =
+    "number" in trigger
+      ? { kind: "pull", number: trigger.number }
+      : "subject" in trigger
+        ? trigger.subject
+        : undefined;
+  const pull = subject && (await pullFor(subject, sources));
+  return typeof pull === "object" ? caseOf(pull, sources) : undefined;
+}
+
 async function onChange(
   { kind, number, actor, trusted }: On<"opened" | "ready" | "push">,
   sources: Sources,
@@ -79,7 +91,7 @@ async function onComment(
   if (!mayWrite)
     return lacksAccess(actor, typeof pull === "string" ? undefined : await caseOf(pull, sources));
   const rules = await rulesOf(
-    typeof pull === "string" ? await sources.reader.defaultBranch() : pull.targetBranch,
+    await policyBranch(typeof pull === "string" ? undefined : pull, sources),
     sources,
   );
   const { triggers } = rules.policy;
@@ -95,10 +107,14 @@ async function onComment(
   return admitCommand({ ...(await caseOf(pull, sources, rules)), origin }, command);
 }
 
-async function onThread({ number, actor }: On<"thread">, sources: Sources): Promise<Admission> {
+async function onThread({ number, actor, id }: On<"thread">, sources: Sources): Promise<Admission> {
   if (actor.isBot) return skip("a bot is never answered");
   if (!(await sources.reader.mayWrite(actor.login))) return lacksAccess(actor);
-  return admitThreadReply(await caseOf(await requirePull(number, sources), sources), actor.login);
+  return admitThreadReply(
+    await caseOf(await requirePull(number, sources), sources),
+    actor.login,
+    id,
+  );
 }
 
 async function onDispatch(
@@ -181,6 +197,11 @@ async function pullFor({ kind, number }: Subject, sources: Sources): Promise<Pul
     : `several pull requests close issue ${number}, so ask on one of them`;
 }
 
+/** A closed pull request's target may be gone. */
+async function policyBranch(pull: PullRequest | undefined, { reader }: Sources): Promise<string> {
+  return pull?.isOpen ? pull.targetBranch : reader.defaultBranch();
+}
+
 async function rulesOf(branch: string, { reader, code, readPolicy }: Sources): Promise<Rules> {
   const rules = await readPolicy(await code.branch(branch));
   if (!rules.policy.publish.retry) reader.stopWaiting();
@@ -188,7 +209,7 @@ async function rulesOf(branch: string, { reader, code, readPolicy }: Sources): P
 }
 
 async function caseOf(pull: PullRequest, sources: Sources, known?: Rules): Promise<Case> {
-  const rules = known ?? (await rulesOf(pull.targetBranch, sources));
+  const rules = known ?? (await rulesOf(await policyBranch(pull, sources), sources));
   return {
     ...rules,
     pull,

@@ -10,6 +10,7 @@ import { type Command, parseCommand } from "./command.ts";
 import { admitReview } from "./review.ts";
 
 const MOST_REPLIES_A_THREAD = 3;
+const ANSWERED_VERBS: readonly Admission["verb"][] = ["ask", "dismiss", "remember"];
 
 export function admitCommand(found: Case & { origin: Origin }, command: Command): Admission {
   const { policy, origin, memory } = found;
@@ -35,28 +36,40 @@ export function admitCommand(found: Case & { origin: Origin }, command: Command)
     : ({ ...command, case: found } as Admission);
 }
 
-/** Takes up the newest thing that this person has written in one of Assay's threads. */
-export function admitThreadReply(found: Case, login: string): Admission {
+/** With no `id`, it takes up this person's oldest reply that waits for an answer, or else their newest. */
+export function admitThreadReply(found: Case, login: string, id: string | undefined): Admission {
   const { policy, memory, pull } = found;
   if (policy.triggers.exact_command || !policy.triggers.events.includes("command"))
     return skip("replies are turned off");
-  const replies = [...memory.threads.values()].flatMap((thread) =>
-    thread.comments
-      .filter(({ author, body }) => sameLogin(author.login, login) && !isMarked(body))
-      .map((comment) => ({ thread, comment })),
+  const replies = [...memory.threads.values()]
+    .flatMap((thread) => thread.comments.map((comment) => ({ thread, comment })))
+    .filter(({ comment }) => sameLogin(comment.author.login, login) && !isMarked(comment.body))
+    .filter(({ comment }) => id === undefined || comment.id === id)
+    .sort((a, b) => Number(a.comment.id) - Number(b.comment.id))
+    .map(({ thread, comment }) => ({
+      isAnswered: memory.answered.has(comment.id),
+      admission: admitReply(
+        {
+          ...found,
+          origin: { subject: pull, id: comment.id, author: comment.author.login, thread },
+        },
+        comment.body,
+      ),
+    }));
+  const waiting = replies.find(
+    ({ isAnswered, admission }) => !isAnswered && ANSWERED_VERBS.includes(admission.verb),
   );
-  const [newest] = replies.sort((a, b) => Number(b.comment.id) - Number(a.comment.id));
-  if (!newest) return skip("the comment is not in a thread of Assay's");
-  const { thread, comment } = newest;
-  const asked = {
-    ...found,
-    origin: { subject: pull, id: comment.id, author: comment.author.login, thread },
-  };
-  const command = parseCommand(comment.body, policy.triggers);
+  return (
+    (waiting ?? replies.at(-1))?.admission ?? skip("the comment is not in a thread of Assay's")
+  );
+}
+
+function admitReply(asked: Case & { origin: Origin }, body: string): Admission {
+  const command = parseCommand(body, asked.policy.triggers);
   if (command) return admitCommand(asked, command);
-  if (saysNo(comment.body)) return { verb: "refresh", case: asked };
-  return /[?？](\s|$)/.test(comment.body.replace(/^>.*/gm, ""))
-    ? admitQuestion(asked, comment.body)
+  if (saysNo(body)) return { verb: "refresh", case: asked };
+  return /[?？](\s|$)/.test(body.replace(/^>.*/gm, ""))
+    ? admitQuestion(asked, body)
     : skip("the comment asks nothing");
 }
 

@@ -20,6 +20,7 @@ export async function readMemory(
     self,
     ledger: emptyLedger(pull),
     summary: undefined,
+    surplusSummaries: [],
     reviews: [],
     threads: new Map(),
     answered: new Set(),
@@ -38,16 +39,19 @@ export async function readMemory(
   const comments = await reader.comments({ kind: "pull", number: pull });
   // Where there are reviews, every thread belongs to one.
   const threads = reviews?.length === 0 ? [] : await reader.threads(pull);
-  memory.summary = comments.find(
+  [memory.summary, ...memory.surplusSummaries] = comments.filter(
     (comment) => isOwn(comment) && MARKERS.summary.marks(comment.body),
   );
   const stored = MARKERS.summary.read(memory.summary?.body ?? "");
   let ledger = stored?.pull === pull ? stored : memory.ledger;
+  const closedByUs = new Set<string>();
   for (const thread of threads.filter(({ comments: [first] }) => isOwn(first))) {
     const entry = MARKERS.finding.read(thread.comments[0].body);
     if (!entry) continue;
     memory.threads.set(entry.id, thread);
-    if (!ledger.findings.some(({ id }) => id === entry.id)) ledger.findings.push(entry);
+    if (ledger.findings.some(({ id }) => id === entry.id)) continue;
+    ledger.findings.push(entry);
+    if (sameLogin(thread.resolvedBy ?? undefined, self)) closedByUs.add(entry.id);
   }
   const dismissals: Dismissal[] = [];
   for (const comment of [...comments, ...threads.flatMap((thread) => thread.comments)].filter(
@@ -59,6 +63,9 @@ export async function readMemory(
     if (reply?.rule) memory.proposedRules.push(reply.rule);
   }
   ledger = dismiss(withoutRemovedReview(ledger, memory), dismissals);
+  // A thread that could be resolved was not edited, so its marker still says that it is open.
+  for (const entry of ledger.findings)
+    if (entry.state === "open" && closedByUs.has(entry.id)) entry.state = "fixed";
   return {
     ...memory,
     ledger: dismiss(ledger, await quietDismissals(reader, ledger, memory)),

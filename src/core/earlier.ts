@@ -4,9 +4,10 @@ import { type Anchored, anchorCandidate } from "./anchor.ts";
 import type { Change } from "./change.ts";
 import { hunkRanges, overlaps } from "./diff.ts";
 import { isAlike, isRepeat, wordingOf } from "./duplicates.ts";
-import type { Candidate } from "./finding.ts";
+import { type Candidate, isBlocking } from "./finding.ts";
 import type { Entry } from "./ledger.ts";
 import { squash } from "./quote-search.ts";
+import { digestOfLine } from "./reviewed.ts";
 
 export interface Earlier {
   entry: Entry;
@@ -16,6 +17,9 @@ export interface Earlier {
 
 /** A shorter quote in another file is likelier a twin than the same code. */
 const SHORTEST_MOVED_QUOTE = 24;
+
+/** How far a line may be from another that means the same place. Lines move, and people point roughly. */
+export const NEARBY = 5;
 
 export async function findEarlier(change: Change): Promise<Earlier[]> {
   const found: Earlier[] = [];
@@ -66,8 +70,15 @@ export function repeatedBy(
   const { candidate, anchor } = claim;
   const isSame = ({ entry, now }: Earlier): boolean => {
     if (candidate.source === "check" || entry.source === "check") {
+      const isOtherSecret =
+        entry.state === "dismissed" &&
+        entry.category === "security" &&
+        entry.diff !== digestOfLine(change.file(anchor.path), anchor.start);
       return (
-        candidate.source === entry.source && candidate.title === entry.title && isAt(now, entry)
+        candidate.source === entry.source &&
+        candidate.title === entry.title &&
+        isAt(now, entry) &&
+        !isOtherSecret
       );
     }
     // Nothing that was said of a lesser finding may hide a blocker.
@@ -76,12 +87,26 @@ export function repeatedBy(
     const compare = candidate.category === entry.category ? isRepeat : isAlike;
     return isAt(now, entry) && compare(wordingOf(candidate), wordingOf(entry));
   };
-  const isAt = (now: Anchored | undefined, entry: Entry): boolean =>
-    now
-      ? now.anchor.path === anchor.path &&
+  const isAt = (now: Anchored | undefined, entry: Entry): boolean => {
+    if (now)
+      return (
+        now.anchor.path === anchor.path &&
         now.anchor.side === anchor.side &&
         overlaps(now.anchor, anchor)
-      : entry.state !== "fixed" && (entry.path === anchor.path || !change.file(entry.path));
+      );
+    // An open finding that is wrongly taken for a claim keeps it in sight. A dismissed one would hide it.
+    if (entry.state === "open") return entry.path === anchor.path || !change.file(entry.path);
+    return (
+      entry.state === "dismissed" &&
+      entry.path === anchor.path &&
+      Math.abs(entry.line - anchor.start) <= NEARBY
+    );
+  };
   const same = earlier.filter(isSame);
   return same.find(({ now }) => now) ?? same[0];
+}
+
+/** Whether a claim would make an earlier finding block, which did not. */
+export function isGraver(candidate: Candidate, entry: Entry): boolean {
+  return entry.state !== "dismissed" && isBlocking(candidate) && !isBlocking(entry);
 }

@@ -9,9 +9,12 @@ import { reviewedSchema } from "./reviewed.ts";
 const dismissalSchema = z.object({ id: z.string(), by: z.string(), reason: z.string() });
 export type Dismissal = z.infer<typeof dismissalSchema>;
 
+/** The `diff` of a finding that is due to be judged, and has had no ruling. */
+export const UNJUDGED = "";
+
 export const entrySchema = findingSchema.extend({
   state: z.enum(["open", "fixed", "dismissed"]),
-  /** A digest of its file's diff when it was last judged. Null if it is not on the diff. */
+  /** A digest of what it was last judged on: its file's diff or, for a check, its line. Null if it is not on the diff. */
   diff: z.string().nullable(),
 });
 export type Entry = z.infer<typeof entrySchema>;

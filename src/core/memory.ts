@@ -9,6 +9,8 @@ export interface Memory {
   /** With what has happened since it was written: dismissals, and comments that it lacks. */
   ledger: Ledger;
   summary: Comment | undefined;
+  /** Two runs that begin together may each post one. */
+  surplusSummaries: Comment[];
   /** Assay's own, pending ones included. */
   reviews: Review[];
   /** By the id of the finding. */

@@ -36,6 +36,10 @@ export const reportSchema = z.object({
   dropped: z.array(droppedSchema),
   /** The ids of earlier findings whose code stands, but which the verifier now refutes. */
   refuted: z.array(z.string()).default([]),
+  /** Of those that it still, or again, finds real. */
+  upheld: z.array(z.string()).default([]),
+  /** Of those on which it was asked, but failed. */
+  unjudged: z.array(z.string()).default([]),
   answer: answerSchema.nullable().default(null),
   models: resultSchema.shape.models,
   fallbacks: resultSchema.shape.fallbacks,

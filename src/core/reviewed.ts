@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { EFFORTS } from "./choices.ts";
-import { type FileDiff, type Hunk, isChanged } from "./diff.ts";
+import { existsOn, type FileDiff, type Hunk, isChanged, numberOn } from "./diff.ts";
 import { squash } from "./quote-search.ts";
 import type { ChangedFile, Snapshot } from "./snapshot.ts";
 
@@ -20,7 +20,7 @@ export const reviewedSchema = z.object({
 });
 export type Reviewed = z.infer<typeof reviewedSchema>;
 
-export const DIGEST_BYTES = { hunks: 9, lines: 3 } as const;
+const DIGEST_BYTES = { hunks: 9, lines: 3 } as const;
 const MOST_LINES = 4000;
 
 function digest(bytes: number, ...parts: unknown[]): string {
@@ -38,6 +38,14 @@ const contentOf = (hunk: Hunk): string[] => hunk.map(({ mark, text }) => mark + 
 
 export function digestOfFile(file: FileDiff): string {
   return digest(9, headerOf(file), file.hunks.map(contentOf));
+}
+
+/** Tells two secrets apart, which read the same once masked. It is too short to give one away. */
+export function digestOfLine(file: FileDiff | undefined, line: number): string {
+  const row = file?.hunks
+    .flat()
+    .find((at) => existsOn("RIGHT", at) && numberOn("RIGHT", at) === line);
+  return digest(DIGEST_BYTES.lines, squash(row?.text ?? ""));
 }
 
 function digestOfChange({ files }: Snapshot): string {
@@ -125,6 +133,14 @@ export class Coverage {
     return isNew.includes(false)
       ? { ...file, hunks: file.hunks.filter((_, index) => isNew[index]) }
       : file;
+  }
+
+  /** Whether a hunk that was reviewed has been edited or taken back, or that cannot be told. */
+  hasLostHunks(): boolean {
+    if (!this.earlier) return true;
+    const { change } = this.earlier;
+    const now = new Set(this.snapshot.files.flatMap((file) => hunkDigests(file, change)));
+    return [...this.hunks].some((hunk) => !now.has(hunk));
   }
 
   /** The changed lines of a file that an earlier round saw, wherever they stood. */

@@ -11,8 +11,8 @@ export type Trigger =
       trusted: boolean;
     }
   | { kind: "comment"; subject: Subject; id: string; body: string; actor: Account }
-  /** Someone wrote in a thread on the code. Gitea's event does not say what. */
-  | { kind: "thread"; number: number; actor: Account }
+  /** Someone wrote in a thread on the code. Gitea's event does not say which comment it was. */
+  | { kind: "thread"; number: number; actor: Account; id?: string }
   | { kind: "dispatch"; subject: Subject; branch: string; actor: Account }
   /** A run that has secrets takes up a head whose own run had none. */
   | { kind: "relay"; head: string; runId: string }

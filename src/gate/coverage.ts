@@ -48,7 +48,15 @@ function statusOf(files: readonly FileResult[], report: Report): Pick<Result, "s
     return { status: "skipped", reason: `nothing to review: ${why}` };
   }
   if (!report.with_model) return { status: "checks-only", reason: "no model was named" };
-  if (gaps.length === 0) return { status: "complete", reason: null };
+  if (gaps.length === 0) {
+    const { length } = report.unjudged;
+    return length === 0
+      ? { status: "complete", reason: null }
+      : {
+          status: "partial",
+          reason: `${plural(length, "earlier finding")} could not be judged again`,
+        };
+  }
   const reasons = unique(gaps.map((file) => file.reason))
     .slice(0, 3)
     .join("; ");

@@ -28,13 +28,14 @@ export async function gate(
   const report = await maskReport(untrusted, change.scanner);
   const sifted = await sift(change, report.candidates);
   const { files, status, reason } = coverageOf(change, report);
-  const round = await judgeRound(change, report, sifted.kept, files);
+  const unfit = [...report.dropped, ...sifted.dropped];
+  const round = await judgeRound(change, report, sifted.kept, files, unfit);
   const { findings, excerpts, movedToSummary, capped } = await placeFindings(
     change,
     round,
     resources,
   );
-  const dropped = [...report.dropped, ...sifted.dropped, ...round.dropped];
+  const dropped = [...unfit, ...round.dropped];
   const count = (why: Dropped["reason"]): number =>
     dropped.filter((item) => item.reason === why).length;
   const result: Result = {

@@ -1,11 +1,11 @@
 import type { Change } from "../core/change.ts";
 import { hunkRanges, overlaps } from "../core/diff.ts";
 import type { Finding } from "../core/finding.ts";
-import type { Entry } from "../core/ledger.ts";
+import { type Entry, UNJUDGED } from "../core/ledger.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Report } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
-import { digestOfFile } from "../core/reviewed.ts";
+import { digestOfFile, digestOfLine } from "../core/reviewed.ts";
 
 /** What the next round is to know of this one. */
 export function memoryOf(change: Change, result: Result, report: Report): Plan["memory"] {
@@ -13,22 +13,32 @@ export function memoryOf(change: Change, result: Result, report: Report): Plan["
   const seen = new Set(
     result.files.filter(({ reviewed }) => reviewed === "model").map(({ path }) => path),
   );
-  const entryOf = (finding: Finding): Entry => {
+  const judgedOn = (finding: Finding): Entry["diff"] => {
     const before = history.findings.find(({ id }) => id === finding.id);
+    const isCheck = finding.source === "check";
+    if (before && before.diff !== null && report.unjudged.includes(finding.id)) return UNJUDGED;
+    const wasJudged =
+      report.refuted.includes(finding.id) ||
+      (finding.state === "open" && (isCheck || result.status === "complete"));
+    if (before && !wasJudged) return before.diff;
     const file = change.file(finding.path);
+    if (!file) return before?.diff ?? null;
+    const lines = { start: finding.line, end: finding.end_line };
     const isOnDiff =
-      file &&
-      hunkRanges(file, finding.side).some((hunk) =>
-        overlaps(hunk, { start: finding.line, end: finding.end_line }),
-      );
-    const wasJudged = finding.state === "open" && result.status === "complete";
-    const diff = before && !wasJudged ? before.diff : isOnDiff ? digestOfFile(file) : null;
-    return { ...finding, state: finding.state === "new" ? "open" : finding.state, diff };
+      Boolean(before?.diff) || hunkRanges(file, finding.side).some((hunk) => overlaps(hunk, lines));
+    if (!isOnDiff) return null;
+    return isCheck ? digestOfLine(file, finding.line) : digestOfFile(file);
   };
+  const entryOf = (finding: Finding): Entry => ({
+    ...finding,
+    state: finding.state === "new" ? "open" : finding.state,
+    diff: judgedOn(finding),
+  });
+  // A run that could not look must not take away what is known. One with nothing to look at must, or a hunk that comes back would pass unseen.
+  const hasLooked = seen.size > 0 || change.reviewable.length === 0;
   const sawAll = change.pending.length === change.reviewable.length;
   return {
-    // A run that saw nothing has nothing to add, and must not take away what is known.
-    reviewed: seen.size > 0 ? change.coverage.after(seen, report.policy) : history.reviewed,
+    reviewed: hasLooked ? change.coverage.after(seen, report.policy) : history.reviewed,
     findings: result.findings.map(entryOf),
     // A later round describes only its own part.
     summary: sawAll ? result.summary : history.summary || result.summary,

@@ -4,14 +4,13 @@ import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import { existsOn, isChanged, numberOn } from "../core/diff.ts";
 import { isAlike, isRepeat, wordingOf } from "../core/duplicates.ts";
-import { type Earlier, findEarlier, repeatedBy } from "../core/earlier.ts";
+import { type Earlier, findEarlier, NEARBY, repeatedBy } from "../core/earlier.ts";
 import { type Dropped, drop, isBlocking } from "../core/finding.ts";
 import { rulesOver } from "../core/learned.ts";
-import { BY_RESOLVING } from "../core/ledger.ts";
 import type { Report } from "../core/report.ts";
 import type { FileResult } from "../core/result.ts";
-import { digestOfFile } from "../core/reviewed.ts";
 import type { Remark } from "../core/snapshot.ts";
+import { carry } from "./carry.ts";
 
 export interface Round {
   /** Every earlier finding, in the state and at the place that it has now. */
@@ -23,14 +22,12 @@ export interface Round {
   heldBack: number;
 }
 
-/** How far a remark's line may be from a claim's. Lines move, and people point roughly. */
-const NEARBY = 5;
-
 export async function judgeRound(
   change: Change,
   report: Report,
   claims: readonly Anchored[],
   files: readonly FileResult[],
+  dropped: readonly Dropped[],
 ): Promise<Round> {
   const earlier = await findEarlier(change);
   const round: Round = {
@@ -76,7 +73,7 @@ export async function judgeRound(
   }
   const seen = new Map(files.map((file) => [file.path, file]));
   round.carried = earlier.map((finding) =>
-    carry(change, finding, raisedAgain.get(finding), report, seen),
+    carry(finding, raisedAgain.get(finding), { change, report, files: seen, dropped }),
   );
   return round;
 }
@@ -100,43 +97,4 @@ function isOnOldCode(change: Change, { anchor }: Anchored): boolean {
   const own = hunk.filter((row) => isChanged(row) && isAnchored(row));
   // An unchanged line is new to the review if all the changes beside it are.
   return own.length > 0 ? own.every((row) => seen.has(row)) : hunk.some((row) => seen.has(row));
-}
-
-function carry(
-  change: Change,
-  { entry, now }: Earlier,
-  raised: Anchored | undefined,
-  report: Report,
-  files: ReadonlyMap<string, FileResult>,
-): Earlier {
-  if (raised) {
-    // It keeps its first wording and weight. Only a check's is made anew, since it is derived.
-    const candidate =
-      entry.source === "check"
-        ? raised.candidate
-        : { ...entry, line: raised.candidate.line, fix: raised.candidate.fix };
-    return {
-      entry: entry.state === "fixed" ? { ...entry, state: "open" } : entry,
-      now: { ...raised, candidate },
-    };
-  }
-  const file = change.file(now?.anchor.path ?? entry.path);
-  const isUntouched = file !== undefined && digestOfFile(file) === entry.diff;
-  const place = now && {
-    ...now,
-    candidate: { ...now.candidate, fix: isUntouched ? entry.fix : null },
-  };
-  const mayBeFixed = entry.state === "open" || (!now && entry.dismissal?.reason === BY_RESOLVING);
-  if (!mayBeFixed || report.failure !== null) return { entry, now: place };
-
-  // A file that vanished may live on in another, so then all of the change must have been seen.
-  const homes = file ? [files.get(file.path)] : [...files.values()];
-  const wasLookedAt = homes.every(
-    (home) => !home?.gap && (entry.source === "check" || home?.reviewed !== "checks"),
-  );
-  const isFixed =
-    entry.source === "check" || !now ? wasLookedAt : report.refuted.includes(entry.id);
-  return isFixed
-    ? { entry: { ...entry, state: "fixed", dismissal: null }, now: undefined }
-    : { entry, now: place };
 }

@@ -1,65 +1,23 @@
 // The step that writes to a forge: whatever was admitted is carried out here.
 
 import type { Admission, Case } from "../admit/admission.ts";
-import { admit } from "../admit/admit.ts";
-import { issuesOf } from "../admit/linked-issue.ts";
+import { admit, caseBehind } from "../admit/admit.ts";
 import { readMemory } from "../collect/memory.ts";
-import type { Change } from "../core/change.ts";
-import { AssayError, messageOf } from "../core/errors.ts";
-import type { ForgeWriter } from "../core/forge.ts";
-import type { Plan, Printout } from "../core/plan.ts";
-import type { Policy } from "../core/policy.ts";
+import { messageOf } from "../core/errors.ts";
+import type { Printout } from "../core/plan.ts";
 import type { Report } from "../core/report.ts";
-import { emptyResult, type Result, verdictOf } from "../core/result.ts";
 import type { Trigger } from "../core/trigger.ts";
-import type { Wait } from "../core/wait.ts";
 import { checkAnswer } from "../gate/answer.ts";
 import { gate } from "../gate/gate.ts";
 import { reply } from "../publish/forge/comments.ts";
-import type { Desk, Post } from "../publish/forge/desk.ts";
 import { dismissFinding, postAnswer, proposeRule, setPaused } from "../publish/forge/replies.ts";
-import { publishRound } from "../publish/forge/round.ts";
-import { setCheck } from "../publish/forge/signals.ts";
-import {
-  announce,
-  showFailure,
-  showState,
-  standDown,
-  withHandled,
-} from "../publish/forge/state.ts";
+import { passCheck, setCheck } from "../publish/forge/signals.ts";
+import { announce, showFailure, showState, standDown } from "../publish/forge/state.ts";
 import { markdownProse } from "../render/escape.ts";
+import { type Analysis, concludeReview } from "./conclude-review.ts";
+import { deskOf, type Outlet, postOf } from "./outlet.ts";
+import { ALREADY_REVIEWED, ended, located, staleness, withStanding } from "./printout.ts";
 import { gather, needsAnalysis, type Opened, type Workplace } from "./pull-request.ts";
-
-export interface Outlet extends Workplace {
-  writer: ForgeWriter;
-  wait: Wait;
-  runUrl?: string;
-}
-
-/** What analyze left: a report, or why there is none. `head` is the one that the run was for, if that is known. */
-export type Analysis = Report | { lost: string; head?: string };
-
-const ALREADY_REVIEWED = "this head is already reviewed";
-const STALE = "the pull request changed during the review, so the stale result is discarded";
-
-function postOf({ reader, writer, wait, run, runUrl }: Outlet, policy: Policy): Post {
-  return {
-    reader,
-    writer,
-    wait,
-    policy,
-    notice: (text) => run.progress.notice(text),
-    run: { id: run.id, url: runUrl },
-  };
-}
-
-function deskOf(outlet: Outlet, { pull, policy, memory, origin }: Case): Desk {
-  const issue =
-    origin?.subject.kind === "issue"
-      ? origin.subject.number
-      : issuesOf(pull, outlet.reader.address.repo)[0];
-  return { ...postOf(outlet, policy), pull, memory, issue };
-}
 
 export async function announceReview(opened: Opened, outlet: Outlet): Promise<void> {
   const { admission } = opened;
@@ -112,7 +70,14 @@ export async function concludeAfresh(
   analysis: Analysis,
   outlet: Outlet,
 ): Promise<Printout> {
-  const admission = await admit(trigger, { ...outlet, mayHaveAnnounced: true });
+  const admission = await admit(trigger, { ...outlet, mayHaveAnnounced: true }).catch(
+    async (error: unknown) => {
+      const found = await caseBehind(trigger, outlet).catch(() => undefined);
+      if (found?.memory.ledger.running?.run === outlet.run.id)
+        await tellOfFailure(found, "it could not be admitted again", outlet);
+      throw error;
+    },
+  );
   const opened = await gather(admission, outlet).catch(async (error: unknown) => {
     await abandon(admission, "the change could not be read", outlet);
     throw error;
@@ -122,14 +87,17 @@ export async function concludeAfresh(
 
 /** Says on the pull request that its review has failed, as far as that is still possible. */
 export async function abandon(admission: Admission, reason: string, outlet: Outlet): Promise<void> {
-  if (admission.verb !== "review") return;
-  const { pull, policy, memory } = admission.case;
+  if (admission.verb === "review") await tellOfFailure(admission.case, reason, outlet);
+}
+
+async function tellOfFailure(found: Case, reason: string, outlet: Outlet): Promise<void> {
+  const { pull, policy, memory } = found;
   try {
     const now = {
       pull: (await outlet.reader.pullRequest(pull.number)) ?? pull,
       memory: await readMemory(outlet.reader, memory.self, pull.number, policy.publish.style),
     };
-    await showFailure(deskOf(outlet, { ...admission.case, ...now }), pull.head, reason);
+    await showFailure(deskOf(outlet, { ...found, ...now }), pull.head, reason);
   } catch (error) {
     outlet.run.progress.notice(
       `The pull request could not be told of the failure: ${messageOf(error)}`,
@@ -158,13 +126,7 @@ export async function conclude(
     const desk = admission.case && deskOf(outlet, admission.case);
     if (desk) await standDown(desk, admission.reason);
     if (desk && admission.verb === "skip" && admission.passes)
-      await setCheck(
-        desk,
-        desk.pull.head,
-        desk.pull.branch,
-        "success",
-        `Skipped: ${admission.reason}.`,
-      );
+      await passCheck(desk, desk.pull.head, `Skipped: ${admission.reason}.`);
     if (admission.verb === "refuse" && admission.policy.publish.style === "threads") {
       await reply(
         postOf(outlet, admission.policy),
@@ -208,120 +170,4 @@ export async function conclude(
   else if (admission.verb === "refresh") await showState(desk, desk.memory.ledger);
   else await setPaused(desk, origin, admission.verb === "pause");
   return withStanding(done(`\`${admission.verb}\` is carried out, with no review`), desk);
-}
-
-async function concludeReview(
-  admission: Admission & { verb: "review" },
-  opened: Opened & { change: Change },
-  analysis: Analysis,
-  outlet: Outlet,
-  desk: Desk,
-): Promise<Printout> {
-  const { change } = opened;
-  const { pull, memory, policy } = desk;
-  const commandId = admission.case.origin?.id;
-  if (opened.isReviewed) {
-    // The run that made the review may have failed before it set the check.
-    const running = memory.ledger.running?.run === outlet.run.id ? null : memory.ledger.running;
-    if (policy.publish.style === "threads")
-      await showState(desk, {
-        ...withHandled(memory.ledger, admission.chain.length > 0 ? commandId : undefined),
-        running,
-      });
-    await handOn(desk, admission.chain);
-    return withStanding(ended(outlet, admission, "skipped", ALREADY_REVIEWED), desk);
-  }
-  if ("lost" in analysis) {
-    const { running } = memory.ledger;
-    const head = analysis.head ?? (running?.run === outlet.run.id ? running.head : pull.head);
-    await showFailure(desk, head, analysis.lost);
-    return head === pull.head
-      ? ended(outlet, admission, "failed", analysis.lost)
-      : ended(outlet, admission, "skipped", STALE);
-  }
-  let plan: Plan;
-  try {
-    const stale = staleness(analysis, change, outlet, admission);
-    if (stale) return await standDown(desk, "a newer commit came").then(() => stale);
-    plan = await gate(analysis, change, outlet.run.resources);
-  } catch (error) {
-    await showFailure(desk, pull.head, "its report was not accepted").catch(() => {});
-    throw error;
-  }
-  // The fetch took time, and there is no way to post only if the head is still the same.
-  const now = await outlet.reader.pullRequest(pull.number);
-  if (now?.head !== pull.head || !now.isOpen || (now.isDraft && policy.skip_drafts)) {
-    await standDown({ ...desk, pull: now ?? pull }, "the pull request changed");
-    return ended(outlet, admission, "skipped", STALE);
-  }
-  const result = await publishRound(desk, plan, change, commandId);
-  if (result.status === "complete") await handOn(desk, admission.chain);
-  return located({ ...plan, result }, outlet, admission);
-}
-
-function staleness(
-  { target }: Report,
-  { snapshot }: Change,
-  place: Workplace,
-  admission: Admission,
-): Printout | undefined {
-  if (!target || target.url !== snapshot.pull?.url) {
-    throw new AssayError(
-      "input",
-      "The report is not about this pull request.",
-      "Make it with `assay analyze`, from a change that was prepared for it.",
-    );
-  }
-  return target.head === snapshot.head && target.base === snapshot.base
-    ? undefined
-    : ended(place, admission, "skipped", STALE);
-}
-
-/** A dispatch cannot be read back, so it is never sent twice. */
-async function handOn(
-  { reader, writer, policy, pull }: Desk,
-  [verb, ...rest]: string[],
-): Promise<void> {
-  const workflow = verb && policy.triggers.chain[verb];
-  if (workflow)
-    await writer.dispatch(workflow, await reader.defaultBranch(), {
-      pr_number: String(pull.number),
-      ...(rest.length > 0 && { chain: rest.join("+") }),
-    });
-}
-
-function ended(
-  place: Workplace,
-  admission: Admission,
-  status: "skipped" | "failed",
-  reason: string,
-): Printout {
-  const head = "case" in admission ? (admission.case?.pull.head ?? null) : null;
-  return located(
-    {
-      result: { ...emptyResult(place.run.id, status, reason), head },
-      excerpts: new Map(),
-      offerEdits: false,
-    },
-    place,
-    admission,
-  );
-}
-
-/** A run with no review still reports what is open, so that `--fail-on` cannot be passed by running again. */
-function withStanding(printout: Printout, { memory }: Desk): Printout {
-  const findings = memory.ledger.findings.map(({ diff: _, ...finding }) => finding);
-  return {
-    ...printout,
-    result: { ...printout.result, findings, verdict: verdictOf(findings, "skipped") },
-  };
-}
-
-function located(printout: Printout, { reader }: Workplace, admission: Admission): Printout {
-  const pull = "case" in admission ? admission.case?.pull : undefined;
-  const { forge, repo } = reader.address;
-  const target: Result["target"] = pull
-    ? { forge, repo, number: pull.number, url: pull.url }
-    : null;
-  return { ...printout, result: { ...printout.result, target } };
 }

@@ -1,7 +1,7 @@
 // The text that stands before a unit's diff.
 
 import { pack } from "../core/collections.ts";
-import type { Candidate } from "../core/finding.ts";
+import { type Candidate, LONGEST } from "../core/finding.ts";
 import { BYTES_PER_TOKEN } from "../core/model.ts";
 import { clip } from "../core/text.ts";
 import { type Brief, joinSections } from "./brief.ts";
@@ -45,12 +45,22 @@ export function listsBeside(
     "These defects are known already. Do not report them again:": [...known, ...placed]
       .filter(({ path }) => isShown(path))
       .map(({ path, line, title }) => JSON.stringify(`${path}:${line ?? ""} ${title}`)),
-    "These defects were in code that has since been edited. Report each again, in the same words, if it is still there:":
-      edited.map(({ entry }) =>
-        JSON.stringify(clip(`${entry.path} ${entry.title}: ${entry.message}`, 400)),
-      ),
   };
-  return Object.entries(lists).map(([heading, items]) => list(heading, items, listBytes(brief)));
+  const room = listBytes(brief);
+  // None is left out, since one that the model does not report again counts as fixed.
+  const share = Math.min(400, Math.max(LONGEST.title, room / edited.length));
+  return [
+    ...Object.entries(lists).map(([heading, items]) => list(heading, items, room)),
+    list(
+      "These defects were in code that has since been edited. Report each again, in the same words, if it is still there:",
+      edited.map(({ entry }) =>
+        JSON.stringify(
+          `${entry.path} ${clip(`${entry.title}: ${entry.message}`, Math.floor(share))}`,
+        ),
+      ),
+      Infinity,
+    ),
+  ];
 }
 
 function otherFiles({ change }: Brief, isShown: (path: string) => boolean): string[] {

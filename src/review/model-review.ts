@@ -1,6 +1,6 @@
 import type { Agent } from "../agent/agent.ts";
 import { unique } from "../core/collections.ts";
-import { repeatedBy } from "../core/earlier.ts";
+import { isGraver, repeatedBy } from "../core/earlier.ts";
 import type { Candidate, Dropped } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
 import { sift } from "../core/sift.ts";
@@ -8,13 +8,14 @@ import type { Brief } from "./brief.ts";
 import { findRound, type Round } from "./finder.ts";
 import { type Schedule, schedulePasses } from "./passes.ts";
 import { reasonNotToSend } from "./preconditions.ts";
-import { recheck } from "./recheck.ts";
+import { type Rechecked, recheck } from "./recheck.ts";
 import { verify } from "./verifier.ts";
 
 type ModelReview = Pick<
   Report,
-  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped" | "refuted" | "warnings"
->;
+  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped"
+> &
+  Rechecked;
 
 const MOST_ROUNDS = 3;
 const MOST_SUMMARIES = 4;
@@ -38,13 +39,13 @@ export async function reviewWithModel(
 
   const repeated = new Map(sifted.kept.map((claim) => [claim, repeatedBy(change, claim, earlier)]));
   const toVerify = sifted.kept.filter((claim) => {
-    const state = repeated.get(claim)?.entry.state;
-    const isKnown = state === "open" || state === "dismissed";
+    const entry = repeated.get(claim)?.entry;
+    const isKnown = entry && entry.state !== "fixed" && !isGraver(claim.candidate, entry);
     return brief.verifies && claim.candidate.source === "model" && !isKnown;
   });
   const settled = sifted.kept.filter((claim) => !toVerify.includes(claim));
   const unconfirmed = earlier.filter((finding) => ![...repeated.values()].includes(finding));
-  const [verified, refuted] = await Promise.all([
+  const [verified, rechecked] = await Promise.all([
     verify(brief, agent, toVerify),
     recheck(brief, agent, unconfirmed),
   ]);
@@ -58,13 +59,13 @@ export async function reviewWithModel(
     missed: [...first.missed].map(([path, reason]) => ({ path, reason })),
     candidates: [...settled.map((claim) => claim.candidate), ...verified.candidates],
     dropped: [...dropped, ...verified.dropped],
-    refuted,
+    ...rechecked,
     warnings: [
       ...brief.guidance.warnings,
       ...unique(later.flatMap((round) => [...round.missed.values()])).map(
         (reason) => `A later round was cut short: ${reason}.`,
       ),
-      ...verified.warnings,
+      ...unique([...verified.warnings, ...rechecked.warnings]),
       ...(overspent ? [`The model's replies went past ${overspent}.`] : []),
     ],
   };

@@ -2,25 +2,33 @@ import type { Agent } from "../agent/agent.ts";
 import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import type { Earlier } from "../core/earlier.ts";
+import { UNJUDGED } from "../core/ledger.ts";
+import type { Report } from "../core/report.ts";
 import { digestOfFile } from "../core/reviewed.ts";
 import type { Brief } from "./brief.ts";
 import { rulingsOn } from "./verifier.ts";
 
-/** The ids of the open findings that a fix elsewhere has made untrue. */
+export type Rechecked = Pick<Report, "refuted" | "upheld" | "unjudged" | "warnings">;
+
+/** Asks about the earlier findings that a change elsewhere may have made untrue, or true again. */
 export async function recheck(
   brief: Brief,
   agent: Agent,
   findings: readonly Earlier[],
-): Promise<string[]> {
+): Promise<Rechecked> {
   const asked = doubted(brief.change, findings);
   // The claims are the earlier findings themselves, and no learned rule makes one fixed.
-  const { rulings } = await rulingsOn(
+  const { rulings, warnings } = await rulingsOn(
     brief,
     agent,
     asked.map(({ now }) => now),
     () => ({ earlier: [], rules: [] }),
   );
-  return asked.filter(({ now }) => rulings.get(now)?.isReal === false).map(({ entry }) => entry.id);
+  const ruled = (isReal: boolean | undefined): string[] =>
+    asked.filter(({ now }) => rulings.get(now)?.isReal === isReal).map(({ entry }) => entry.id);
+  // A verifier that answers may leave out what it cannot settle.
+  const unjudged = warnings.length > 0 ? ruled(undefined) : [];
+  return { refuted: ruled(false), upheld: ruled(true), unjudged, warnings };
 }
 
 /** Only those that the new code can bear on, so that a model's whim cannot clear one after an unrelated push. */
@@ -29,13 +37,16 @@ export function doubted(
   findings: readonly Earlier[],
 ): (Earlier & { now: Anchored })[] {
   return findings.flatMap((finding) =>
-    finding.now && mayBeFixed(change, finding) ? { ...finding, now: finding.now } : [],
+    finding.now && mayHaveChanged(change, finding) ? { ...finding, now: finding.now } : [],
   );
 }
 
-function mayBeFixed(change: Change, { entry, now }: Earlier): boolean {
-  if (entry.state !== "open" || entry.source !== "model" || change.coverage.isSameChange)
-    return false;
+function mayHaveChanged(change: Change, { entry, now }: Earlier): boolean {
+  if (entry.state === "dismissed" || entry.source !== "model") return false;
+  if (entry.diff === UNJUDGED) return true;
+  if (change.coverage.isSameChange) return false;
+  // Its code stands, so whatever fixed it is elsewhere, and may be what was taken back.
+  if (entry.state === "fixed") return change.coverage.hasLostHunks();
   const file = change.file(now?.anchor.path ?? entry.path);
   if (
     change.snapshot.wishes.full ||

@@ -51,6 +51,8 @@ export function emptyReport({ snapshot }: Change, withModel: boolean): Report {
     candidates: [],
     dropped: [],
     refuted: [],
+    upheld: [],
+    unjudged: [],
     answer: null,
     models: [],
     fallbacks: [],

@@ -19,7 +19,7 @@ export interface Access extends Omit<Site, "forge" | "site"> {
   login?: string;
 }
 
-export const VARIABLES = {
+const VARIABLES = {
   github: { name: "GitHub", url: "GITHUB_API_URL", tokens: ["GITHUB_TOKEN", "GH_TOKEN"] },
   gitlab: { name: "GitLab", url: "GITLAB_URL", tokens: ["GITLAB_TOKEN"] },
   gitea: { name: "Gitea", url: "GITEA_URL", tokens: ["GITEA_TOKEN"] },

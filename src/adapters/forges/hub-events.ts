@@ -5,12 +5,13 @@ import { AssayError } from "../../core/errors.ts";
 import type { Subject } from "../../core/forge.ts";
 import { describeIssues } from "../../core/tool.ts";
 import type { Trigger } from "../../core/trigger.ts";
-import { account, commentFields, commit, text } from "./shapes.ts";
+import { account, commentFields, commit, id, text } from "./shapes.ts";
 
 const side = z.object({ sha: text, repo: z.object({ full_name: text }).nullish() }).nullish();
 const common = z.object({ action: text, sender: account });
 const onPull = common.extend({
   pull_request: z.object({ number: z.int(), title: text, user: account, head: side, base: side }),
+  comment: z.object({ id }).nullish(),
   changes: z
     .object({
       base: z.unknown().optional(),
@@ -95,11 +96,11 @@ export function hubTrigger(
   }
   if (!/^pull_request(_target|_review_comment)?$/.test(name)) return ignored;
 
-  const { pull_request: pull, changes } = read(onPull);
+  const { pull_request: pull, changes, comment } = read(onPull);
   const isFork = pull.head?.repo?.full_name !== pull.base?.repo?.full_name;
   if (name === "pull_request_review_comment")
     return /^(created|reviewed)$/.test(action)
-      ? { kind: "thread", number: pull.number, actor }
+      ? { kind: "thread", number: pull.number, actor, id: comment?.id }
       : ignored;
   const wasDraft = /^(WIP:|\[WIP\])/i.test(changes?.title?.from ?? "");
   // Another target branch makes another change of the same head.

@@ -13,7 +13,7 @@ import type {
 import type { Api } from "./api.ts";
 import { comment, commentFields, encodePath, issue, pullRequest, toComment } from "./shapes.ts";
 
-export const MOST_REVIEWS = 1000;
+const MOST_REVIEWS = 1000;
 
 const REVIEW_STATES: Record<string, Review["state"]> = {
   PENDING: "pending",

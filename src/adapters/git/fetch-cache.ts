@@ -1,6 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { constants, copyFile, link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 
 const MOST_ENTRIES = 40;
 const MOST_PACK_FILES = 90;
@@ -20,6 +22,7 @@ export class FetchCache {
       // Each fetch adds a pack, and old heads are never dropped, so in time it starts afresh.
       if ((await readdir(join(entry, "objects/pack"))).length > MOST_PACK_FILES) return false;
       await linkAll(entry, into);
+      await checkPacks(join(into, "objects/pack"));
       return true;
     } catch {
       await rm(into, { recursive: true, force: true });
@@ -78,5 +81,17 @@ async function linkAll(from: string, to: string): Promise<void> {
     const copy = (): Promise<void> => copyFile(source, target, constants.COPYFILE_FICLONE);
     if (entry.isDirectory()) await linkAll(source, target);
     else await (entry.name.startsWith("pack-") ? link(source, target).catch(copy) : copy());
+  }
+}
+
+/** A fetch trusts the packs that it finds. Each of their files ends in the SHA-1 of the rest. */
+async function checkPacks(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((file) => /\.(pack|idx)$/.test(file))) {
+    const path = join(folder, name);
+    const length = (await stat(path)).size - 20;
+    const hash = createHash("sha1");
+    for await (const chunk of createReadStream(path, { end: length - 1 })) hash.update(chunk);
+    if (!hash.digest().equals(await buffer(createReadStream(path, { start: length }))))
+      throw new Error(`${name} is damaged.`);
   }
 }

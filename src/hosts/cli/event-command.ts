@@ -6,12 +6,12 @@ import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Trigger } from "../../core/trigger.ts";
 import {
-  type Analysis,
   announceReview,
   concludeAfresh,
   concludeDryRun,
   hasAnythingToPost,
 } from "../../pipeline/conclude.ts";
+import type { Analysis } from "../../pipeline/conclude-review.ts";
 import { needsAnalysis, open } from "../../pipeline/pull-request.ts";
 import { readCiEvent } from "../ci/event.ts";
 import { analyzer } from "./analyzer.ts";

@@ -15,7 +15,7 @@ import type { OperatorSettings } from "../../config/operator.ts";
 import { loadPolicy } from "../../config/policy-file.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Forge, RepoAddress } from "../../core/forge.ts";
-import type { Outlet } from "../../pipeline/conclude.ts";
+import type { Outlet } from "../../pipeline/outlet.ts";
 import { openStore } from "./open-change.ts";
 import type { PolicyOptions } from "./options.ts";
 import type { Session } from "./session.ts";

@@ -198,6 +198,7 @@ function nextSteps({ forge, model, secrets, variables }: SetUp): string[] {
     gitea: ["Give a bot account write access, and add its token as the secret ASSAY_TOKEN."],
     gitlab: [
       "Add `include: [{ local: .gitlab/assay.yml }]` to .gitlab-ci.yml.",
+      "Make sure that your own tests run in merge request pipelines too: GitLab merges on that pipeline's result.",
       "Add the masked variable GITLAB_TOKEN twice, for one bot account: with read_api and read_repository in the environment assay-review, and with api in assay-publish.",
     ],
   };

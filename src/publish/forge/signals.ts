@@ -57,13 +57,35 @@ export function showCheck(desk: Desk, ledger: Ledger): Promise<void> {
   const { pull, policy } = desk;
   if (running) return setCheck(desk, running.head, pull.branch, "pending", "Reviewing.");
   if (!outcome) return Promise.resolve();
-  return setCheck(
-    desk,
-    outcome.head,
-    pull.branch,
-    stageOf(ledger, outcome.head) === "done" ? "success" : "failure",
-    standingOf(ledger, policy),
-  );
+  const text = standingOf(ledger, policy);
+  return stageOf(ledger, outcome.head) === "done"
+    ? passCheck(desk, outcome.head, text)
+    : setCheck(desk, outcome.head, pull.branch, "failure", text);
+}
+
+/** A check belongs to a commit, so it would also pass any other pull request with that head. */
+export async function passCheck(desk: Desk, head: string, text: string): Promise<void> {
+  const { pull, policy, reader } = desk;
+  if (policy.publish.check === null) return;
+  for (const other of await reader.pullRequests("open")) {
+    if (other.head !== head || other.number === pull.number) continue;
+    const ledger = MARKERS.summary.read(
+      (await ownComment(desk, other, (body) => MARKERS.summary.marks(body)))?.body ?? "",
+    );
+    if (
+      ledger &&
+      (ledger.running ?? ledger.outcome)?.head === head &&
+      stageOf(ledger, head) !== "done"
+    )
+      return setCheck(
+        desk,
+        head,
+        pull.branch,
+        "failure",
+        `Pull request ${other.number} has this head too, and has not passed.`,
+      );
+  }
+  await setCheck(desk, head, pull.branch, "success", text);
 }
 
 export async function showStage(desk: Desk, ledger: Ledger): Promise<void> {
@@ -112,7 +134,7 @@ async function mirror(desk: Desk, issue: Subject, ledger: Ledger): Promise<void>
   const { pull, policy, run } = desk;
   const text = blocks(
     `**Assay**, on ${pull.url}: ${markdownProse(standingOf(ledger, policy))}`,
-    statusLine(ledger, policy, run.url),
+    statusLine(ledger, policy, pull.head, run.url),
   );
   const existing = await ownComment(
     desk,

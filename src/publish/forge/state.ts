@@ -48,6 +48,15 @@ export async function showState(
     async () => isCleared && withdrawRequests(desk),
     () => showStage(desk, ledger),
     () => syncThreads(desk, ledger),
+    ...desk.memory.surplusSummaries.map(
+      (comment) => () =>
+        putComment(
+          desk,
+          pull,
+          comment,
+          MARKERS.reply.wrap("See Assay's summary above.", { to: comment.id }),
+        ),
+    ),
   ]);
 }
 
@@ -68,6 +77,7 @@ async function putSummary(
       room: limit - MARKERS.summary.wrap("", stored).length,
       threadUrl: (id) => memory.threads.get(id)?.comments[0].url ?? urls.get(id),
       runUrl: run.url,
+      head: pull.head,
     },
   );
   memory.summary = await putComment(desk, pull, memory.summary, MARKERS.summary.wrap(text, stored));

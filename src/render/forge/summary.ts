@@ -19,13 +19,20 @@ export function standingOf({ findings, outcome }: Ledger, policy: Policy): strin
 }
 
 /** With `publish.status`: where the run stands, and the next step. */
-export function statusLine(ledger: Ledger, policy: Policy, runUrl: string | undefined): string {
+export function statusLine(
+  ledger: Ledger,
+  policy: Policy,
+  head: string,
+  runUrl: string | undefined,
+): string {
   const { running, outcome, findings } = ledger;
   const command = `/${policy.triggers.namespace}`;
   const run = runUrl ? ` [See the run](${runUrl}).` : "";
   if (running) return `⏳ Reviewing ${running.head}.${run}`;
   if (!outcome || outcome.status === "failed" || outcome.status === "partial")
     return `${outcome ? "❌ " : ""}**Next:** comment \`${command} review\` to ${outcome ? "go on" : "start"}.${run}`;
+  if (outcome.head !== head)
+    return `${head} is not reviewed. **Next:** comment \`${command} review\`.`;
   const dismiss = `\`${command} dismiss ID REASON\``;
   if (standing(findings).some(isBlocking))
     return `✅ Reviewed. **Next:** push a fix, or lift a finding with ${dismiss}.`;
@@ -40,12 +47,14 @@ export interface SummaryOptions {
   room: number;
   threadUrl(id: string): string | undefined;
   runUrl?: string;
+  /** The pull request's, which may be newer than the last review's. */
+  head: string;
 }
 
 export function renderSummary(
   page: Page,
   ledger: Ledger,
-  { policy, room, threadUrl, runUrl }: SummaryOptions,
+  { policy, room, threadUrl, runUrl, head }: SummaryOptions,
 ): string {
   const { outcome, findings } = ledger;
   const top = blocks(
@@ -58,7 +67,7 @@ export function renderSummary(
       `${plural(ledger.held_back, "minor finding")} on code that an earlier round saw: held back. \`/${policy.triggers.namespace} review full\` looks again.`,
     ...(outcome?.warnings ?? []).map((warning) => `Warning: ${markdownProse(warning)}`),
     ledger.paused && `Reviews are paused until \`/${policy.triggers.namespace} resume\`.`,
-    policy.publish.status && statusLine(ledger, policy, runUrl),
+    policy.publish.status && statusLine(ledger, policy, head, runUrl),
     outcome &&
       footer(
         policy.publish.check === null && "Advisory",

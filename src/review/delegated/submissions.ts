@@ -2,6 +2,7 @@
 
 import { type Anchored, anchorCandidate } from "../../core/anchor.ts";
 import type { Change } from "../../core/change.ts";
+import { isSameDefect } from "../../core/duplicates.ts";
 import { findEarlier } from "../../core/earlier.ts";
 import { type Candidate, type Dropped, drop } from "../../core/finding.ts";
 import type { Report } from "../../core/report.ts";
@@ -57,10 +58,9 @@ export async function readSubmission(
       ),
     };
 
-  const source = await change.source(
-    (await change.resolve(found.path)) ?? "",
-    found.side ?? "RIGHT",
-  );
+  const path = await change.resolve(found.path);
+  if (path === undefined) return { dropped: drop(found, "invalid", "there is no such file") };
+  const source = await change.source(path, found.side ?? "RIGHT");
   const quote = given ?? (found.line === null ? "" : source?.lines[found.line - 1]);
   const candidate = { ...found, quote: quote?.trim() ? quote : "" };
   const anchored =
@@ -106,7 +106,7 @@ export async function reportOf(
   const { claims, dropped } = await siftSubmitted(change, submitted);
   const rulings = new Map<Anchored, Ruling>();
   for (const [id, claim] of claims) {
-    const verdict = submitted.verdicts.get(id);
+    const verdict = submitted.verdicts.get(id) ?? (await verdictOnTwin(change, submitted, claim));
     // What a check has derived is not a model's to refute.
     if (!verdict || claim.candidate.source === "check") continue;
     rulings.set(claim, {
@@ -116,9 +116,9 @@ export async function reportOf(
     });
   }
   const verified = applyRulings([...claims.values()], rulings);
-  const refuted = doubted(change, await findEarlier(change)).filter(
-    ({ entry }) => submitted.verdicts.get(entry.id)?.is_real === false,
-  );
+  const asked = doubted(change, await findEarlier(change)).map(({ entry }) => entry.id);
+  const ruled = (isReal: boolean): string[] =>
+    asked.filter((id) => submitted.verdicts.get(id)?.is_real === isReal);
   return {
     ...emptyReport(change, true),
     ...said,
@@ -127,6 +127,22 @@ export async function reportOf(
       .filter((path) => !said.missed.some((file) => file.path === path)),
     candidates: verified.candidates,
     dropped: [...dropped, ...verified.dropped],
-    refuted: refuted.map(({ entry }) => entry.id),
+    refuted: ruled(false),
+    upheld: ruled(true),
   };
+}
+
+/** A claim that is merged into a later one hands its verdict on. */
+async function verdictOnTwin(
+  change: Change,
+  { findings, verdicts }: Submitted,
+  claim: Anchored,
+): Promise<Verdict | undefined> {
+  for (const [id, verdict] of verdicts) {
+    const item = findings.get(id);
+    if (!item || "dropped" in item || item.candidate.path !== claim.candidate.path) continue;
+    const twin = await anchorCandidate(change, item.candidate);
+    if ("anchor" in twin && isSameDefect(twin, claim)) return verdict;
+  }
+  return undefined;
 }

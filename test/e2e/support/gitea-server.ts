@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** `owner` administers repositories, `writer` and `bot` may push, and `outsider` may only read. */
-export const ACCOUNTS = ["owner", "writer", "bot", "outsider"];
+const ACCOUNTS = ["owner", "writer", "bot", "outsider"];
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");

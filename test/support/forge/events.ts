@@ -59,7 +59,12 @@ export function hubEvent(
     ],
     reply: [
       "pull_request_review_comment",
-      { action: kind === "gitea" ? "reviewed" : "created", sender, pull_request },
+      {
+        action: kind === "gitea" ? "reviewed" : "created",
+        sender,
+        pull_request,
+        comment: kind === "gitea" || !id ? undefined : { id },
+      },
     ],
     dispatch: [
       "workflow_dispatch",

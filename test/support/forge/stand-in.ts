@@ -6,7 +6,7 @@ import { onCleanUp, temporaryFolder } from "../cleanup.ts";
 import { listen } from "../listen.ts";
 import { EMPTY_ENV, git } from "../repo.ts";
 
-export const ROLES = { owner: "admin", writer: "write", bot: "write", outsider: "read" };
+const ROLES = { owner: "admin", writer: "write", bot: "write", outsider: "read" };
 export const tokenOf = (login) => `token-of-${login}-5f3a`;
 
 export function refuse(status, message) {

@@ -78,6 +78,12 @@ export async function pullRequestOn(
         { ...world.environment(event), ...model.env, ...env },
         options,
       ),
+    /** Runs one event a step at a time, each with only its own secrets. */
+    inSteps(event) {
+      const [dir, env] = [temporaryFolder(), world.environment(event)];
+      return (step) =>
+        world.run(["event", "--step", step, "--dir", dir], step === "analyze" ? model.env : env);
+    },
     /** Writes a comment, and handles its event. */
     async command(body, { actor = "writer", issue = undefined, env = {} } = {}) {
       const id = await forge.say(issue ?? number, actor, body);
@@ -98,7 +104,8 @@ export async function pullRequestOn(
     },
     async replyTo(thread, body, actor = "writer") {
       await forge.reply(number, thread, actor, body);
-      return world.event({ type: "reply", actor });
+      const { id } = (await forge.onCode(number)).findLast((comment) => comment.body === body);
+      return world.event({ type: "reply", actor, id });
     },
     /** With no files, it pushes the branch as it stands. */
     async push(files?) {

@@ -26,7 +26,7 @@ export function gitlabNoteTrigger(payload: unknown): Trigger {
     return { kind: "ignored", reason: "only a new comment is a command" };
   const { user: actor, object_attributes: note } = data;
   return note.position
-    ? { kind: "thread", number, actor }
+    ? { kind: "thread", number, actor, id: note.id }
     : {
         kind: "comment",
         subject: { kind: data.merge_request ? "pull" : "issue", number },

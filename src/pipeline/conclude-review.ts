@@ -1,0 +1,88 @@
+import type { Admission } from "../admit/admission.ts";
+import type { Change } from "../core/change.ts";
+import type { Plan, Printout } from "../core/plan.ts";
+import type { Report } from "../core/report.ts";
+import { gate } from "../gate/gate.ts";
+import { reply } from "../publish/forge/comments.ts";
+import type { Desk } from "../publish/forge/desk.ts";
+import { publishRound } from "../publish/forge/round.ts";
+import { showFailure, showState, standDown, withHandled } from "../publish/forge/state.ts";
+import type { Outlet } from "./outlet.ts";
+import { ALREADY_REVIEWED, ended, located, STALE, staleness, withStanding } from "./printout.ts";
+import type { Opened } from "./pull-request.ts";
+
+/** What analyze left: a report, or why there is none. `head` is the one that the run was for, if that is known. */
+export type Analysis = Report | { lost: string; head?: string };
+
+export async function concludeReview(
+  admission: Admission & { verb: "review" },
+  opened: Opened & { change: Change },
+  analysis: Analysis,
+  outlet: Outlet,
+  desk: Desk,
+): Promise<Printout> {
+  const { change } = opened;
+  const { pull, memory, policy } = desk;
+  const commandId = admission.case.origin?.id;
+  if (opened.isReviewed) {
+    // The run that made the review may have failed before it set the check, or a later one may have died.
+    if (policy.publish.style === "threads")
+      await showState(desk, {
+        ...withHandled(memory.ledger, admission.chain.length > 0 ? commandId : undefined),
+        running: null,
+      });
+    const { origin } = admission.case;
+    if (
+      origin &&
+      policy.publish.style === "threads" &&
+      !memory.ledger.handled.includes(origin.id) &&
+      (admission.steer || admission.model || admission.effort)
+    )
+      await reply(
+        desk,
+        origin,
+        `This head is already reviewed. \`/${policy.triggers.namespace} review full: TEXT\` looks again.`,
+      );
+    await handOn(desk, admission.chain);
+    return withStanding(ended(outlet, admission, "skipped", ALREADY_REVIEWED), desk);
+  }
+  if ("lost" in analysis) {
+    const { running } = memory.ledger;
+    const head = analysis.head ?? (running?.run === outlet.run.id ? running.head : pull.head);
+    await showFailure(desk, head, analysis.lost);
+    return head === pull.head
+      ? ended(outlet, admission, "failed", analysis.lost)
+      : ended(outlet, admission, "skipped", STALE);
+  }
+  let plan: Plan;
+  try {
+    const stale = staleness(analysis, change, outlet, admission);
+    if (stale) return await standDown(desk, "a newer commit came").then(() => stale);
+    plan = await gate(analysis, change, outlet.run.resources);
+  } catch (error) {
+    await showFailure(desk, pull.head, "its report was not accepted").catch(() => {});
+    throw error;
+  }
+  // The fetch took time, and there is no way to post only if the head is still the same.
+  const now = await outlet.reader.pullRequest(pull.number);
+  if (now?.head !== pull.head || !now.isOpen || (now.isDraft && policy.skip_drafts)) {
+    await standDown({ ...desk, pull: now ?? pull }, "the pull request changed");
+    return ended(outlet, admission, "skipped", STALE);
+  }
+  const result = await publishRound(desk, plan, change, commandId);
+  if (result.status === "complete") await handOn(desk, admission.chain);
+  return located({ ...plan, result }, outlet, admission);
+}
+
+/** A dispatch cannot be read back, so it is never sent twice. */
+async function handOn(
+  { reader, writer, policy, pull }: Desk,
+  [verb, ...rest]: string[],
+): Promise<void> {
+  const workflow = verb && policy.triggers.chain[verb];
+  if (workflow)
+    await writer.dispatch(workflow, await reader.defaultBranch(), {
+      pr_number: String(pull.number),
+      ...(rest.length > 0 && { chain: rest.join("+") }),
+    });
+}

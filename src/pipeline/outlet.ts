@@ -1,0 +1,32 @@
+import type { Case } from "../admit/admission.ts";
+import { issuesOf } from "../admit/linked-issue.ts";
+import type { ForgeWriter } from "../core/forge.ts";
+import type { Policy } from "../core/policy.ts";
+import type { Wait } from "../core/wait.ts";
+import type { Desk, Post } from "../publish/forge/desk.ts";
+import type { Workplace } from "./pull-request.ts";
+
+export interface Outlet extends Workplace {
+  writer: ForgeWriter;
+  wait: Wait;
+  runUrl?: string;
+}
+
+export function postOf({ reader, writer, wait, run, runUrl }: Outlet, policy: Policy): Post {
+  return {
+    reader,
+    writer,
+    wait,
+    policy,
+    notice: (text) => run.progress.notice(text),
+    run: { id: run.id, url: runUrl },
+  };
+}
+
+export function deskOf(outlet: Outlet, { pull, policy, memory, origin }: Case): Desk {
+  const issue =
+    origin?.subject.kind === "issue"
+      ? origin.subject.number
+      : issuesOf(pull, outlet.reader.address.repo)[0];
+  return { ...postOf(outlet, policy), pull, memory, issue };
+}
