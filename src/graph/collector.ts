@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Node } from "web-tree-sitter";
+import { remember } from "../core/collections.ts";
 import {
   type Arguments,
   CLOSED,
@@ -31,6 +32,8 @@ export class Collector extends PathReader {
   private readonly taken = new Set<number>();
   private readonly calls = new Map<number, Pick<Reference, "arguments" | "role">>();
   private readonly notScopes = new Set<number>();
+  /** Where each type parameter's name is in force. */
+  private readonly hidden = new Map<string, [number, number][]>();
   private skipUntil = 0;
   private open: Openness = CLOSED;
 
@@ -46,10 +49,12 @@ export class Collector extends PathReader {
   collect(root: Node): Facts {
     const { names, members, calls, creations = {}, scopes, declarations } = this.syntax;
     const tables = [members, calls, creations, declarations];
-    const types = new Set([...names, ...scopes, ...tables.flatMap(Object.keys)]);
+    const { typeParameters = [] } = this.syntax;
+    const types = new Set([names, scopes, typeParameters, ...tables.map(Object.keys)].flat());
     for (const node of root.descendantsOfType([...types])) {
       if (node.startIndex < this.skipUntil || !node.isNamed) continue;
       const { type } = node;
+      if (type === typeParameters) this.hideTypeParameters(node);
       declarations[type]?.(node, this);
       if (node.startIndex < this.skipUntil) continue;
       if (scopes.includes(type) && !this.notScopes.has(node.id)) {
@@ -62,7 +67,12 @@ export class Collector extends PathReader {
         this.calls.set(name.startIndex, { arguments: this.argumentsOf(undefined) });
       this.refer(name, this.pathOf(node, true));
     }
-    const { definitions, references, open } = this;
+    const { definitions, open } = this;
+    const references = this.references.filter(
+      ({ path: [first = ""], offset }) =>
+        first !== this.syntax.blank &&
+        !this.hidden.get(first)?.some(([start, end]) => offset >= start && offset < end),
+    );
     nest(definitions, this.scopes);
     return {
       definitions,
@@ -157,6 +167,21 @@ export class Collector extends PathReader {
 
   markOpen(level: Openness): void {
     this.open = widest(this.open, level);
+  }
+
+  private hideTypeParameters(list: Node): void {
+    const { parent } = list;
+    // Python's grammar has the same node for the arguments in `list[int]`.
+    if (!parent || parent.type === "generic_type") return;
+    for (const item of childrenOf(list)) {
+      const named = item.childrenForFieldName("name");
+      // A value parameter, as in `template <Size n>`, begins with its type.
+      const first = childOf(item, "type")
+        ? []
+        : item.descendantsOfType(this.syntax.names).slice(0, 1);
+      for (const name of named.length > 0 ? named : first)
+        remember(this.hidden, name.text, () => []).push([parent.startIndex, parent.endIndex]);
+    }
   }
 
   private noteCall(

@@ -38,6 +38,10 @@ export interface Syntax {
   bareCalls?: string;
   /** The name by which a constructor can be called like a method. */
   constructorName?: string;
+  /** The node that lists type parameters. Those hide other names throughout the node's parent. */
+  typeParameters?: string;
+  /** A name that can be declared any number of times, and never used. */
+  blank?: string;
   /** Nodes whose locals are not seen outside them. */
   scopes: string[];
   /** The name of a keyword argument, or `spread`, or `ignored`; undefined for a positional one. */

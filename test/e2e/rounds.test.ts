@@ -102,7 +102,6 @@ describe.each(FORGES)("%s", (kind, start) => {
       comparator("lib/people.js", {
         title: "Wrong user may come first",
         message: "true and false do not make an ordering.",
-        severity: "major",
       }),
       injection("lib/people.js", {
         title: "Every column is fetched",
@@ -210,10 +209,13 @@ describe.each(FORGES)("%s", (kind, start) => {
     expect((await pr.replyTo(sort, "Won't fix. Why?", "outsider")).requests).toEqual([]);
 
     pr.script = answers({});
-    expect((await pr.replyTo(loop, "Where is it read?")).requests[0].prompt).toMatch(
+    const asked = await pr.replyTo(loop, "Where is it read?");
+    expect(asked.requests[0].prompt).toMatch(
       /i <= items[\s\S]*Loop reads past[\s\S]*Where is it read/,
     );
-    expect((await pr.event({ type: "reply" })).result.reason).toBe("the question has its answer");
+    expect((await pr.event({ type: "reply", id: asked.id })).result.reason).toBe(
+      "the question has its answer",
+    );
     expect(await pr.replies()).toEqual([expect.stringMatching(/@\u200ball[\s\S]*cart\.js#L4/)]);
 
     pr.script = answers({

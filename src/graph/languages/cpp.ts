@@ -137,6 +137,7 @@ export const cpp: Language = {
   ),
   syntax: {
     names: ["identifier", "type_identifier", "namespace_identifier"],
+    typeParameters: "template_parameter_list",
     tidy: withoutObstacles,
     keywords: { this: SELF },
     members: { field_expression: ["argument", "field"], qualified_identifier: ["scope", "name"] },

@@ -119,6 +119,7 @@ export const csharp: Language = {
     Concat Contains Count First Last Max Min Reverse Select Sum ToArray ToList Where`),
   syntax: {
     names: ["identifier"],
+    typeParameters: "type_parameter_list",
     members: {
       member_access_expression: ["expression", "name"],
       qualified_name: ["qualifier", "name"],

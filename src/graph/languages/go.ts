@@ -143,6 +143,8 @@ export const go: Language = {
     make max min new nil panic print println recover rune string true uint _`),
   syntax: {
     names: ["identifier", "type_identifier", "package_identifier"],
+    typeParameters: "type_parameter_list",
+    blank: "_",
     members: { selector_expression: ["operand", "field"], qualified_type: ["package", "name"] },
     calls: { call_expression: ["function", "arguments"] },
     wrappers: {

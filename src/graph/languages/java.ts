@@ -119,6 +119,7 @@ export const java: Language = {
     String Object Integer Long Boolean Exception Error Record Override Thread Class Process System Math Module Package`),
   syntax: {
     names: ["identifier", "type_identifier"],
+    typeParameters: "type_parameters",
     keywords: { this: SELF, super: SUPER },
     members: {
       method_invocation: ["object", "name"],

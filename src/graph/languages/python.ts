@@ -162,6 +162,7 @@ export const python: Language = {
     __doc__ __class__ __dict__ __eq__ __hash__ __repr__ __str__`),
   syntax: {
     names: ["identifier"],
+    typeParameters: "type_parameter",
     constructorName: "__init__",
     keywords: { none: NOTHING },
     members: { attribute: ["object", "attribute"] },

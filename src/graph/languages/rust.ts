@@ -123,6 +123,8 @@ export const rust: Language = {
   syntax: {
     tidy: withMacrosAsCalls,
     names: ["identifier", "type_identifier"],
+    typeParameters: "type_parameters",
+    blank: "_",
     keywords: { crate: "@crate", super: "@super" },
     members: {
       field_expression: ["value", "field"],

@@ -36,17 +36,19 @@ export function declareExport(node: Node, out: Collector): void {
   const source = childOf(node, "source");
   const module = source ? [`@${unquoted(source)}`] : [];
   const clause = childOfType(node, "export_clause", "namespace_export", "*");
+  const keyword = childOfType(node, "default");
   if (clause?.type === "export_clause") {
     for (const item of childrenOf(clause))
       out.import(item, aliasOf(item), [...module, plain(childOf(item, "name"))], OUTSIDE);
   } else if (clause) {
     out.import(clause, clause.type === "*" ? WILDCARD : plain(childOf(clause, 0)), module, OUTSIDE);
-  } else if (childOfType(node, "default")) {
+  } else if (keyword) {
     const value = childOf(node, "value");
     const name =
       childOf(childOf(node, "declaration"), "name") ??
       (value?.type === "identifier" ? value : undefined);
-    if (name) out.define(name, "default", "import", { value: [name.text], ...OUTSIDE });
+    // At the name, it would lie within the declaration, and count as a member of it.
+    if (name) out.define(keyword, "default", "import", { value: [name.text], ...OUTSIDE });
     else out.define(node, "default", "variable", OUTSIDE);
   } else if (childOfType(node, "=")) {
     out.markOpen(DYNAMIC);

@@ -187,6 +187,7 @@ function syntaxOf(typed: boolean): Syntax {
 
   return {
     names: ["identifier", "type_identifier", "shorthand_property_identifier"],
+    typeParameters: "type_parameters",
     keywords: { null: NOTHING, undefined: NOTHING, this: SELF, this_type: SELF, super: SUPER },
     members: {
       member_expression: ["object", "property"],

@@ -105,7 +105,7 @@ export async function pullRequestOn(
     async replyTo(thread, body, actor = "writer") {
       await forge.reply(number, thread, actor, body);
       const { id } = (await forge.onCode(number)).findLast((comment) => comment.body === body);
-      return world.event({ type: "reply", actor, id });
+      return { id, ...(await world.event({ type: "reply", actor, id })) };
     },
     /** With no files, it pushes the branch as it stands. */
     async push(files?) {
