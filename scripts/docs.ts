@@ -7,7 +7,7 @@ import { policyFileSchema } from "../src/config/policy-file.ts";
 import { PRESET_VALUES } from "../src/config/presets.ts";
 import { resultSchema } from "../src/core/result.ts";
 
-const PULL_REQUEST_KEYS = /^(skip|skip_drafts|branches|task_board|fix)\b/;
+const PULL_REQUEST_KEYS = /^(skip|skip_drafts|branches|triggers|forks|publish|task_board|fix)\b/;
 
 const jsonSchema = (schema) => z.toJSONSchema(schema, { io: "input" });
 const code = (value) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
@@ -62,7 +62,7 @@ const settingsTable = (rows) =>
 
 function flatten(values, prefix = "") {
   return Object.entries(values).flatMap(([key, value]) =>
-    typeof value === "object"
+    typeof value === "object" && value !== null && !Array.isArray(value)
       ? flatten(value, `${prefix}${key}.`)
       : [[code(prefix + key), code(value)]],
   );
@@ -73,6 +73,7 @@ const tables = {
   policy: settingsTable(policyRows.filter(({ key }) => !PULL_REQUEST_KEYS.test(key))),
   "pull-requests": settingsTable(policyRows.filter(({ key }) => PULL_REQUEST_KEYS.test(key))),
   strict: table(["Key", "Value"], flatten(PRESET_VALUES.strict)),
+  gate: table(["Key", "Value"], flatten(PRESET_VALUES.gate)),
   operator: settingsTable(rowsOf(jsonSchema(operatorSchema))),
 };
 const asFile = (schema) => `${JSON.stringify(jsonSchema(schema), null, 2)}\n`;
