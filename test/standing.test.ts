@@ -130,3 +130,14 @@ test("a dismissed secret stays dismissed as it moves, and hides no other", async
     "blocker dismissed",
   ]);
 });
+
+test("a finding that comes back into a thread that cannot be reopened is not thereby dismissed", async () => {
+  const minor = finding({ severity: "minor" });
+  const pr = await pullRequestOn(github, { found: [minor] });
+  pr.env.GITHUB_TOKEN = pr.forge.workflowToken;
+  await pr.event({ type: "opened" });
+  await pr.pushAndReview({ "cart.js": `${CART}// Mended.\n` }, []);
+  await pr.forge.resolve((await pr.threads())[0], "writer");
+  await pr.pushAndReview({ "cart.js": BUGGY_CART }, [minor]);
+  expect(fates(await pr.pushAndReview({ "z.txt": "z\n" }))).toEqual(["minor open"]);
+});

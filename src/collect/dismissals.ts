@@ -1,7 +1,7 @@
 import { remember } from "../core/collections.ts";
 import { isBlocking } from "../core/finding.ts";
 import { ForgeFailure, type ForgeReader, sameLogin } from "../core/forge.ts";
-import { BY_RESOLVING, type Dismissal, type Ledger } from "../core/ledger.ts";
+import { BY_RESOLVING, type Dismissal, type Ledger, MARKERS } from "../core/ledger.ts";
 import { isMarked } from "../core/marker.ts";
 import type { Memory } from "../core/memory.ts";
 import { clip } from "../core/text.ts";
@@ -35,6 +35,7 @@ export async function quietDismissals(
     const thread = threads.get(id);
     if (!thread) continue;
     const { comments, resolvedBy, mayBeDisliked } = thread;
+    const isOutlived = MARKERS.finding.read(comments[0].body)?.outlived_resolution;
     const signs = [
       ...comments
         .filter(({ author, body }) => !author.isBot && !isMarked(body) && saysNo(body))
@@ -46,7 +47,7 @@ export async function quietDismissals(
         by,
         reason: "👎",
       })),
-      ...(resolvedBy && !sameLogin(resolvedBy, self)
+      ...(resolvedBy && !isOutlived && !sameLogin(resolvedBy, self)
         ? [{ by: resolvedBy, reason: BY_RESOLVING }]
         : []),
     ];

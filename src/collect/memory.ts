@@ -1,5 +1,12 @@
 import { type Comment, type ForgeReader, sameLogin, type Thread } from "../core/forge.ts";
-import { type Dismissal, dismiss, emptyLedger, type Ledger, MARKERS } from "../core/ledger.ts";
+import {
+  type Dismissal,
+  dismiss,
+  emptyLedger,
+  entrySchema,
+  type Ledger,
+  MARKERS,
+} from "../core/ledger.ts";
 import { isMarked } from "../core/marker.ts";
 import type { Memory } from "../core/memory.ts";
 import type { Policy } from "../core/policy.ts";
@@ -50,7 +57,7 @@ export async function readMemory(
     if (!entry) continue;
     memory.threads.set(entry.id, thread);
     if (ledger.findings.some(({ id }) => id === entry.id)) continue;
-    ledger.findings.push(entry);
+    ledger.findings.push(entrySchema.parse(entry));
     if (sameLogin(thread.resolvedBy ?? undefined, self)) closedByUs.add(entry.id);
   }
   const dismissals: Dismissal[] = [];

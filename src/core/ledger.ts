@@ -69,7 +69,13 @@ export function emptyLedger(pull: number): Ledger {
 export const MARKERS = {
   summary: new Marker("summary", ledgerSchema),
   /** It repeats the finding, so that nothing is said twice even if the summary is lost. */
-  finding: new Marker("finding", entrySchema),
+  finding: new Marker(
+    "finding",
+    entrySchema.extend({
+      /** It came back into a resolved thread that Assay could not reopen, so that resolution is no dismissal. */
+      outlived_resolution: z.boolean().optional(),
+    }),
+  ),
   /** `complete` is set only where the review is all that is published. */
   review: new Marker(
     "review",

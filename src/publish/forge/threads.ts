@@ -32,15 +32,16 @@ export async function syncThreads(desk: Desk, ledger: Ledger): Promise<void> {
         holds((now) => (now.resolvedBy !== null) === isClosed),
       );
     }
-    if (
+    const staysResolved = isBack && isResolved && !mayResolve;
+    const isShown =
       shown.state === entry.state ||
-      (isClosed && shown.state === "open" && (mayResolve || isResolved))
-    )
-      continue;
+      (isClosed && shown.state === "open" && (mayResolve || isResolved));
+    if (isShown && !staysResolved) continue;
     const marked = MARKERS.finding.wrap(withState(withoutMarker(body), entry, pull.head), {
       ...shown,
       state: entry.state,
       dismissal: entry.dismissal,
+      outlived_resolution: staysResolved || shown.outlived_resolution,
     });
     await ensure(
       desk,
