@@ -17,9 +17,14 @@ const RUNS = 3;
 function* sample(clone, extensions, seed) {
   for (let run = seed; run < seed + RUNS; run++) {
     let left = CASES_EACH;
-    for (const found of casesIn(clone, extensions, run * COMMITS_SEARCHED, COMMITS_SEARCHED)) {
-      yield found;
-      if (--left === 0) break;
+    try {
+      for (const found of casesIn(clone, extensions, run * COMMITS_SEARCHED, COMMITS_SEARCHED)) {
+        yield found;
+        if (--left === 0) break;
+      }
+    } catch (error) {
+      if (!/unable to read|bad object/.test(error.message)) throw error;
+      console.log(`    left out: run ${run} of ${clone}, which lacks an object`);
     }
   }
 }

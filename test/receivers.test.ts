@@ -279,3 +279,14 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(["A.ts:1 <- use.ts:2"]);
 });
+
+test.each([
+  ["\n", ["b.js:1 <- a.js:1"]],
+  ["", []],
+])("a user that is packed into one line is not parsed (%j)", async (separator, expected) => {
+  const files = {
+    "a.js": `import{f}from"./b.js";f(1);${`${separator}g(1);`.repeat(500)}`,
+    "b.js": "export function «f¦g»(n) {}\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

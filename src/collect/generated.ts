@@ -44,12 +44,3 @@ export function hasGeneratedHeader(bytes: Buffer): boolean {
     LEADING_COMMENTS.exec(decodeText(bytes.subarray(0, HEADER_BYTES)))?.[0] ?? "",
   );
 }
-
-/** True if nearly all of the text is in very long lines that have hardly any spaces. */
-export function looksMinified(lines: readonly string[]): boolean {
-  const long = lines.filter((line) => line.length > 2000).join("");
-  if (long === "" || long.length < lines.join("").length * 0.9) return false;
-  const spaces = long.length - long.replaceAll(" ", "").length;
-  // Punctuation tells packed code from one long literal in ordinary code.
-  return spaces < long.length * 0.15 && (long.match(/[;{(]/g)?.length ?? 0) > long.length * 0.01;
-}

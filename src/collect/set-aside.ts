@@ -6,6 +6,7 @@ import {
   isData,
   isLockFile,
   isSource,
+  looksMinified,
 } from "../core/file-kinds.ts";
 import { LIMITS, mebibytes } from "../core/limits.ts";
 import { extensionOf, pathMatcher } from "../core/paths.ts";
@@ -13,7 +14,7 @@ import type { Policy } from "../core/policy.ts";
 import type { ChangedFile } from "../core/snapshot.ts";
 import { decodeText, splitLines } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
-import { hasGeneratedHeader, looksMinified, markedGenerated } from "./generated.ts";
+import { hasGeneratedHeader, markedGenerated } from "./generated.ts";
 
 type SetAside = ChangedFile["setAside"];
 

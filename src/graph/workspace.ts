@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { groupBy, remember, unique } from "../core/collections.ts";
+import { looksMinified } from "../core/file-kinds.ts";
 import type { GraphResources } from "../core/graph-resources.ts";
 import { extensionOf, foldersAbove } from "../core/paths.ts";
 import { decodeText } from "../core/text.ts";
@@ -35,14 +36,17 @@ export class Workspace {
     return this.languages.find((language) => language.extensions.includes(extension));
   }
 
-  /** Undefined if it is in no known language, or too large, or its content is missing. */
+  /** Undefined if it is in no known language, too large or minified, or its content is missing. */
   async file(path: string): Promise<SourceFile | undefined> {
     const [entry, language] = [this.entries.get(path), this.languageOf(path)];
     if (!entry || !language) return undefined;
     return remember(this.files, `${entry.id} ${path}`, async () => {
       const bytes = await this.tree.read(path);
       if (!bytes || bytes.length > LARGEST_SOURCE) return undefined;
-      return new SourceFile(path, language, decodeText(bytes), entry.id, this.resources);
+      const text = decodeText(bytes);
+      // A bundle's thousands of short names would each be sought in every other bundle.
+      if (looksMinified(text.split("\n"))) return undefined;
+      return new SourceFile(path, language, text, entry.id, this.resources);
     });
   }
 
