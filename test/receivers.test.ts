@@ -290,3 +290,26 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(expected);
 });
+
+test.each(["export{s as t};", 'export*from"./c.js";'])(
+  "an export is seen after a semicolon: %s",
+  async (text) => {
+    const files = {
+      "a.js": '«¦import { t } from "./b.js";»\n',
+      "b.js": `const s=1;${text}\n`,
+      "c.js": "export const t = 1;\n",
+    };
+    expect(await alarms(...marked(files))).toEqual([]);
+  },
+);
+
+test("the members of a class that may have moved to a dependency are doubted with it", async () => {
+  const files = {
+    "pom.xml": "<project/>\n",
+    "lib/Tool.java": "package lib;\npublic class Tool { public static void make() {} }\n",
+    "app/Use.java": "package app;\nimport lib.Tool;\nclass Use { void f() { Tool.make(); } }\n",
+  };
+  const removal = ["lib/Tool.java", null];
+  expect(await alarms(files, [removal])).not.toEqual([]);
+  expect(await alarms(files, [removal, ["pom.xml", "<project></project>\n"]])).toEqual([]);
+});

@@ -10,7 +10,7 @@ const UNFINISHED =
   /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$|^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
 const DECLARES =
   /^(?:export )?(?:declare )?(?:async |abstract )?(?:const enum|const|function\*?|class|interface|type|enum|namespace) ([\w$]+)/;
-const ALWAYS = /^export (?:type )?(?:\*|=|default\b)|\bexports\b/;
+const ALWAYS = /(?:^|; *)export ?(?:type )?(?:\*|=|default\b)|\bexports\b/;
 
 /**
  * Cuts a file between its top-level statements, and takes its comments out. The grammar stumbles
@@ -57,7 +57,7 @@ export function splitStatements(text: string): Chunk[] {
 function describe(code: string, firstLine: number): Chunk {
   // `const a = 1, b = 2` declares more than its first words tell, and so may what follows it.
   const mayDeclareMore =
-    /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|function) /.test(
+    /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|let|var|class|function)\b/.test(
       code,
     );
   const declares = mayDeclareMore ? undefined : DECLARES.exec(code)?.[1];

@@ -71,13 +71,7 @@ export async function doubtAboutAbsence(
   if (!was && (await mayBeGenerated(graph, name, missing))) return "it may be generated";
   const isFoundByName =
     missing.within === "namespace" || (missing.within === "scope" && language.homeOf !== undefined);
-  if (
-    was &&
-    isFoundByName &&
-    !was.definition.isMember &&
-    !graph.head.has(was.file.path) &&
-    changes(graph, BUILD_FILE)
-  ) {
+  if (was && isFoundByName && !graph.head.has(was.file.path) && changes(graph, BUILD_FILE)) {
     return "it may have moved to a dependency";
   }
   return doubtFromNamesakes(graph, use, missing);
