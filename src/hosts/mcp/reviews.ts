@@ -1,16 +1,14 @@
 // What each tool does.
 
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { fingerprintOf } from "../../adapters/git/fingerprint.ts";
 import { ReviewStore, type StoredReview } from "../../adapters/review-store.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Result } from "../../core/result.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
 import type { ChangeGraph } from "../../graph/change-graph.ts";
-import { briefingOf, candidatePages, reasonNotToShow } from "../../review/delegated/briefing.ts";
+import { briefingOf, candidatePages } from "../../review/delegated/briefing.ts";
 import {
   readSubmission,
   reportOf,
@@ -19,16 +17,16 @@ import {
   type Verdict,
 } from "../../review/delegated/submissions.ts";
 import { PAGE_BYTES, pagesOf } from "../../review/delegated/units.ts";
-import { checkChange } from "../../review/review.ts";
 import type { ToolDefinition } from "../../tools/define.ts";
 import { temporaryFolder } from "../cli/open-change.ts";
 import { inScope, type Session } from "../cli/session.ts";
 import { operatorSettings } from "../cli/settings.ts";
 import { userFolder } from "../cli/user-folder.ts";
+import { begin } from "./begin.ts";
 import { OpenChanges } from "./open-changes.ts";
 import { answerOf, missedIn, pageOf } from "./pages.ts";
 import type * as schemas from "./schemas.ts";
-import { finish, pin } from "./steps.ts";
+import { finish } from "./steps.ts";
 import { fromRoot, type Where, whereOf } from "./where.ts";
 
 type Input<Name extends keyof typeof schemas> = z.output<(typeof schemas)[Name]>;
@@ -59,7 +57,18 @@ export class Reviews {
     const page = input.page ?? 1;
     const review = await (page > 1
       ? this.require(where)
-      : this.exclusively(where, () => this.begin(where, input.full === true)));
+      : this.exclusively(where, async () =>
+          begin(
+            {
+              session: this.session,
+              settings: await this.settings,
+              store: await this.store,
+              open: this.open,
+            },
+            where,
+            input.full === true,
+          ),
+        ));
     if (typeof review === "string") return { status: "skipped", reason: review };
     return this.open.prepared(review, async ({ change }) => {
       const { items: units, ...place } = pageOf(await pagesOf(change), page);
@@ -196,56 +205,6 @@ export class Reviews {
     });
   }
 
-  /** Or why the review is skipped. */
-  private async begin(where: Where, full: boolean): Promise<StoredReview | string> {
-    const store = await this.store;
-    const fresh = await store.create();
-    let isAdopted = false;
-    try {
-      const fingerprint = "repo" in where ? [await fingerprintOf(where.repo)] : [];
-      const snapshot = await inScope(this.session, async (scope) => {
-        const change = await pin(scope, await this.settings, where, fresh, full);
-        if (typeof change === "string") return change;
-        if (change.reviewable.length === 0 && "repo" in where) return "nothing to review";
-        const refusal = await reasonNotToShow(change);
-        if (refusal)
-          throw new AssayError(
-            "input",
-            `The repository's policy stops this review: ${refusal}.`,
-            "Tell the user, and stop.",
-          );
-        return change.snapshot;
-      });
-      if (typeof snapshot === "string") return snapshot;
-      const current = await store.find(where.key);
-      const before = await current?.readSnapshot().catch(() => undefined);
-      const isOver =
-        current && ((await current.all("posted")).length > 0 || (full && "repo" in where));
-      const kept =
-        !isOver && isDeepStrictEqual(before?.trees, snapshot.trees) ? current : undefined;
-      if (kept && isSame(before, snapshot)) {
-        await kept.append("fingerprint", fingerprint);
-        return kept;
-      }
-      await fresh.writeSnapshot(snapshot);
-      await fresh.append("fingerprint", fingerprint);
-      if (kept) {
-        for (const kind of ["finding", "verdict"]) await fresh.append(kind, await kept.all(kind));
-      } else {
-        const checks = await this.open.prepared(fresh, (graph) => checkChange(graph.change, graph));
-        await fresh.append(
-          "finding",
-          checks.map((candidate) => ({ candidate })),
-        );
-      }
-      await store.adopt(where.key, fresh);
-      isAdopted = true;
-      return fresh;
-    } finally {
-      if (!isAdopted) await fresh.remove();
-    }
-  }
-
   private async where(input: schemas.WhereInput): Promise<Where> {
     return whereOf(this.session, await this.settings, input);
   }
@@ -276,12 +235,6 @@ export class Reviews {
       );
     });
   }
-}
-
-function isSame(a: Snapshot | undefined, b: Snapshot): boolean {
-  const essence = (snapshot?: Snapshot): string =>
-    JSON.stringify([snapshot?.policy, snapshot?.wishes, snapshot?.history.reviewed]);
-  return essence(a) === essence(b);
 }
 
 async function submittedIn(review: StoredReview): Promise<Submitted> {
