@@ -22,7 +22,7 @@ outputs:
   publish:
     description: After prepare, `true` if there is something for the publish step.
   number:
-    description: After prepare, the pull request's number.
+    description: After prepare, the pull request's number, or `issue-N`.
 runs:
   using: node24
   main: dist/action.js

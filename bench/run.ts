@@ -10,6 +10,7 @@ import { callers } from "./callers.ts";
 import { cost } from "./cost.ts";
 import { diffs } from "./diffs.ts";
 import { duplicates } from "./duplicates.ts";
+import { excerpts } from "./excerpts.ts";
 import { mcp } from "./mcp.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
@@ -24,6 +25,7 @@ const BENCHMARKS = {
   callers: { run: callers, needs: ["scip"] },
   push: { run: push, needs: [] },
   duplicates: { run: duplicates, needs: ["data"] },
+  excerpts: { run: excerpts, needs: ["repos"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
 };

@@ -4,7 +4,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
 const BELOW_STEPS = ["core", "graph", "agent", "tools"];
-const STEPS = ["admit", "collect", "review", "gate", "publish"];
+const STEPS = [
+  "admit",
+  "collect",
+  "review",
+  "gate",
+  "publish",
+  "tasks",
+  "triage",
+  "fix",
+  "build",
+  "prove",
+];
 const MAY_IMPORT = {
   core: [],
   config: ["core"],
@@ -16,6 +27,11 @@ const MAY_IMPORT = {
   admit: ["core", "collect"],
   survey: ["core", "collect"],
   review: BELOW_STEPS,
+  tasks: ["core"],
+  triage: BELOW_STEPS,
+  build: ["core"],
+  fix: BELOW_STEPS,
+  prove: [...BELOW_STEPS, "build", "review"],
   gate: ["core", "graph"],
   publish: ["core", "render"],
   adapters: ["core", "config"],
@@ -29,6 +45,7 @@ const MAY_IMPORT = {
     "adapters",
     "pipeline",
     "survey",
+    "tasks",
     "review",
     "tools",
   ],

@@ -7,7 +7,8 @@ import { policyFileSchema } from "../src/config/policy-file.ts";
 import { PRESET_VALUES } from "../src/config/presets.ts";
 import { resultSchema } from "../src/core/result.ts";
 
-const PULL_REQUEST_KEYS = /^(skip|skip_drafts|branches|triggers|forks|publish|task_board|fix)\b/;
+const PULL_REQUEST_KEYS =
+  /^(skip|skip_drafts|branches|triggers|forks|publish|task_board|triage|fix)\b/;
 
 const jsonSchema = (schema) => z.toJSONSchema(schema, { io: "input" });
 const code = (value) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;

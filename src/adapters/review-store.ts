@@ -1,22 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  link,
-  mkdir,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  utimes,
-  writeFile,
-} from "node:fs/promises";
+import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { isFirst, withLock } from "./lock.ts";
 import { WorkFolder } from "./work-folder.ts";
 
 const LIFE_MS = 24 * 60 * 60_000;
-/** A holder renews its lock, so one this old was left by a server that died. */
-const LOCK_LIFE_MS = 60_000;
 
 /** Reviews that agents are working on. Each fact is a file of its own, so several servers can share them. */
 export class ReviewStore {
@@ -52,25 +40,8 @@ export class ReviewStore {
   }
 
   /** Runs `work` while no other call, in any server, does so for this change. */
-  async exclusively<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const lock = `${this.pointerOf(key)}.lock`;
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    while (!(await isFirst(mkdir(lock)))) {
-      const held = await stat(lock).catch(() => undefined);
-      if (held && Date.now() - held.mtimeMs > LOCK_LIFE_MS)
-        await rm(lock, { recursive: true, force: true });
-      else await sleep(10);
-    }
-    const renewal = setInterval(
-      () => utimes(lock, new Date(), new Date()).catch(() => {}),
-      LOCK_LIFE_MS / 6,
-    );
-    try {
-      return await work();
-    } finally {
-      clearInterval(renewal);
-      await rm(lock, { recursive: true, force: true });
-    }
+  exclusively<T>(key: string, work: () => Promise<T>): Promise<T> {
+    return withLock(`${this.pointerOf(key)}.lock`, work);
   }
 
   private pointerOf(key: string): string {
@@ -109,16 +80,6 @@ export class StoredReview extends WorkFolder {
 
   private async namesOf(kind: string): Promise<string[]> {
     return (await readdir(join(this.path, "notes"))).filter((name) => name.startsWith(`${kind}-`));
-  }
-}
-
-async function isFirst(creation: Promise<unknown>): Promise<boolean> {
-  try {
-    await creation;
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw error;
   }
 }
 

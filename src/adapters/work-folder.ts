@@ -3,18 +3,23 @@ import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PolicyOverrides } from "../config/policy-file.ts";
+import { isRecord } from "../core/collections.ts";
 import { AssayError, messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Report, reportSchema } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { decodeText } from "../core/text.ts";
+import type { Task } from "../core/task.ts";
+import { decodeText, parseJson } from "../core/text.ts";
 import { describeIssues } from "../core/tool.ts";
+import type { Intake, TriageReport } from "../core/triage.ts";
+import { triageReportSchema } from "../core/triage.ts";
 import { VERSION } from "../core/version.ts";
 import { readIfPresent, readRequired } from "./files.ts";
 
 const SNAPSHOT = "snapshot";
 const SKIP = "skipped";
+const INTAKE = "intake";
 const REPORT = "report.json";
 const OBJECTS = "git";
 const IGNORE_ALL = "# Written by assay prepare.\n*\n";
@@ -23,8 +28,16 @@ const LARGEST_FILE = 5 * LIMITS.changeBytes;
 interface Prepared {
   snapshot: Snapshot;
   /** What was given to `prepare`, so that `publish` can load the policy in the same way. */
-  flags: PolicyOverrides & { config?: string };
+  flags: PolicyOverrides & { config?: string; task?: string | Task };
 }
+
+export interface PreparedIssue {
+  intake: Intake;
+  flags: Prepared["flags"];
+}
+
+/** Only a review's has no `kind`. */
+export type AnyReport = Report | TriageReport;
 
 /** Where the steps hand over to one another. Only `report.json` in it is a stable format. */
 export class WorkFolder {
@@ -49,7 +62,7 @@ export class WorkFolder {
     if (marker?.toString() !== IGNORE_ALL && (await readdir(path)).length > 0) {
       throw unusable("it holds other files");
     }
-    for (const name of [SNAPSHOT, SKIP, REPORT, OBJECTS])
+    for (const name of [SNAPSHOT, INTAKE, SKIP, REPORT, OBJECTS])
       await rm(join(path, name), { recursive: true, force: true });
     // Inside a working tree, the folder would otherwise become part of the change.
     await writeFile(join(path, ".gitignore"), IGNORE_ALL);
@@ -83,6 +96,14 @@ export class WorkFolder {
     );
   }
 
+  writeIntake(prepared: PreparedIssue): Promise<void> {
+    return this.writeSealed(INTAKE, prepared);
+  }
+
+  readIntake(): Promise<PreparedIssue | undefined> {
+    return this.readSealed(INTAKE);
+  }
+
   /** Tells the later steps that there is nothing to do. */
   writeSkip(result: Result): Promise<void> {
     return this.writeSealed(SKIP, result);
@@ -92,7 +113,7 @@ export class WorkFolder {
     return this.readSealed(SKIP);
   }
 
-  writeReport(report: Report): Promise<void> {
+  writeReport(report: AnyReport): Promise<void> {
     return writeWhole(this.reportPath, `${JSON.stringify(report, null, 2)}\n`);
   }
 
@@ -117,7 +138,7 @@ export class WorkFolder {
   }
 }
 
-export async function readReport(path: string, name: string): Promise<Report> {
+export async function readReport(path: string, name: string): Promise<AnyReport> {
   const text = decodeText(await readRequired(path, name, LARGEST_FILE));
   const invalid = (why: string): AssayError =>
     new AssayError(
@@ -125,13 +146,9 @@ export async function readReport(path: string, name: string): Promise<Report> {
       `${name} is not a report of Assay's: ${why}.`,
       "Make it with `assay analyze DIR`.",
     );
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw invalid("it is not complete JSON");
-  }
-  const parsed = reportSchema.safeParse(json);
+  const json = parseJson(text);
+  if (!isRecord(json)) throw invalid("it is not complete JSON");
+  const parsed = (json.kind === "triage" ? triageReportSchema : reportSchema).safeParse(json);
   if (!parsed.success) throw invalid(describeIssues(parsed.error));
   return parsed.data;
 }

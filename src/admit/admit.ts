@@ -3,6 +3,7 @@
 import { readMemory } from "../collect/memory.ts";
 import { AssayError } from "../core/errors.ts";
 import { type Account, type PullRequest, type Subject, sameLogin } from "../core/forge.ts";
+import { pullRequestsFor } from "../core/linked-issue.ts";
 import { isMarked } from "../core/marker.ts";
 import type { Trigger } from "../core/trigger.ts";
 import {
@@ -15,7 +16,6 @@ import {
 } from "./admission.ts";
 import { mayBeCommand, PLAIN_REVIEW, parseCommand } from "./command.ts";
 import { admitCommand, admitThreadReply } from "./conversation.ts";
-import { pullRequestsFor } from "./linked-issue.ts";
 import { admitReview } from "./review.ts";
 
 type On<Kind extends Trigger["kind"]> = Trigger & { kind: Kind };

@@ -1,4 +1,5 @@
 import type { Change } from "../core/change.ts";
+import { isChecklistCurrent } from "../core/checklist.ts";
 import { sameLogin } from "../core/forge.ts";
 import { MARKERS } from "../core/ledger.ts";
 import { fileMatcher } from "../core/paths.ts";
@@ -57,6 +58,9 @@ export function isReviewed({ pull, policy, memory }: Case, change: Change): bool
   }
   const { outcome } = memory.ledger;
   return (
-    outcome?.head === pull.head && outcome.status === "complete" && change.coverage.isSameChange
+    outcome?.head === pull.head &&
+    outcome.status === "complete" &&
+    change.coverage.isSameChange &&
+    isChecklistCurrent(change)
   );
 }

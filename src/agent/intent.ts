@@ -1,7 +1,8 @@
 import { isRecord } from "../core/collections.ts";
 import type { Reply } from "../core/model.ts";
+import { parseJson } from "../core/text.ts";
 import type { Job } from "./job.ts";
-import { asToolCall, findObjects, parseArguments, parseExactly } from "./reply-json.ts";
+import { asToolCall, findObjects, parseArguments } from "./reply-json.ts";
 
 export interface Call {
   name: string;
@@ -31,7 +32,7 @@ function exactIntent(reply: Reply): Intent {
   if (!reply.singleChoice || reply.finish !== "stop" || reply.toolCalls.length > 0) {
     return { problem: "it is not one finished text choice" };
   }
-  const answer = parseExactly(reply.text);
+  const answer = parseJson(reply.text);
   return answer === undefined ? { problem: "it is not JSON" } : { answer };
 }
 

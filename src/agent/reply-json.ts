@@ -1,25 +1,18 @@
 import { jsonrepair } from "jsonrepair";
 import { isRecord } from "../core/collections.ts";
 import { withoutFence } from "../core/quote.ts";
+import { parseJson } from "../core/text.ts";
 
 const THOUGHT_START = /^\s*<(think|thinking|thought|reasoning)>/i;
 const THOUGHT_END = /<\/(think|thinking|thought|reasoning)>/i;
 const MOST_ATTEMPTS = 200;
-
-export function parseExactly(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * The JSON objects in a reply, among fences, prose and thinking tags, and the prose that is left.
  * Stray commas and quotes are repaired, but never a missing end.
  */
 export function findObjects(text: string): { objects: unknown[]; prose: string } {
-  const whole = parseExactly(withoutFence(text));
+  const whole = parseJson(withoutFence(text));
   if (whole !== undefined) return { objects: [whole], prose: "" };
   const answer = withoutThoughts(text);
   const objects: unknown[] = [];
@@ -80,7 +73,7 @@ function endOfValue(text: string, start: number): number | undefined {
 
 function parseRepaired(json: string): unknown {
   try {
-    return parseExactly(json) ?? JSON.parse(jsonrepair(json));
+    return parseJson(json) ?? JSON.parse(jsonrepair(json));
   } catch {
     return undefined;
   }

@@ -43,8 +43,11 @@ export async function readGuidelines(
     }
   }
   const named = policy.security_guidelines;
-  const securityGuidelines = await read(posix.normalize(named ?? DEFAULT_SECURITY_GUIDELINES));
-  if (named && !securityGuidelines) {
+  const isWanted = policy.context.reviewer.parts.includes("security_guidelines");
+  const securityGuidelines = isWanted
+    ? await read(posix.normalize(named ?? DEFAULT_SECURITY_GUIDELINES))
+    : null;
+  if (isWanted && named && !securityGuidelines) {
     warnings.push(`security_guidelines is not applied: the target branch has no ${named} to read.`);
   }
   const learned = parseLearned((await read(LEARNED_FILE))?.text ?? "");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { EFFORTS, FORGES } from "../core/choices.ts";
+import { sandboxSettings } from "./sandbox.ts";
 import { type RawFile, SettingsFile } from "./settings-file.ts";
 
 export const SMALLEST_WINDOW = 4096;
@@ -35,6 +36,13 @@ export const operatorSchema = z.object({
     .nullable()
     .default(null)
     .describe("The endpoint for `compatible`. `ASSAY_BASE_URL` wins over it."),
+  embedding_model: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe(
+      "A `provider/id` that helps to find similar tasks. `ASSAY_EMBEDDING_MODEL` wins over it.",
+    ),
   token_budget: z
     .int()
     .min(1)
@@ -80,6 +88,7 @@ export const operatorSchema = z.object({
       turns: z.int().min(1).max(100).default(40).describe("The most that `turns:` may ask for."),
     })
     .prefault({}),
+  sandbox: sandboxSettings,
   model_settings: z
     .record(z.string(), modelSettings)
     .default({})

@@ -6,12 +6,18 @@ export const PRESET_VALUES: Record<Policy["preset"], z.input<typeof policySchema
   standard: {},
   strict: {
     effort: "low",
-    context: { lines: 12, graph: false, description: false, instructions: false },
+    context: {
+      lines: 12,
+      graph: false,
+      instructions: false,
+      reviewer: { parts: ["pr_diff", "security_guidelines"] },
+    },
     input: { split: false, set_aside: false, on_gap: "fail", on_secret: "stop" },
     requests: { tools: false, retries: 0, limit_output: false, proxy: false, diagnostics: "fixed" },
     replies: { lenient: false, max_findings: 5, on_bad_reference: "stop", on_secret: "stop" },
     triggers: { events: ["command", "dispatch"], exact_command: true },
     publish: { style: "plain", retry: false },
+    triage: { enabled: true },
   },
   gate: {
     triggers: { any_branch_on_request: true },

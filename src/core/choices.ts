@@ -8,3 +8,5 @@ export const FORMATS = ["text", "json", "markdown", "sarif", "rdjson", "codequal
 export type Format = (typeof FORMATS)[number];
 
 export const FORGES = ["github", "gitlab", "gitea"] as const;
+
+export const BOARDS = [...FORGES, "jira", "linear"] as const;

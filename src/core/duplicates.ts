@@ -1,12 +1,7 @@
 import type { Anchored } from "./anchor.ts";
 import { overlaps } from "./diff.ts";
 import { byImportance, type Candidate, type Dropped, drop } from "./finding.ts";
-
-const STOP_WORDS = new Set(
-  `a an and any are as at be because but by can could do does for from has have if in instead into
-  is it its may might no not of on or should so than that the then there this to use used was
-  when which while will with without would`.split(/\s+/),
-);
+import { wordStems } from "./words.ts";
 
 // Within one run, findings are mostly meant to differ, and hiding one is worse than repeating one.
 const SAME_WORDING = 0.6;
@@ -82,16 +77,5 @@ function compare(a: string, b: string): { similarity: number; shared: number } {
 }
 
 function stems(text: string): Set<string> {
-  // Chinese and Japanese have no spaces, so each of their characters counts as a word.
-  const words = text.match(
-    /[\u3040-\u30ff\u4e00-\u9fff]|\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}+|[^\P{L}\u3040-\u9fff]+|\d+/gu,
-  );
-  const content = (words ?? [])
-    .map((word) => word.toLowerCase())
-    .filter((word) => !STOP_WORDS.has(word));
-  return new Set(
-    content.map((word) =>
-      word.replace(/(?<=.{3})(ation|ing|ed|es|ly|e|s)$/, "").slice(0, STEM_LENGTH),
-    ),
-  );
+  return new Set(wordStems(text).map((stem) => stem.slice(0, STEM_LENGTH)));
 }

@@ -23,7 +23,8 @@ export const NEARBY = 5;
 
 export async function findEarlier(change: Change): Promise<Earlier[]> {
   const found: Earlier[] = [];
-  for (const entry of change.snapshot.history.findings)
+  // Those of a checklist are judged with it.
+  for (const entry of change.snapshot.history.findings.filter(({ task }) => task === undefined))
     found.push({ entry, now: await relocate(change, entry) });
   return found;
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { extensionOf, fileMatcher, type PathMatcher } from "./paths.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -62,4 +63,15 @@ export function looksMinified(lines: readonly string[]): boolean {
   const spaces = long.length - long.replaceAll(" ", "").length;
   // Punctuation tells packed code from one long literal in ordinary code.
   return spaces < long.length * 0.15 && (long.match(/[;{(]/g)?.length ?? 0) > long.length * 0.01;
+}
+
+export function isProse(path: string): boolean {
+  return /\.(md|mdx|rst|txt|adoc)$|(^|\/)(LICENSE|NOTICE|AUTHORS)[^/]*$/i.test(path);
+}
+
+/** `cart.ts`, `cart.test.ts`, `test_cart.py` and `CartTest.java` are one family. */
+export function familyOf(path: string): string {
+  const stem = posix.basename(path).replace(/(?<=.)\..*/, "");
+  const name = stem.replace(/^test_|[_-](test|spec)$|(?<=.)Tests?$/g, "").toLowerCase();
+  return /^(index|main|mod|__init__|utils?|types|readme)$/.test(name) ? posix.dirname(path) : name;
 }

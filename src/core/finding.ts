@@ -65,6 +65,10 @@ export const findingSchema = z.object({
     .object({ by: z.string(), reason: z.string() })
     .nullable()
     .describe("Who dismissed it, and why."),
+  task: z
+    .string()
+    .optional()
+    .describe("The task's key, if this stands for an item of its checklist."),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -107,4 +111,4 @@ export function isBlocking({ severity }: Pick<Finding, "severity">): boolean {
 }
 
 /** In characters. */
-export const LONGEST = { title: 160, message: 2000, quotedLine: 400 } as const;
+export const LONGEST = { title: 160, message: 2000, quotedLine: 400, note: 300 } as const;

@@ -32,6 +32,13 @@ export interface Issue extends Subject {
   author: Account;
   isOpen: boolean;
   labels: string[];
+  id: string;
+  isLocked: boolean;
+  /** As the forge writes them. */
+  createdAt: string;
+  updatedAt: string;
+  assignees: string[];
+  milestone: string | null;
 }
 
 export interface PullRequest extends Issue {
@@ -125,6 +132,8 @@ export interface ForgeReader {
   /** All that are open, or the newest `most` in any state. */
   pullRequests(which: "open" | { most: number }): Promise<PullRequest[]>;
   issue(number: number): Promise<Issue | undefined>;
+  /** Open and closed ones, in pages, and by their age, so that an edit moves none to another page. */
+  issuesChangedSince(time: Date | null): AsyncIterable<Issue[]>;
   // Each of these lists is whole, or the call throws.
   comments(subject: Subject): Promise<Comment[]>;
   reviews(pull: number): Promise<Review[]>;
@@ -185,6 +194,10 @@ export class ForgeFailure extends AssayError {
 
 export function sameLogin(a: string | undefined, b: string | undefined): boolean {
   return a !== undefined && a.toLowerCase() === b?.toLowerCase();
+}
+
+export function issueUrl({ forge, site, repo }: RepoAddress, number: number): string {
+  return `${site}/${repo}/${forge === "gitlab" ? "-/" : ""}issues/${number}`;
 }
 
 /** At the address by which we reach the forge, which need not be the one that it calls itself. */

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { findingSchema } from "./finding.ts";
 import { Marker } from "./marker.ts";
+import { rememberedChecklistSchema } from "./requirements.ts";
 import { resultSchema } from "./result.ts";
 import { reviewedSchema } from "./reviewed.ts";
 
@@ -43,6 +44,7 @@ export const ledgerSchema = z.object({
   outcome: outcomeSchema.nullable(),
   reviewed: reviewedSchema.nullable(),
   findings: z.array(entrySchema),
+  requirements: rememberedChecklistSchema.nullable().default(null),
   held_back: z.int(),
   paused: z.boolean(),
   running: z.object({ run: z.string(), head: z.string() }).nullable(),
@@ -59,6 +61,7 @@ export function emptyLedger(pull: number): Ledger {
     outcome: null,
     reviewed: null,
     findings: [],
+    requirements: null,
     held_back: 0,
     paused: false,
     running: null,
@@ -80,6 +83,10 @@ export const MARKERS = {
   review: new Marker(
     "review",
     z.object({ head: z.string(), run: z.string(), complete: z.boolean() }),
+  ),
+  triage: new Marker(
+    "triage",
+    z.object({ assessment: z.string(), fingerprint: z.string(), main: z.string() }),
   ),
   /** A linked issue's copy of the status. */
   mirror: new Marker("mirror", z.object({ pull: z.int() })),

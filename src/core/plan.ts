@@ -19,5 +19,5 @@ export interface Printout {
 /** What the gate decided. Whoever publishes it decides nothing. */
 export interface Plan extends Printout {
   /** What the next round is to know. */
-  memory: Pick<Ledger, "reviewed" | "findings" | "summary">;
+  memory: Pick<Ledger, "reviewed" | "findings" | "summary" | "requirements">;
 }

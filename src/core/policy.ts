@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { EFFORTS, PRESETS } from "./choices.ts";
+import { BOARDS, EFFORTS, PRESETS } from "./choices.ts";
 import { HUNK_CONTEXT } from "./diff.ts";
 import { messageOf } from "./errors.ts";
 import { CATEGORIES, type Candidate, type Category } from "./finding.ts";
 import { pathMatcher } from "./paths.ts";
 import { pullRequestSettings } from "./pull-request-policy.ts";
+import { PARTS } from "./requirements.ts";
 import { isAtLeast, SEVERITIES, SEVERITY_ALIASES, type Severity, toSeverity } from "./severity.ts";
 
 const mustCompile = (compile: (text: string) => unknown): z.ZodString =>
@@ -107,7 +108,24 @@ export const policySchema = z.object({
         .describe(
           "Show the functions that the changes are in, the definitions that they use, their callers and their tests.",
         ),
-      description: z.boolean().default(true).describe("Show a pull request's title and body."),
+      reviewer: z
+        .object({
+          parts: z
+            .array(z.enum(PARTS))
+            .default([
+              "issue_title",
+              "issue_description",
+              "task_criteria",
+              "design.full",
+              "pr_diff",
+              "pr_meta",
+              "security_guidelines",
+            ])
+            .describe(
+              "What a model is shown of the task, its design and the pull request. The diff is shown in any case.",
+            ),
+        })
+        .prefault({}),
       instructions: z
         .boolean()
         .default(true)
@@ -178,25 +196,56 @@ export const policySchema = z.object({
   ...pullRequestSettings,
   task_board: z
     .object({
-      type: z.string().default("github").describe("The kind of board."),
-      project: optionalText.describe("The project on it."),
+      type: z
+        .enum(BOARDS)
+        .nullable()
+        .default(null)
+        .describe("If unset, the repository's own forge."),
+      project: optionalText.describe(
+        "`owner/name` on a forge, a project's key on Jira, or a team's key on Linear. No task outside it is read.",
+      ),
       key_pattern: mustCompile((pattern) => new RegExp(pattern))
         .nullable()
         .default(null)
-        .describe("A regular expression that finds task keys."),
-      create_target: optionalText.describe("Where new tasks go."),
-      done_target: optionalText.describe("Where finished tasks go."),
-      options: z.record(z.string(), z.unknown()).default({}).describe("The board's own options."),
+        .describe(
+          "A regular expression that finds task keys in the title, the body and the branch's name.",
+        ),
+      create_target: optionalText.describe(
+        "Where new tasks go. It is only passed on to agents, over MCP.",
+      ),
+      done_target: optionalText.describe("Where finished tasks go. It is only passed on, too."),
+      options: z
+        .record(z.string(), z.unknown())
+        .default({})
+        .describe(
+          "On Jira, `criteria_field` names a custom field that holds the acceptance criteria.",
+        ),
     })
     .nullable()
     .default(null)
-    .describe("The board that holds the repository's tasks."),
+    .describe("The board that holds the repository's tasks. If unset, its own issues."),
+  triage: z
+    .object({
+      enabled: z.boolean().default(false).describe("Assess each new issue."),
+      charter: z
+        .string()
+        .min(1)
+        .default("docs/product-charter.md")
+        .describe("What the product is for."),
+      architecture: z.string().min(1).default("docs/architecture.md").describe("How it is built."),
+    })
+    .prefault({}),
   fix: z
     .object({
       auto: z.boolean().default(false).describe("Fix findings without being asked."),
       max_rounds: z.int().min(1).max(10).default(3).describe("Automatic rounds at most."),
       label: z.string().default("ai-task").describe("Marks pull requests to fix."),
-      check: optionalText.describe("The command that checks a fix."),
+      check: optionalText.describe(
+        "The command that checks a fix. If unset, the projects of the edited files are built.",
+      ),
+      setup: optionalText.describe(
+        "The command that installs dependencies, before a build or a test.",
+      ),
     })
     .prefault({}),
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { candidateSchema, droppedSchema, LONGEST } from "./finding.ts";
+import { judgementSchema } from "./requirements.ts";
 import { resultSchema, usageSchema } from "./result.ts";
 import type { SecretScanner } from "./secrets.ts";
 import { clip } from "./text.ts";
@@ -41,6 +42,7 @@ export const reportSchema = z.object({
   /** Of those on which it was asked, but failed. */
   unjudged: z.array(z.string()).default([]),
   answer: answerSchema.nullable().default(null),
+  requirements: judgementSchema.nullable().default(null),
   models: resultSchema.shape.models,
   fallbacks: resultSchema.shape.fallbacks,
   usage: usageSchema,
@@ -59,11 +61,27 @@ export async function maskReport(report: Report, scanner: SecretScanner): Promis
     path: await safe(item.path),
     title: await safe(item.title, LONGEST.title),
   });
+  const noted = async <T extends { note: string }>(item: T): Promise<T> => ({
+    ...item,
+    note: await safe(item.note, LONGEST.note),
+  });
+  const quoting = async <T extends { quote: string }>(item: T): Promise<T> => ({
+    ...item,
+    quote: await scanner.mask(item.quote),
+  });
   return {
     ...report,
     failure: report.failure && (await safe(report.failure)),
     summary: await safe(report.summary),
     answer: report.answer && { ...report.answer, text: await safe(report.answer.text) },
+    requirements: report.requirements && {
+      failure: report.requirements.failure && (await safe(report.requirements.failure)),
+      rulings: await each(report.requirements.rulings, async (ruling) => ({
+        ...(await noted(ruling)),
+        evidence: await each(ruling.evidence, quoting),
+      })),
+      out_of_scope: await each(report.requirements.out_of_scope, noted),
+    },
     missed: await each(report.missed, async (file) => ({
       ...file,
       reason: await safe(file.reason),
@@ -73,10 +91,7 @@ export async function maskReport(report: Report, scanner: SecretScanner): Promis
       quote: await scanner.mask(candidate.quote),
       message: await safe(candidate.message),
       suggestion: candidate.suggestion && (await safe(candidate.suggestion)),
-      evidence: await each(candidate.evidence, async (item) => ({
-        ...item,
-        quote: await scanner.mask(item.quote),
-      })),
+      evidence: await each(candidate.evidence, quoting),
       fix: candidate.fix && {
         ...candidate.fix,
         replacement: await scanner.mask(candidate.fix.replacement),

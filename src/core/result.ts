@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CHANGE_KINDS } from "./diff.ts";
 import { droppedSchema, type Finding, findingSchema, isBlocking, standing } from "./finding.ts";
+import { checklistSchema } from "./requirements.ts";
 
 const count = z.int().min(0);
 
@@ -59,6 +60,10 @@ export const resultSchema = z.object({
     .describe("The models that failed to answer, and why."),
   files: z.array(fileSchema).describe("Every changed file, once."),
   findings: z.array(findingSchema),
+  requirements: checklistSchema
+    .nullable()
+    .default(null)
+    .describe("Null if the change names no task."),
   dropped: z.array(droppedSchema),
   counters: z.object({
     invalid: count,
@@ -104,6 +109,7 @@ export function emptyResult(runId: string, status: "failed" | "skipped", reason:
     fallbacks: [],
     files: [],
     findings: [],
+    requirements: null,
     dropped: [],
     counters: {
       invalid: 0,

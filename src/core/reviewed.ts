@@ -23,7 +23,7 @@ export type Reviewed = z.infer<typeof reviewedSchema>;
 const DIGEST_BYTES = { hunks: 9, lines: 3 } as const;
 const MOST_LINES = 4000;
 
-function digest(bytes: number, ...parts: unknown[]): string {
+export function digest(bytes: number, ...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest().toString("base64", 0, bytes);
 }
 
@@ -48,7 +48,7 @@ export function digestOfLine(file: FileDiff | undefined, line: number): string {
   return digest(DIGEST_BYTES.lines, squash(row?.text ?? ""));
 }
 
-function digestOfChange({ files }: Snapshot): string {
+export function digestOfChange({ files }: Snapshot): string {
   return digest(
     18,
     files.map((file) => [digestOfFile(file), file.setAside]),

@@ -1,6 +1,7 @@
 import { lintSource } from "@secretlint/core";
 import { secretLintProfiler } from "@secretlint/profiler";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { isRecord } from "./collections.ts";
 
 export const MASK = "[secret masked]";
 
@@ -171,4 +172,14 @@ function merge(secrets: Secret[]): Secret[] {
     last.end = Math.max(last.end, secret.end);
   }
   return merged;
+}
+
+/** A copy of plain data, with each string in it masked. */
+export async function maskStrings<T>(value: T, scanner: SecretScanner): Promise<T> {
+  if (typeof value === "string") return (await scanner.mask(value)) as T;
+  if (Array.isArray(value))
+    return (await Promise.all(value.map((item) => maskStrings(item, scanner)))) as T;
+  if (!isRecord(value)) return value;
+  const values = await maskStrings(Object.values(value), scanner);
+  return Object.fromEntries(Object.keys(value).map((key, index) => [key, values[index]])) as T;
 }

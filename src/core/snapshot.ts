@@ -3,6 +3,7 @@ import type { PullRequest } from "./forge.ts";
 import type { LearnedRule } from "./learned.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Policy } from "./policy.ts";
+import type { Requirements } from "./requirements.ts";
 import type { Tree, Trees } from "./tree.ts";
 
 export interface ChangedFile extends FileDiff {
@@ -25,11 +26,18 @@ export interface Remark {
 }
 
 /** What earlier rounds hand to this one. */
-export interface History extends Pick<Ledger, "reviewed" | "findings" | "summary"> {
+export interface History
+  extends Pick<Ledger, "reviewed" | "findings" | "summary" | "requirements"> {
   remarks: Remark[];
 }
 
-export const NO_HISTORY: History = { reviewed: null, findings: [], summary: "", remarks: [] };
+export const NO_HISTORY: History = {
+  reviewed: null,
+  findings: [],
+  summary: "",
+  requirements: null,
+  remarks: [],
+};
 
 /** What a command asks for beyond the policy. Its author has write access. */
 export interface Wishes {
@@ -56,6 +64,8 @@ export interface Setting {
   wishes: Wishes;
   /** If set, it is answered, and nothing is reviewed. */
   question: Question | null;
+  /** Null if the change names no task. */
+  requirements: Requirements | null;
 }
 
 export const NO_SETTING: Setting = {
@@ -63,6 +73,7 @@ export const NO_SETTING: Setting = {
   history: NO_HISTORY,
   wishes: NO_WISHES,
   question: null,
+  requirements: null,
 };
 
 /** Everything that analyze needs, pinned. With the objects of its trees, it stands alone. */

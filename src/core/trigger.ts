@@ -20,3 +20,12 @@ export type Trigger =
   /** Whoever holds the token asks, by the command line or MCP. */
   | { kind: "call"; number: number; full: boolean }
   | { kind: "ignored"; reason: string };
+
+/** A new issue. With `isCall`, whoever holds the token asks, so triage need not be turned on. */
+export interface IssueTrigger {
+  kind: "issue";
+  number: number;
+  isCall: boolean;
+}
+
+export type ForgeEvent = Trigger | IssueTrigger;

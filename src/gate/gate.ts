@@ -9,6 +9,7 @@ import { sift } from "../core/sift.ts";
 import { coverageOf } from "./coverage.ts";
 import { placeFindings } from "./findings.ts";
 import { memoryOf } from "./memory.ts";
+import { gateRequirements } from "./requirements.ts";
 import { judgeRound } from "./round.ts";
 
 /** Decides what is said. It takes nothing in the report on trust that it can check against the code. */
@@ -30,11 +31,13 @@ export async function gate(
   const { files, status, reason } = coverageOf(change, report);
   const unfit = [...report.dropped, ...sifted.dropped];
   const round = await judgeRound(change, report, sifted.kept, files, unfit);
-  const { findings, excerpts, movedToSummary, capped } = await placeFindings(
+  const { excerpts, movedToSummary, capped, ...placed } = await placeFindings(
     change,
     round,
     resources,
   );
+  const requirements = await gateRequirements(change, report);
+  const findings = [...placed.findings, ...requirements.findings];
   const dropped = [...unfit, ...round.dropped];
   const count = (why: Dropped["reason"]): number =>
     dropped.filter((item) => item.reason === why).length;
@@ -53,6 +56,7 @@ export async function gate(
     fallbacks: report.fallbacks,
     files,
     findings,
+    requirements: requirements.checklist,
     dropped,
     counters: {
       invalid: count("invalid"),

@@ -1,11 +1,12 @@
 import type { Change } from "../core/change.ts";
+import { digestOfTask } from "../core/checklist.ts";
 import { hunkRanges, overlaps } from "../core/diff.ts";
 import type { Finding } from "../core/finding.ts";
 import { type Entry, UNJUDGED } from "../core/ledger.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Report } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
-import { digestOfFile, digestOfLine } from "../core/reviewed.ts";
+import { digestOfChange, digestOfFile, digestOfLine } from "../core/reviewed.ts";
 
 /** What the next round is to know of this one. */
 export function memoryOf(change: Change, result: Result, report: Report): Plan["memory"] {
@@ -40,6 +41,11 @@ export function memoryOf(change: Change, result: Result, report: Report): Plan["
   return {
     reviewed: hasLooked ? change.coverage.after(seen, report.policy) : history.reviewed,
     findings: result.findings.map(entryOf),
+    requirements: result.requirements && {
+      task: digestOfTask(change.snapshot),
+      change: digestOfChange(change.snapshot),
+      checklist: result.requirements,
+    },
     // A later round describes only its own part.
     summary: sawAll ? result.summary : history.summary || result.summary,
   };

@@ -1,5 +1,6 @@
 import type { Admission } from "../admit/admission.ts";
 import type { Change } from "../core/change.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Plan, Printout } from "../core/plan.ts";
 import type { Report } from "../core/report.ts";
 import { gate } from "../gate/gate.ts";
@@ -7,6 +8,7 @@ import { reply } from "../publish/forge/comments.ts";
 import type { Desk } from "../publish/forge/desk.ts";
 import { publishRound } from "../publish/forge/round.ts";
 import { showFailure, showState, standDown, withHandled } from "../publish/forge/state.ts";
+import { linkPull } from "../tasks/requirements.ts";
 import type { Outlet } from "./outlet.ts";
 import { ALREADY_REVIEWED, ended, located, STALE, staleness, withStanding } from "./printout.ts";
 import type { Opened } from "./pull-request.ts";
@@ -70,6 +72,14 @@ export async function concludeReview(
     return ended(outlet, admission, "skipped", STALE);
   }
   const result = await publishRound(desk, plan, change, commandId);
+  const { scope, task } = change.snapshot.requirements?.assignment ?? {};
+  if (result.published && scope && task) {
+    await linkPull(outlet.tasks.store, scope, task.key, change.snapshot).catch((error: unknown) =>
+      outlet.run.progress.notice(
+        `The link to ${task.key} could not be stored: ${messageOf(error)}`,
+      ),
+    );
+  }
   if (result.status === "complete") await handOn(desk, admission.chain);
   return located({ ...plan, result }, outlet, admission);
 }

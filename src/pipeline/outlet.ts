@@ -1,6 +1,6 @@
 import type { Case } from "../admit/admission.ts";
-import { issuesOf } from "../admit/linked-issue.ts";
 import type { ForgeWriter } from "../core/forge.ts";
+import { issuesOf } from "../core/linked-issue.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Wait } from "../core/wait.ts";
 import type { Desk, Post } from "../publish/forge/desk.ts";

@@ -51,9 +51,10 @@ export function ended(
 /** A run with no review still reports what is open, so that `--fail-on` cannot be passed by running again. */
 export function withStanding(printout: Printout, { memory }: Desk): Printout {
   const findings = memory.ledger.findings.map(({ diff: _, ...finding }) => finding);
+  const requirements = memory.ledger.requirements?.checklist ?? null;
   return {
     ...printout,
-    result: { ...printout.result, findings, verdict: verdictOf(findings, "skipped") },
+    result: { ...printout.result, findings, requirements, verdict: verdictOf(findings, "skipped") },
   };
 }
 

@@ -7,9 +7,12 @@ import { Change } from "../core/change.ts";
 import { EFFORTS } from "../core/choices.ts";
 import { pullUrl } from "../core/forge.ts";
 import type { Policy } from "../core/policy.ts";
+import type { Requirements } from "../core/requirements.ts";
 import type { SecretScanner } from "../core/secrets.ts";
 import { NO_HISTORY, NO_WISHES, type Setting } from "../core/snapshot.ts";
+import type { Task, TaskSources } from "../core/task.ts";
 import type { Trigger } from "../core/trigger.ts";
+import { readRequirements } from "../tasks/requirements.ts";
 import { prepare, type Run } from "./steps.ts";
 
 export interface Workplace extends Sources {
@@ -17,6 +20,9 @@ export interface Workplace extends Sources {
   scanner: SecretScanner;
   /** The most that a command may ask for. */
   mostEffort: Policy["effort"];
+  tasks: TaskSources;
+  /** From `--task`. */
+  givenTask?: string | Task;
 }
 
 /** What a trigger comes to. There is a change where a model may be needed. */
@@ -45,12 +51,10 @@ export async function gather(admission: Admission, place: Workplace): Promise<Op
     ...warnings,
     ...(effort === asked ? [] : [`The operator allows no more effort than ${effort}.`]),
   ];
-  const snapshot = await prepare(
-    { ...pinned, warnings: notes },
-    { ...policy, effort },
-    place.run,
-    settingOf(admission, place),
-  );
+  const snapshot = await prepare({ ...pinned, warnings: notes }, { ...policy, effort }, place.run, {
+    ...settingOf(admission, place),
+    requirements: admission.verb === "review" ? await requirementsOf(admission.case, place) : null,
+  });
   const change = new Change(snapshot, pinned.trees, place.scanner);
   return {
     admission,
@@ -59,19 +63,36 @@ export async function gather(admission: Admission, place: Workplace): Promise<Op
   };
 }
 
+function requirementsOf({ pull, policy }: Case, place: Workplace): Promise<Requirements | null> {
+  const request = {
+    policy,
+    claim: pull,
+    repo: place.reader.address.repo,
+    given: place.givenTask,
+    wantsRelated: !place.mayHaveAnnounced,
+  };
+  return readRequirements(request, place.tasks, place.scanner);
+}
+
 function settingOf(
   admission: Admission & { verb: "review" | "ask" },
   { reader }: Sources,
-): Setting {
+): Omit<Setting, "requirements"> {
   const { pull, memory, policy }: Case = admission.case;
   const { full, steer, model, turns } = admission.verb === "review" ? admission : NO_WISHES;
-  const { reviewed, findings, summary } = memory.ledger;
+  const { reviewed, findings, summary, requirements } = memory.ledger;
   return {
     pull: { ...pull, url: pullUrl(reader.address, pull.number) },
     history:
       policy.publish.style === "plain"
         ? NO_HISTORY
-        : { reviewed: full ? null : reviewed, findings, summary, remarks: memory.remarks },
+        : {
+            reviewed: full ? null : reviewed,
+            findings,
+            summary,
+            requirements,
+            remarks: memory.remarks,
+          },
     wishes: { full, steer, model, turns },
     question: admission.verb === "ask" ? admission.question : null,
   };

@@ -90,6 +90,6 @@ export async function previewAnalysis(
   );
 }
 
-function limitsOf(settings: OperatorSettings): Limits {
+export function limitsOf(settings: OperatorSettings): Limits {
   return { tokens: settings.token_budget, dollars: settings.max_cost };
 }

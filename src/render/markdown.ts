@@ -1,6 +1,7 @@
 import type { Finding } from "../core/finding.ts";
 import type { Printout } from "../core/plan.ts";
 import type { Result } from "../core/result.ts";
+import { besideChecklist, checklistMarkdown } from "./checklist.ts";
 import { markdownCode, markdownProse, markdownSource, markdownText } from "./escape.ts";
 import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
 
@@ -10,7 +11,8 @@ export function renderMarkdown({ result }: Printout): string {
     "## Assay review",
     `**${markdownText(headline(result))}**`,
     markdownProse(result.summary),
-    ...result.findings.flatMap(findingBlocks),
+    ...besideChecklist(result.findings, result.requirements).flatMap(findingBlocks),
+    ...checklistBlocks(result),
     ...leftOutBlocks(result),
     ...result.warnings.map((warning) => `Warning: ${markdownProse(warning)}`),
     "---",
@@ -41,6 +43,14 @@ function findingBlocks(finding: Finding): string[] {
         ]
       : []),
   ];
+}
+
+function checklistBlocks({ requirements, findings }: Result): string[] {
+  if (!requirements) return [];
+  const { headline: top, items } = checklistMarkdown(requirements, findings, ({ path, line }) =>
+    markdownCode(`${path}:${line}`),
+  );
+  return ["### Requirements", top, items.join("\n")];
 }
 
 function leftOutBlocks(result: Result): string[] {

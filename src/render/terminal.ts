@@ -1,8 +1,10 @@
 import type { Finding } from "../core/finding.ts";
 import type { Excerpt, Printout } from "../core/plan.ts";
+import type { CheckedItem, Checklist } from "../core/requirements.ts";
 import type { Result } from "../core/result.ts";
 import type { Severity } from "../core/severity.ts";
 import { clip, splitLines } from "../core/text.ts";
+import { besideChecklist, checklistHeadline, ITEM_WORDS } from "./checklist.ts";
 import { literal, printable, withoutLogCommands } from "./escape.ts";
 import { type Colour, Style, type Terminal } from "./style.ts";
 import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
@@ -13,6 +15,12 @@ const SEVERITY_COLOURS: Record<Severity, Colour> = {
   minor: "yellow",
   nit: "blue",
 };
+const ITEM_COLOURS: Record<CheckedItem["status"], Colour> = {
+  met: "green",
+  partly_met: "yellow",
+  missing: "red",
+  not_judgeable: "dim",
+};
 const MOST_FRAME_LINES = 12;
 const MOST_NAMES = 12;
 const WIDEST_CODE = 160;
@@ -21,13 +29,15 @@ const HOW_TO_ADD_A_MODEL =
 
 export function renderTerminal({ result, excerpts }: Printout, terminal: Terminal): string {
   const style = new Style(terminal);
-  const inline = result.findings.filter((finding) => finding.placement === "inline");
-  const folded = result.findings.filter((finding) => finding.placement === "summary");
+  const findings = besideChecklist(result.findings, result.requirements);
+  const inline = findings.filter((finding) => finding.placement === "inline");
+  const folded = findings.filter((finding) => finding.placement === "summary");
   const sections = [
     style.paragraph(result.summary),
     ...inline.map((finding) => findingLines(finding, excerpts.get(finding.id), style)),
     folded.length > 0 ? [style.paint("bold", "Outside the diff, or past max_comments")] : [],
     ...folded.map((finding) => findingLines(finding, undefined, style)),
+    result.requirements ? checklistLines(result.requirements, style) : [],
     leftOutLines(result, style),
     closingLines(result, style),
   ];
@@ -95,6 +105,25 @@ function fixLines({ fix }: Finding, excerpt: Excerpt | undefined, style: Style):
 
 function code(text: string): string {
   return clip(printable(text).replaceAll("\t", "    "), WIDEST_CODE);
+}
+
+function checklistLines(checklist: Checklist, style: Style): string[] {
+  return [
+    ...style.paragraph(checklistHeadline(checklist), 0, "bold"),
+    ...checklist.items.flatMap(({ status, text, note, evidence }) => [
+      ...style.paragraph(`${ITEM_WORDS[status]}: ${text}`, 2, ITEM_COLOURS[status]),
+      ...style.paragraph(status === "met" ? "" : note, 4),
+      ...evidence
+        .slice(0, 1)
+        .map(
+          ({ path, line, quote }) =>
+            `    ${style.paint("cyan", literal(`${path}:${line}`))}  ${style.paint("dim", code(quote))}`,
+        ),
+    ]),
+    ...checklist.out_of_scope.flatMap(({ path, note }) =>
+      style.paragraph(`outside the scope: ${path}. ${note}`, 2),
+    ),
+  ];
 }
 
 function leftOutLines(result: Result, style: Style): string[] {

@@ -8,7 +8,7 @@ import { contains, hunkRanges, overlaps } from "../core/diff.ts";
 import { renderBlocks } from "../core/diff-view.ts";
 import type { Candidate } from "../core/finding.ts";
 import type { Policy } from "../core/policy.ts";
-import { intentOf, listsBeside } from "./beside-diff.ts";
+import { intentOf, listsBeside, taskBeside } from "./beside-diff.ts";
 import { type Brief, joinSections } from "./brief.ts";
 import { relatedTo } from "./context/context.ts";
 import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
@@ -60,6 +60,7 @@ export function findJob(
     ),
     prompt: joinSections(
       intentOf(brief),
+      taskBeside(brief),
       ...listsBeside(brief, paths, known),
       related.length > 0 && [contextPrompt.trim(), ...related].join("\n"),
       renderBlocks(change, unit),

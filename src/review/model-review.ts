@@ -9,11 +9,12 @@ import { findRound, type Round } from "./finder.ts";
 import { type Schedule, schedulePasses } from "./passes.ts";
 import { reasonNotToSend } from "./preconditions.ts";
 import { type Rechecked, recheck } from "./recheck.ts";
+import { judgeRequirements } from "./requirements/judge.ts";
 import { verify } from "./verifier.ts";
 
 type ModelReview = Pick<
   Report,
-  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped"
+  "failure" | "summary" | "reviewed" | "missed" | "candidates" | "dropped" | "requirements"
 > &
   Rechecked;
 
@@ -45,9 +46,10 @@ export async function reviewWithModel(
   });
   const settled = sifted.kept.filter((claim) => !toVerify.includes(claim));
   const unconfirmed = earlier.filter((finding) => ![...repeated.values()].includes(finding));
-  const [verified, rechecked] = await Promise.all([
+  const [verified, rechecked, requirements] = await Promise.all([
     verify(brief, agent, toVerify),
     recheck(brief, agent, unconfirmed),
+    first.failure === null ? judgeRequirements(brief, agent) : null,
   ]);
   const dropped: Dropped[] = [...rounds.flatMap((round) => round.malformed), ...sifted.dropped];
   const { overspent } = agent.context.budget;
@@ -60,6 +62,7 @@ export async function reviewWithModel(
     candidates: [...settled.map((claim) => claim.candidate), ...verified.candidates],
     dropped: [...dropped, ...verified.dropped],
     ...rechecked,
+    requirements,
     warnings: [
       ...brief.guidance.warnings,
       ...unique(later.flatMap((round) => [...round.missed.values()])).map(

@@ -1,6 +1,7 @@
 import type { Change } from "../core/change.ts";
 import { type LineRange, overlaps, type Side } from "../core/diff.ts";
 import { type Block, blocksOf } from "../core/diff-view.ts";
+import { MASK } from "../core/secrets.ts";
 import type { Brief } from "./brief.ts";
 import { lensesFor } from "./lenses.ts";
 
@@ -29,6 +30,8 @@ export async function reasonNotToSend({
         return `${file.path} holds a secret, so nothing was sent`;
     }
   }
+  if (JSON.stringify(change.snapshot.requirements).includes(MASK))
+    return "the task holds a secret, so nothing was sent";
   const rules = guidance.textFor(change.pending.map((file) => file.path));
   return (await change.scanner.holdsSecret(rules))
     ? "the repository's rules hold a secret, so nothing was sent"

@@ -54,6 +54,7 @@ export function emptyReport({ snapshot }: Change, withModel: boolean): Report {
     upheld: [],
     unjudged: [],
     answer: null,
+    requirements: null,
     models: [],
     fallbacks: [],
     usage: NO_USAGE,

@@ -1,7 +1,7 @@
-import { posix } from "node:path";
 import { groupBy, pack, sum, unique } from "../core/collections.ts";
 import { type DiffLine, isChanged } from "../core/diff.ts";
 import { type Block, renderRow } from "../core/diff-view.ts";
+import { familyOf } from "../core/file-kinds.ts";
 import { estimateTokens } from "../core/model.ts";
 import type { ChangedFile } from "../core/snapshot.ts";
 import { compareText } from "../core/text.ts";
@@ -63,13 +63,6 @@ function byRisk(files: readonly Unit[]): Unit[] {
 
 function highestRisk(unit: Unit): number {
   return filesOf(unit).reduce((highest, file) => Math.max(highest, riskOf(file)), 0);
-}
-
-/** `cart.ts`, `cart.test.ts`, `test_cart.py` and `CartTest.java` are one family. */
-function familyOf(path: string): string {
-  const stem = posix.basename(path).replace(/(?<=.)\..*/, "");
-  const name = stem.replace(/^test_|[_-](test|spec)$|(?<=.)Tests?$/g, "").toLowerCase();
-  return /^(index|main|mod|__init__|utils?|types|readme)$/.test(name) ? posix.dirname(path) : name;
 }
 
 /** Cuts one file at its hunks, and a hunk that is too large by itself between its lines. */

@@ -32,7 +32,7 @@ function apiOf(forge: ForgeKind, site: string): string {
     : `${site}/api/v3`;
 }
 
-function urlIn(env: Environment, variable: string): string | undefined {
+export function urlIn(env: Environment, variable: string): string | undefined {
   const text = env[variable]?.trim();
   if (!text) return undefined;
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -45,7 +45,7 @@ function urlIn(env: Environment, variable: string): string | undefined {
   );
 }
 
-function tokenIn(env: Environment, variables: readonly string[]): string | undefined {
+export function tokenIn(env: Environment, variables: readonly string[]): string | undefined {
   const variable = variables.find((name) => env[name]?.trim());
   const token = variable && env[variable]?.trim();
   if (!token || !/[^!-~]/.test(token)) return token;

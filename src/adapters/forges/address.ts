@@ -58,6 +58,23 @@ export function parsePullUrl(text: string, sites: readonly Site[]): PullAddress 
   );
 }
 
+export function isIssueUrl(text: string): boolean {
+  return isWebAddress(text) && /\/(issues|work_items)\/\d+\/?([?#]|$)/.test(text.trim());
+}
+
+/** GitHub and Gitea write these alike, so the forge must be one that the operator has named. */
+export function parseIssueUrl(text: string, sites: readonly Site[]): PullAddress {
+  const url = webUrl(text);
+  const [, repo, number] =
+    /^(.*?)(?:\/-)?\/(?:issues|work_items)\/([1-9]\d{0,8})\/?$/.exec(url?.pathname ?? "") ?? [];
+  if (url && number)
+    return {
+      ...parseRepoUrl(url.origin.replace("//www.github.com", "//github.com") + repo, sites),
+      number: Number(number),
+    };
+  throw new AssayError("usage", `${text} is not the address of an issue.`, "It ends in /issues/N.");
+}
+
 /** A repository's web address, or a git remote over HTTP or SSH, on one of the operator's forges. */
 export function parseRepoUrl(text: string, sites: readonly Site[]): RepoAddress {
   const remote = text.trim().replace(/^(?![a-z+]+:\/\/)([^/:]+):/, "ssh://$1/");

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isRecord } from "../../core/collections.ts";
 import { ForgeFailure } from "../../core/forge.ts";
-import { clip } from "../../core/text.ts";
+import { clip, parseJson } from "../../core/text.ts";
 import { describeIssues } from "../../core/tool.ts";
 import { VERSION } from "../../core/version.ts";
 import { LONGEST_WAIT_MS, TRIES, type Wait } from "../../core/wait.ts";
@@ -22,12 +22,14 @@ interface Dialect {
   /** The remedy for a refusal. */
   needs: string;
   headers(): Promise<Record<string, string>>;
-  pageSize: [parameter: string, size: number];
+  pageSize?: [parameter: string, size: number];
+  /** For a service that marks a rate limit in its own way: how long to wait. */
+  rateLimitOf?(response: HttpResponse): number | undefined;
 }
 
 const MOST_ITEMS = 3000;
 
-/** One forge's REST API. A read has three tries; a write is sent once. */
+/** The API of one forge or board. A read has three tries; a write is sent once. */
 export class Api {
   waitsOutLimits = true;
 
@@ -60,24 +62,38 @@ export class Api {
     schema: z.ZodType<T>,
     { most = MOST_ITEMS, firstOnly = false } = {},
   ): Promise<T[]> {
-    const [parameter, size] = this.dialect.pageSize;
     const items: T[] = [];
-    for (let page = 1; ; page++) {
-      const response = await this.read(
-        "GET",
-        `${path}${path.includes("?") ? "&" : "?"}${parameter}=${size}&page=${page}`,
-      );
-      const found = this.parse(response, z.array(schema).nullable()) ?? [];
-      items.push(...found);
-      if (firstOnly && items.length >= most) return items.slice(0, most);
-      if (found.length === 0 || !hasMore(response.headers, items.length, found.length >= size))
-        return items;
+    for await (const page of this.pages(path, schema)) {
       if (items.length >= most) {
         throw new ForgeFailure(
           `${this.dialect.name} lists more than ${most} items at ${path}, so Assay cannot tell what it has already said.`,
           "Go on in a new pull request.",
         );
       }
+      items.push(...page);
+      if (firstOnly && items.length >= most) return items.slice(0, most);
+    }
+    return items;
+  }
+
+  async *pages<T>(path: string, schema: z.ZodType<T>): AsyncIterable<T[]> {
+    const [parameter, size] = this.dialect.pageSize ?? ["per_page", 100];
+    let place = "page=1";
+    for (let page = 2, count = 0; ; page++) {
+      const response = await this.read(
+        "GET",
+        `${path}${path.includes("?") ? "&" : "?"}${parameter}=${size}&${place}`,
+      );
+      const found = this.parse(response, z.array(schema).nullable()) ?? [];
+      if (found.length === 0) return;
+      yield found;
+      count += found.length;
+      if (!hasMore(response.headers, count, found.length >= size)) return;
+      // GitHub refuses deep pages of issues without its cursor. Only that is taken from the link, never a host.
+      const cursor = /[?&](after=[^&>]+)[^>]*>; rel="next"/.exec(
+        response.headers.get("link") ?? "",
+      )?.[1];
+      place = `page=${page}${cursor ? `&${cursor}` : ""}`;
     }
   }
 
@@ -137,7 +153,7 @@ export class Api {
       });
     const { status } = response;
     if (status < 300) return response;
-    const waitMs = rateLimitOf(response);
+    const waitMs = this.dialect.rateLimitOf?.(response) ?? rateLimitOf(response);
     const remedy =
       waitMs !== undefined
         ? `That is a rate limit. Run again in ${Math.ceil(waitMs / 60_000)} min.`
@@ -154,7 +170,7 @@ export class Api {
   }
 
   private parse<T>({ body, status }: HttpResponse, schema: z.ZodType<T>): T {
-    const { data, error } = schema.safeParse(jsonOf(body));
+    const { data, error } = schema.safeParse(parseJson(body));
     if (!error) return data;
     throw new ForgeFailure(
       `${this.dialect.name} sent an answer that Assay cannot read (${describeIssues(error)}).`,
@@ -194,20 +210,12 @@ function rateLimitOf({ status, headers, body }: HttpResponse): number | undefine
 }
 
 function explanationIn(body: string): string {
-  const json = jsonOf(body);
+  const json = parseJson(body);
   const parts = isRecord(json)
-    ? [json.message, json.error, json.errors].flat().filter(Boolean)
+    ? [json.message, json.error, json.errorMessages, json.errors].flat().filter(Boolean)
     : [];
   const text = parts
     .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
     .join(": ");
   return text && ` (${clip(text, 300)})`;
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { AssayError } from "../../core/errors.ts";
 import type { Subject } from "../../core/forge.ts";
 import { describeIssues } from "../../core/tool.ts";
-import type { Trigger } from "../../core/trigger.ts";
+import type { ForgeEvent, Trigger } from "../../core/trigger.ts";
 import { account, commentFields, commit, id, text } from "./shapes.ts";
 
 const side = z.object({ sha: text, repo: z.object({ full_name: text }).nullish() }).nullish();
@@ -48,7 +48,7 @@ export function hubTrigger(
   name: string,
   payload: unknown,
   run: { ref?: string; runId?: string },
-): Trigger {
+): ForgeEvent {
   function read<T>(schema: z.ZodType<T>): T {
     const { data, error } = schema.safeParse(payload);
     if (!error) return data;
@@ -72,6 +72,12 @@ export function hubTrigger(
     };
     return { kind: "comment", subject, id: comment.id, body: comment.body, actor: comment.user };
   }
+  if (name === "issues" && action === "opened")
+    return {
+      kind: "issue",
+      number: read(onComment.pick({ issue: true })).issue.number,
+      isCall: false,
+    };
   if (name === "workflow_dispatch") {
     const { ref, inputs } = read(onDispatch);
     return {

@@ -74,6 +74,14 @@ export abstract class HubReader {
     return this.api.find(`${this.repo}/issues/${number}`, issue);
   }
 
+  /** Both forges list the newest first. */
+  async *issuesChangedSince(time: Date | null): AsyncIterable<Issue[]> {
+    const since = time ? `&since=${time.toISOString().replace(/\.\d+/, "")}` : "";
+    const only = this.address.forge === "gitea" ? "&type=issues" : "";
+    for await (const page of this.api.pages(`${this.repo}/issues?state=all${only}${since}`, issue))
+      yield page.filter(({ kind }) => kind === "issue");
+  }
+
   comments({ number }: Subject): Promise<Comment[]> {
     return this.api.list(`${this.repo}/issues/${number}/comments`, comment);
   }

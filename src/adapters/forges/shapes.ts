@@ -50,6 +50,13 @@ const issueFields = z.object({
   state: z.string(),
   labels: listOf(z.object({ name: z.string() })),
   pull_request: z.unknown().optional(),
+  id: id.default(""),
+  locked: z.boolean().nullish(),
+  is_locked: z.boolean().nullish(),
+  created_at: text,
+  updated_at: text,
+  assignees: listOf(account),
+  milestone: z.object({ title: text }).nullish(),
 });
 
 function toIssue(found: z.output<typeof issueFields>): Issue {
@@ -62,6 +69,12 @@ function toIssue(found: z.output<typeof issueFields>): Issue {
     author: found.user,
     isOpen: found.state === "open",
     labels: found.labels.map(({ name }) => name),
+    id: found.id,
+    isLocked: (found.locked ?? found.is_locked) === true,
+    createdAt: found.created_at,
+    updatedAt: found.updated_at,
+    assignees: found.assignees.map(({ login }) => login),
+    milestone: found.milestone?.title ?? null,
   };
 }
 

@@ -6,6 +6,7 @@ import type {
 } from "@ai-sdk/provider";
 import { isRecord } from "../../core/collections.ts";
 import type { Message, ModelRequest, Reply } from "../../core/model.ts";
+import { parseJson } from "../../core/text.ts";
 
 type AssistantPart = Extract<LanguageModelV4Message, { role: "assistant" }>["content"][number];
 
@@ -77,12 +78,8 @@ function toAssistantPart(part: LanguageModelV4Content): AssistantPart[] {
 }
 
 export function parseRecord(json: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(json);
+  return isRecord(value) ? value : undefined;
 }
 
 const FINISHES: Record<string, Reply["finish"]> = {

@@ -1,18 +1,18 @@
 import { readRequired } from "../../adapters/files.ts";
 import { isGiteaRunner, siteOf } from "../../adapters/forges/access.ts";
 import { isRepoName } from "../../adapters/forges/address.ts";
-import { gitlabNoteTrigger } from "../../adapters/forges/gitlab/events.ts";
+import { gitlabHookTrigger } from "../../adapters/forges/gitlab/events.ts";
 import { dispatchedSubject, hubTrigger } from "../../adapters/forges/hub-events.ts";
 import type { Environment } from "../../core/environment.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { ForgeKind, RepoAddress } from "../../core/forge.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { decodeText } from "../../core/text.ts";
-import type { Trigger } from "../../core/trigger.ts";
+import type { ForgeEvent, Trigger } from "../../core/trigger.ts";
 
 export interface CiEvent {
   address: RepoAddress;
-  trigger: Trigger;
+  trigger: ForgeEvent;
   /** The same in every job of a run. */
   runId: string | undefined;
   runUrl: string | undefined;
@@ -24,7 +24,7 @@ export async function readCiEvent(env: Environment): Promise<CiEvent> {
       address: addressOf("gitlab", env.CI_PROJECT_PATH, env),
       trigger:
         env.TRIGGER_PAYLOAD && !env.PR_NUMBER
-          ? gitlabNoteTrigger(await readPayload(env.TRIGGER_PAYLOAD))
+          ? gitlabHookTrigger(await readPayload(env.TRIGGER_PAYLOAD))
           : gitlabTrigger(env),
       runId: env.CI_PIPELINE_ID,
       runUrl: env.CI_PIPELINE_URL,

@@ -1,7 +1,7 @@
 // The commands and their flags. The code of each is loaded only when it is run.
 
 import { type Command, Option } from "commander";
-import { FORGES, PRESETS } from "../../core/choices.ts";
+import { BOARDS, FORGES, PRESETS } from "../../core/choices.ts";
 import {
   STEPS,
   textOrJson,
@@ -103,6 +103,29 @@ export function addGraphCommands(graph: Command, run: Runner, paths: string[]): 
     );
 }
 
+export function addTaskCommands(tasks: Command, run: Runner): void {
+  const load = (): Promise<typeof import("./task-commands.ts")> => import("./task-commands.ts");
+  const command = (name: string, description: string): Command =>
+    tasks
+      .command(name)
+      .description(description)
+      .option("--project <name>", "owner/name, or the key of a project or team")
+      .addOption(textOrJson());
+  command("sync", "store what has changed on the board")
+    .argument(...REPO)
+    .addOption(new Option("--board <type>", "if not that of .review.yml").choices(BOARDS))
+    .option("--purge", "also remove what is gone from the board")
+    .action((url, options) => run(load(), options, (c, session) => c.sync(session, url, options)));
+  command("search", "find similar tasks")
+    .argument("<query...>")
+    .action((words, options) =>
+      run(load(), options, (c, session) => c.search(session, words.join(" "), options)),
+    );
+  command("show", "a task, its criteria, and what is linked to it")
+    .argument("<key>")
+    .action((key, options) => run(load(), options, (c, session) => c.show(session, key, options)));
+}
+
 export function addForgeCommands(program: Command, run: Runner): void {
   withOutputOptions(withModelOptions(withPolicyOptions(program.command("event"))))
     .description("handle the CI event in the environment")
@@ -111,6 +134,16 @@ export function addForgeCommands(program: Command, run: Runner): void {
     .option("--dir <dir>", "where the steps hand over")
     .action((options) =>
       run(import("./event-command.ts"), options, (c, session) => c.handleEvent(session, options)),
+    );
+
+  withModelOptions(withPolicyOptions(program.command("triage")))
+    .description("assess a new issue: does it fit the product, and does the code bear it out?")
+    .argument("<issue-url>")
+    .optionsGroup("Output:")
+    .option("--post", "comment on the issue")
+    .addOption(textOrJson())
+    .action((url, options) =>
+      run(import("./triage.ts"), options, (c, session) => c.triage(session, url, options)),
     );
 
   program

@@ -1,7 +1,7 @@
 // `review`, and its three steps.
 
 import { dirname, resolve } from "node:path";
-import { isWebAddress } from "../../adapters/forges/address.ts";
+import { isIssueUrl, isWebAddress } from "../../adapters/forges/address.ts";
 import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
 import { AssayError } from "../../core/errors.ts";
 import { standing } from "../../core/finding.ts";
@@ -9,10 +9,11 @@ import * as steps from "../../pipeline/steps.ts";
 import { analyzer } from "./analyzer.ts";
 import { EXIT } from "./host.ts";
 import { LocalHistory } from "./local-history.ts";
-import { prepareChange, reopenChange, temporaryFolder } from "./open-change.ts";
+import { prepareChange, reopenChange } from "./open-change.ts";
 import type { ModelOptions, PublishOptions, ReviewOptions } from "./options.ts";
 import { printPreview } from "./preview.ts";
 import { printResult } from "./print.ts";
+import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
@@ -21,6 +22,7 @@ import type { TargetOptions } from "./target.ts";
 const forPullRequests = (): Promise<typeof import("./pull-request.ts")> =>
   import("./pull-request.ts");
 
+const forIssues = (): Promise<typeof import("./triage.ts")> => import("./triage.ts");
 const isPullRequest = ({ pr, range }: TargetOptions): boolean =>
   pr !== undefined || isWebAddress(range ?? "");
 
@@ -42,7 +44,12 @@ export async function review(
     settings.models.length > 0
       ? new LocalHistory(session, settings, options.full === true)
       : undefined;
-  const change = await prepareChange(session, await temporaryFolder(session), options, history);
+  const change = await prepareChange(
+    session,
+    await temporaryFolder(session),
+    { ...options, seeksTask: history !== undefined && !options.preview },
+    history,
+  );
   if (!analyzeChange) return printPreview(session, change, settings, options);
   const reused = change.reviewable.length - change.pending.length;
   if (reused > 0)
@@ -62,9 +69,13 @@ export async function prepare(
   session: Session,
   options: TargetOptions & { out: string },
 ): Promise<number> {
+  if (options.range && isIssueUrl(options.range))
+    return (await forIssues()).prepareIssue(session, options.range, options);
   if (isPullRequest(options)) return (await forPullRequests()).preparePullRequest(session, options);
   const folder = await WorkFolder.claim(resolve(session.host.cwd, options.out));
-  await folder.writeSnapshot((await prepareChange(session, folder, options)).snapshot);
+  await folder.writeSnapshot(
+    (await prepareChange(session, folder, { ...options, seeksTask: true })).snapshot,
+  );
   session.progress.endStatus();
   session.host.stdout.write(`${folder.path}\n`);
   return EXIT.done;
@@ -81,10 +92,16 @@ export async function analyze(
     session.progress.notice(`Skipped: ${skipped.reason}.`);
     return EXIT.done;
   }
-  const analyzeChange = await analyzer(session, await operatorSettings(session, options));
-  const report = await analyzeChange(await reopenChange(session, folder));
+  const settings = await operatorSettings(session, options);
+  const issue = await folder.readIntake();
+  const report = issue
+    ? await (await forIssues()).analyzeIntake(session, issue.intake, settings)
+    : await (await analyzer(session, settings))(await reopenChange(session, folder));
   await folder.writeReport(report);
-  const problem = report.failure ?? report.missed[0]?.reason;
+  const problem =
+    "kind" in report
+      ? report.assessments.find(({ failure }) => failure)?.failure
+      : (report.failure ?? report.missed[0]?.reason);
   if (problem) session.progress.notice(`The review is incomplete: ${problem}.`);
   session.progress.endStatus();
   session.host.stdout.write(`${folder.reportPath}\n`);
@@ -106,6 +123,7 @@ export async function publish(
       options,
     );
   const report = await readReport(path, name);
+  if ("kind" in report) return (await forIssues()).publishIssue(session, report, folder, options);
   if (report.target)
     return (await forPullRequests()).publishPullRequest(
       session,

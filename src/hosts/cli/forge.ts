@@ -1,7 +1,6 @@
 // Finds the forge that a command means, and connects to it.
 
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { accessTo, requireToken, sitesIn } from "../../adapters/forges/access.ts";
 import { type PullAddress, parsePullUrl, parseRepoUrl } from "../../adapters/forges/address.ts";
 import type { Connection } from "../../adapters/forges/api.ts";
@@ -9,18 +8,20 @@ import { connectForge } from "../../adapters/forges/connect.ts";
 import { FetchCache } from "../../adapters/git/fetch-cache.ts";
 import { Git } from "../../adapters/git/git.ts";
 import { RemoteCode } from "../../adapters/git/remote-code.ts";
-import { Http } from "../../adapters/http.ts";
 import type { WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import { loadPolicy } from "../../config/policy-file.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Forge, RepoAddress } from "../../core/forge.ts";
+import type { Task } from "../../core/task.ts";
 import type { Outlet } from "../../pipeline/outlet.ts";
-import { openStore } from "./open-change.ts";
+import { openConnection } from "./connection.ts";
 import type { PolicyOptions } from "./options.ts";
+import { openStore } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { readPolicy } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
+import { openTasks } from "./tasks.ts";
 import { userFolder } from "./user-folder.ts";
 
 /** After an interrupt, so long is left to say on the forge that the run has ended. */
@@ -72,17 +73,9 @@ export function connect(
   settings: OperatorSettings,
   writes: boolean,
 ): Forge & { connection: Connection } {
-  const { env, wait } = session.host;
-  const access = accessTo(address, env);
+  const access = accessTo(address, session.host.env);
   if (writes) requireToken(access);
-  const http = new Http(env);
-  session.defer(() => http.close());
-  const connection: Connection = {
-    http,
-    signal: session.signal,
-    timeoutSeconds: settings.forge_timeout,
-    wait: wait ?? ((milliseconds) => sleep(milliseconds, undefined, { signal: connection.signal })),
-  };
+  const connection = openConnection(session, settings);
   return { ...connectForge(access, connection, writes), connection };
 }
 
@@ -93,6 +86,7 @@ interface Use {
   folder: WorkFolder;
   writes: boolean;
   runUrl?: string;
+  givenTask?: string | Task;
 }
 
 export interface CliOutlet extends Outlet {
@@ -102,7 +96,7 @@ export interface CliOutlet extends Outlet {
 
 export function openOutlet(
   session: Session,
-  { address, settings, options, folder, writes, runUrl }: Use,
+  { address, settings, options, folder, writes, runUrl, givenTask }: Use,
 ): CliOutlet {
   const { host, signal, scanner } = session;
   const { reader, writer, connection } = connect(session, address, settings, writes);
@@ -117,6 +111,8 @@ export function openOutlet(
     scanner,
     runUrl,
     run: session,
+    givenTask,
+    tasks: openTasks(session, settings, reader, connection),
     mostEffort: settings.overrides.effort,
     code: new RemoteCode(openStore(session, folder), reader.remote, {
       env: host.env,

@@ -7,7 +7,8 @@ import { toJson } from "../../render/escape.ts";
 import { renderGraphAnswer } from "../../render/graph-answer.ts";
 import { terminalOf } from "./console.ts";
 import { EXIT } from "./host.ts";
-import { prepareChange, temporaryFolder } from "./open-change.ts";
+import { prepareChange } from "./open-change.ts";
+import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import type { TargetOptions } from "./target.ts";
 

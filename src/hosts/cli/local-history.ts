@@ -13,7 +13,7 @@ import { userFolder } from "./user-folder.ts";
 const MOST_BYTES = 32 * 1024 * 1024;
 const memorySchema = z
   .object(ledgerSchema.shape)
-  .pick({ reviewed: true, findings: true, summary: true });
+  .pick({ reviewed: true, findings: true, summary: true, requirements: true });
 
 /** What the last review of the same local work left, by the same models. */
 export class LocalHistory {

@@ -1,25 +1,20 @@
-import { ObjectStore } from "../../adapters/git/object-store.ts";
-import { WorkFolder } from "../../adapters/work-folder.ts";
+import type { ObjectStore } from "../../adapters/git/object-store.ts";
+import type { WorkFolder } from "../../adapters/work-folder.ts";
 import { Change } from "../../core/change.ts";
 import { NO_SETTING, type Snapshot } from "../../core/snapshot.ts";
 import { plural } from "../../core/text.ts";
 import * as steps from "../../pipeline/steps.ts";
 import type { LocalHistory } from "./local-history.ts";
+import { openStore } from "./scratch.ts";
 import type { Session } from "./session.ts";
+import { FORGE_TOKENS } from "./session.ts";
 import { readPolicy } from "./settings.ts";
 import { pinTarget, type TargetOptions } from "./target.ts";
-
-/** It is removed when the command ends. */
-export async function temporaryFolder(session: Session): Promise<WorkFolder> {
-  const folder = await WorkFolder.temporary();
-  session.defer(() => folder.remove());
-  return folder;
-}
 
 export async function prepareChange(
   session: Session,
   folder: WorkFolder,
-  options: TargetOptions,
+  options: TargetOptions & { seeksTask?: boolean },
   earlier?: LocalHistory,
 ): Promise<Change> {
   const store = openStore(session, folder);
@@ -37,23 +32,29 @@ export async function prepareChange(
       options.paths,
       policy,
     ]));
+  const hasToken = FORGE_TOKENS.some((name) => session.host.env[name]);
+  // The boards are loaded only where there may be a task to read.
+  const requirements =
+    options.task !== undefined || (options.seeksTask && (policy.task_board || hasToken))
+      ? await (await import("./local-task.ts")).localRequirements(
+          session,
+          policy,
+          pinned,
+          repo,
+          options,
+        )
+      : null;
   const snapshot = await steps.prepare(
     { ...pinned, warnings: [...warnings, ...pinned.warnings] },
     policy,
     session,
-    { ...NO_SETTING, ...(history && { history }) },
+    { ...NO_SETTING, ...(history && { history }), requirements },
   );
   return changeOf(session, snapshot, store);
 }
 
 export async function reopenChange(session: Session, folder: WorkFolder): Promise<Change> {
   return changeOf(session, await folder.readSnapshot(), openStore(session, folder));
-}
-
-export function openStore(session: Session, folder: WorkFolder): ObjectStore {
-  const store = new ObjectStore(folder.objects, session.host.env, session.signal);
-  session.defer(() => store.close());
-  return store;
 }
 
 function changeOf(session: Session, snapshot: Snapshot, store: ObjectStore): Change {

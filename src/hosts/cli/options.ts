@@ -54,7 +54,8 @@ export function withTargetOptions(command: Command): Command {
   return withChangeOptions(command, ", or the address of a pull request")
     .optionsGroup("What to review:")
     .option("--pr <n>", "a pull request of this clone's repository", wholeNumber)
-    .option("--full", "all of it again, whatever earlier reviews saw");
+    .option("--full", "all of it again, whatever earlier reviews saw")
+    .option("--task <key|file>", "the task that it implements, if its text does not say");
 }
 
 export function withChangeOptions(command: Command, orElse = ""): Command {

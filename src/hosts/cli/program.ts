@@ -6,6 +6,7 @@ import {
   addForgeCommands,
   addGraphCommands,
   addReviewCommands,
+  addTaskCommands,
   type Runner,
 } from "./command-line.ts";
 import { EXIT, type Host } from "./host.ts";
@@ -39,6 +40,10 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
   addReviewCommands(program, run, paths);
   addGraphCommands(program.command("graph").description("ask the code graph"), run, paths);
   addForgeCommands(program, run);
+  addTaskCommands(
+    program.command("tasks").description("keep a board's tasks at hand, and search them"),
+    run,
+  );
 
   try {
     await program.parseAsync(argv.slice(0, dashes), { from: "user" });

@@ -13,13 +13,14 @@ import { needsAnalysis, type Opened, open } from "../../pipeline/pull-request.ts
 import { type Analyzer, analyzer } from "./analyzer.ts";
 import { type CliOutlet, openOutlet, pullAddressOf } from "./forge.ts";
 import { EXIT } from "./host.ts";
-import { temporaryFolder } from "./open-change.ts";
 import type { PublishOptions, ReviewOptions } from "./options.ts";
 import { printPreview } from "./preview.ts";
 import { printResult } from "./print.ts";
+import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
+import { givenTask } from "./tasks.ts";
 
 export async function reviewPullRequest(
   session: Session,
@@ -35,6 +36,7 @@ export async function reviewPullRequest(
     options,
     folder: await temporaryFolder(session),
     writes,
+    givenTask: await givenTask(session, options.task),
   });
   const trigger: Trigger = { kind: "call", number, full: options.full === true };
   session.progress.status(`Reading pull request ${number}`);
@@ -83,13 +85,22 @@ export async function preparePullRequest(
   const settings = await operatorSettings(session, {});
   const { number, ...address } = await pullAddressOf(session, options);
   const folder = await WorkFolder.claim(resolve(session.host.cwd, options.out));
-  const outlet = openOutlet(session, { address, settings, options, folder, writes: false });
+  const task = await givenTask(session, options.task);
+  const outlet = openOutlet(session, {
+    address,
+    settings,
+    options,
+    folder,
+    writes: false,
+    givenTask: task,
+  });
   const opened = await open({ kind: "call", number, full: options.full === true }, outlet);
   if (needsAnalysis(opened)) {
     const { preset, effort, config } = options;
     await folder.writeSnapshot(opened.change.snapshot, {
       preset,
       effort,
+      task,
       config: config && resolve(session.host.cwd, config),
     });
   } else {
@@ -126,6 +137,7 @@ export async function publishPullRequest(
     options: { ...prepared?.flags, ...given },
     folder: await temporaryFolder(session),
     writes: !given.dryRun,
+    givenTask: prepared?.flags.task,
   });
   const opened = await open(
     { kind: "call", number, full: prepared?.snapshot.wishes.full ?? report.target?.full === true },

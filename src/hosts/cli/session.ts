@@ -21,10 +21,18 @@ export interface Session extends Run {
   defer(release: () => Promise<void>): void;
 }
 
+export const FORGE_TOKENS = [
+  "GITHUB_TOKEN",
+  "GH_TOKEN",
+  "GITLAB_TOKEN",
+  "GITEA_TOKEN",
+  "ASSAY_GITHUB_APP_KEY",
+];
 const SECRET_VARIABLES = [
   ...Object.values(PROVIDERS).flatMap((provider) => provider.keyVariables),
-  ...["GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "ASSAY_GITHUB_APP_KEY"],
+  ...FORGE_TOKENS,
   ...["ASSAY_WEBHOOK_SECRET", "ASSAY_ADMIN_TOKEN"],
+  ...["JIRA_API_TOKEN", "LINEAR_API_KEY", "ASSAY_EMBEDDING_API_KEY"],
 ];
 
 /** Runs a command, and turns whatever it throws into a message and an exit code. */

@@ -37,6 +37,7 @@ export async function operatorSettings(
   return {
     ...settings,
     models: named || [],
+    embedding_model: env.ASSAY_EMBEDDING_MODEL?.trim() || settings.embedding_model,
     token_budget: options.tokenBudget ?? settings.token_budget,
     max_cost: options.maxCost ?? settings.max_cost,
     context_window: window ?? settings.context_window,

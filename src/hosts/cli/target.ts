@@ -20,6 +20,7 @@ export interface TargetOptions extends ChangeOptions {
   range?: string;
   pr?: number;
   full?: boolean;
+  task?: string;
   paths: string[];
   /** The code is wanted, not a change: the working tree, or `HEAD` where there is none. */
   asItStands?: boolean;

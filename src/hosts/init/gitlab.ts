@@ -1,6 +1,6 @@
 import { COPY_AT, lines, type SetUp } from "./plan.ts";
 
-export function gitlabPipeline({ policy, model, secrets }: SetUp): string {
+export function gitlabPipeline({ policy, model, secrets, board }: SetUp): string {
   const { events } = policy.triggers;
   const without = (names: string[]): string =>
     names.length > 0 ? `env ${names.map((name) => `-u ${name}`).join(" ")} ` : "";
@@ -23,7 +23,7 @@ export function gitlabPipeline({ policy, model, secrets }: SetUp): string {
     `    - git archive FETCH_HEAD ${COPY_AT.gitlab} | tar -x -C /tmp`,
     "  rules:",
     events.includes("push") && '    - if: $CI_PIPELINE_SOURCE == "merge_request_event"',
-    "    # For commands, let a webhook for comments call a pipeline trigger on the default branch.",
+    "    # For commands and triage, let a webhook for comments and issues call a pipeline trigger on the default branch.",
     "    # Every comment then starts a pipeline there: first keep your other jobs out of triggered pipelines.",
     '    - if: $CI_PIPELINE_SOURCE == "trigger" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH',
     "    - if: ($PR_NUMBER || $ISSUE_NUMBER) && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $WORKFLOW == null",
@@ -49,7 +49,7 @@ export function gitlabPipeline({ policy, model, secrets }: SetUp): string {
     "  allow_failure: true",
     "  script:",
     `    - ${without(secrets)}${event("prepare")}`,
-    `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN"])}${event("analyze")} ${model === "none" ? "--no-model" : `--model '${model}'`}`,
+    `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN", ...board.secrets])}${event("analyze")} ${model === "none" ? "--no-model" : `--model '${model}'`}`,
     "  artifacts:",
     "    paths: [.assay/report.json]",
     "    when: always",

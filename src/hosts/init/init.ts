@@ -16,7 +16,7 @@ import type { InitOptions } from "../cli/options.ts";
 import type { Session } from "../cli/session.ts";
 import { operatorSettings, readPolicy } from "../cli/settings.ts";
 import { gitlabPipeline } from "./gitlab.ts";
-import { COPY_AT, type SetUp } from "./plan.ts";
+import { BOARD_NEEDS, COPY_AT, type SetUp } from "./plan.ts";
 import { SKILL_FILES } from "./skill.ts";
 import { relayWorkflow, reviewWorkflow } from "./workflows.ts";
 
@@ -149,6 +149,7 @@ function setUpOf(
     policy,
     model,
     action,
+    board: BOARD_NEEDS[policy.task_board?.type ?? forge] ?? { secrets: [], variables: [] },
     secrets: providers.flatMap(({ keyVariables }) => keyVariables.slice(0, 1)),
     variables: providers.flatMap(({ selfHosted, urlVariable, confirmation }) =>
       [selfHosted && urlVariable, confirmation?.variable].filter(
@@ -192,7 +193,7 @@ async function copyAssay(bundle: string | undefined, to: string): Promise<void> 
   for (const [name, text] of Object.entries(beside)) await writeFile(join(to, name), text);
 }
 
-function nextSteps({ forge, model, secrets, variables }: SetUp): string[] {
+function nextSteps({ forge, model, secrets, variables, board }: SetUp): string[] {
   const token = {
     github: [],
     gitea: ["Give a bot account write access, and add its token as the secret ASSAY_TOKEN."],
@@ -208,7 +209,8 @@ function nextSteps({ forge, model, secrets, variables }: SetUp): string[] {
       (name) =>
         `Add the secret ${name}${forge === "gitlab" ? ", in the environment assay-review" : ""}.`,
     ),
-    ...variables.map((name) => `Add the variable ${name}.`),
+    ...board.secrets.map((name) => `Add the secret ${name}.`),
+    ...[...variables, ...board.variables].map((name) => `Add the variable ${name}.`),
     ...(model === "none"
       ? [
           "No model is named, so only the checks run. `assay init --force --model PROVIDER/ID` adds one.",

@@ -1,5 +1,7 @@
 // The jobs of a workflow, on GitHub or on Gitea.
 
+import { wantsTask } from "../../tasks/requirements.ts";
+import type { Needs } from "./plan.ts";
 import { COPY_AT, indent, lines, type SetUp } from "./plan.ts";
 
 const CHECKOUT = "actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2";
@@ -34,16 +36,17 @@ export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): st
   const { status, labels, check } = policy.publish;
   const announces = status || labels || check !== null;
   const [upload, download] = ARTIFACT_ACTIONS[forge === "gitea" ? "gitea" : "github"];
+  const usesIssues = !policy.triggers.exact_command || policy.triage.enabled;
   const reads = [
     "contents: read",
-    !policy.triggers.exact_command && "issues: read",
+    (usesIssues || wantsTask(policy)) && "issues: read",
     "pull-requests: read",
     ...extraReads,
   ];
   const writes = (mayDispatch: boolean): (string | false)[] => [
     "contents: read",
     // A label, a status comment or a refusal may go on an issue.
-    !policy.triggers.exact_command && "issues: write",
+    usesIssues ? "issues: write" : wantsTask(policy) && "issues: read",
     "pull-requests: write",
     check !== null && "statuses: write",
     ...(mayDispatch ? ["actions: write"] : extraReads),
@@ -81,7 +84,7 @@ export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): st
     step(
       setUp,
       "analyze",
-      modelKeys(setUp),
+      keysOf(setUp),
       ["if: steps.prepare.outputs.analyze == 'true'"],
       [`model: ${JSON.stringify(setUp.model)}`],
     ),
@@ -156,9 +159,10 @@ function step(
 }
 
 /** Gitea's own job token cannot look up permissions, and cannot be made read-only. */
-function forgeToken({ forge }: SetUp, writes: boolean): string[] {
-  if (forge === "github") return [`GITHUB_TOKEN: ${expression("github.token")}`];
+function forgeToken({ forge, board }: SetUp, writes: boolean): string[] {
+  if (forge === "github") return [`GITHUB_TOKEN: ${expression("github.token")}`, ...keysOf(board)];
   return [
+    ...keysOf(board),
     secret(
       "GITEA_TOKEN",
       writes ? "secrets.ASSAY_TOKEN" : "secrets.ASSAY_READ_TOKEN || secrets.ASSAY_TOKEN",
@@ -166,7 +170,7 @@ function forgeToken({ forge }: SetUp, writes: boolean): string[] {
   ];
 }
 
-function modelKeys({ secrets, variables }: SetUp): string[] {
+function keysOf({ secrets, variables }: Needs): string[] {
   return [
     ...secrets.map((name) => secret(name)),
     ...variables.map((name) => `${name}: ${expression(`vars.${name}`)}`),

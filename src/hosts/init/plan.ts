@@ -1,15 +1,26 @@
 import type { ForgeKind } from "../../core/forge.ts";
 import type { Policy } from "../../core/policy.ts";
+import type { BoardKind } from "../../core/task.ts";
+
+/** By the name of the variable. */
+export interface Needs {
+  secrets: string[];
+  variables: string[];
+}
+
+export const BOARD_NEEDS: Partial<Record<BoardKind, Needs>> = {
+  jira: { secrets: ["JIRA_API_TOKEN"], variables: ["JIRA_URL", "JIRA_EMAIL"] },
+  linear: { secrets: ["LINEAR_API_KEY"], variables: [] },
+};
 
 /** What the generated CI files are made from. */
-export interface SetUp {
+export interface SetUp extends Needs {
   forge: ForgeKind;
   policy: Policy;
   /** `none` runs only the checks. */
   model: string;
-  /** What the models need, by the name of the variable. */
-  secrets: string[];
-  variables: string[];
+  /** What the task board needs. The rest is for the models. */
+  board: Needs;
   /** `OWNER/REPO@COMMIT` of a release. Without it, the repository holds its own copy. */
   action: string | undefined;
 }

@@ -4,7 +4,7 @@ import { jobsOf } from "./jobs.ts";
 import { indent, lines, type SetUp } from "./plan.ts";
 
 const HEADER =
-  "# Written by `assay init`. Run `assay init --force` after changing `preset`, `triggers` or `publish`.";
+  "# Written by `assay init`. Run `assay init --force` after changing `preset`, `triggers`, `publish`, `triage` or `task_board`.";
 const IS_OWN_BRANCH = "github.event.pull_request.head.repo.full_name == github.repository";
 
 export function reviewWorkflow(setUp: SetUp): string {
@@ -18,6 +18,7 @@ export function reviewWorkflow(setUp: SetUp): string {
     (has("push") || (has("ready") && !isGitHub)) && "edited",
   ].filter(Boolean);
   const hasThreads = has("command") && !triggers.exact_command && publish.style === "threads";
+  const triages = setUp.policy.triage.enabled && setUp.model !== "none";
   const hasQueue = publish.check !== null && isGitHub;
   const input = (name: string, description: string): string =>
     `    ${name}:\n      description: ${description}\n      type: string`;
@@ -25,6 +26,7 @@ export function reviewWorkflow(setUp: SetUp): string {
     types.length > 0 && `pull_request:\n  types: [${types.join(", ")}]`,
     has("command") && "issue_comment:\n  types: [created]",
     hasThreads && "pull_request_review_comment:\n  types: [created]",
+    triages && "issues:\n  types: [opened]",
     hasQueue && "merge_group:",
     has("dispatch") &&
       lines(
@@ -57,6 +59,7 @@ export function reviewWorkflow(setUp: SetUp): string {
         isPerson,
         isGitHub && "github.event.comment.in_reply_to_id",
       ),
+    triages && on("issues"),
     hasQueue && on("merge_group"),
     has("dispatch") && on("workflow_dispatch"),
   ];

@@ -74,6 +74,11 @@ export async function begin(
 
 function isSame(a: Snapshot | undefined, b: Snapshot): boolean {
   const essence = (snapshot?: Snapshot): string =>
-    JSON.stringify([snapshot?.policy, snapshot?.wishes, snapshot?.history.reviewed]);
+    JSON.stringify([
+      snapshot?.policy,
+      snapshot?.wishes,
+      snapshot?.history.reviewed,
+      snapshot?.requirements,
+    ]);
   return essence(a) === essence(b);
 }

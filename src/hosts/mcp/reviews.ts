@@ -17,10 +17,12 @@ import {
   type Verdict,
 } from "../../review/delegated/submissions.ts";
 import { PAGE_BYTES, pagesOf } from "../../review/delegated/units.ts";
+import { readJudgement } from "../../review/requirements/job.ts";
 import type { ToolDefinition } from "../../tools/define.ts";
-import { temporaryFolder } from "../cli/open-change.ts";
+import { temporaryFolder } from "../cli/scratch.ts";
 import { inScope, type Session } from "../cli/session.ts";
 import { operatorSettings } from "../cli/settings.ts";
+import { TaskDesk } from "../cli/task-desk.ts";
 import { userFolder } from "../cli/user-folder.ts";
 import { begin } from "./begin.ts";
 import { OpenChanges } from "./open-changes.ts";
@@ -36,6 +38,7 @@ const EDITED =
   "[This is the code as it is now. It was edited after prepare_review: call that again before you submit.]";
 
 export class Reviews {
+  readonly tasks: TaskDesk;
   private readonly open: OpenChanges;
   private readonly settings: Promise<OperatorSettings>;
   private readonly store: Promise<ReviewStore>;
@@ -50,6 +53,7 @@ export class Reviews {
     );
     this.settings = operatorSettings(session, {});
     this.open = new OpenChanges(session);
+    this.tasks = new TaskDesk(session);
   }
 
   async prepare(input: Input<"prepareInput">): Answer {
@@ -188,6 +192,7 @@ export class Reviews {
             (input.unreviewed ?? []).map((path) => fromRoot(where, path)),
           ),
           models: [input.model ?? "an agent"],
+          requirements: input.checklist ? readJudgement(input, (id) => id) : null,
           usage: {
             calls: 0,
             input_tokens,
@@ -196,9 +201,12 @@ export class Reviews {
             cost_usd: input.total_cost ?? null,
           },
         });
-        return inScope(this.session, async (scope) =>
+        const ended = await inScope(this.session, async (scope) =>
           finish(scope, await this.settings, where, change, report, posts),
         );
+        if (ended.published && input.task_key)
+          await this.tasks.link(input.task_key, change.snapshot, ended.target?.repo ?? "");
+        return ended;
       });
       await review.append(result.published ? "posted" : "ended", [result]);
       return answerOf(result, !posts, page);

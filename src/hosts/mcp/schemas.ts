@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { SIDES } from "../../core/diff.ts";
 import { CATEGORIES } from "../../core/finding.ts";
+import { ITEM_STATES } from "../../core/requirements.ts";
 import { resultSchema } from "../../core/result.ts";
 import { SEVERITIES } from "../../core/severity.ts";
 
@@ -120,6 +121,18 @@ export const publishInput = whereInput.extend({
   dry_run: z.boolean().nullish().describe("Only show what would be posted"),
   unreviewed: z.array(z.string()).nullish().describe("Files that you could not review"),
   task_key: text.describe("The key of the task that the change implements"),
+  checklist: z
+    .array(
+      z.object({
+        id: z.string(),
+        status: z.enum(ITEM_STATES),
+        note: text,
+        evidence: z.array(z.object({ path: z.string(), line, quote: z.string() })).nullish(),
+      }),
+    )
+    .nullish()
+    .describe("A ruling on each of the `items` of prepare_review's `task`"),
+  out_of_scope: z.array(z.object({ path: z.string(), note: z.string() })).nullish(),
   model: text.describe("The model that reviewed"),
   usage: z
     .looseObject({ input_tokens: tokens, output_tokens: tokens, cached_tokens: tokens })

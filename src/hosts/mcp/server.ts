@@ -12,6 +12,7 @@ import { EXIT } from "../cli/host.ts";
 import { explain, type Session } from "../cli/session.ts";
 import type { Reviews } from "./reviews.ts";
 import * as schemas from "./schemas.ts";
+import { indexInput, searchInput, syncInput, taskInput } from "./task-schemas.ts";
 
 const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 /** It changes only the review in progress. */
@@ -44,6 +45,78 @@ export async function serveMcp(
   return EXIT.done;
 }
 
+type AddTool = <Input extends z.ZodObject>(
+  name: string,
+  config: { description: string; inputSchema: Input; annotations: ToolAnnotations },
+  run: (reviews: Reviews, input: z.output<Input>) => Promise<Answer>,
+) => void;
+type Answer = string | object;
+
+/** A miss is the text `null`, and no error. */
+function addTaskTools(tool: AddTool): void {
+  tool(
+    "get_task",
+    {
+      description:
+        "Read a task from the local store. If it is null, call sync_board, and ask once more.",
+      inputSchema: taskInput,
+      annotations: READS,
+    },
+    async ({ tasks }, { key, project }) => (await tasks.get(key, project)) ?? "null",
+  );
+  tool(
+    "sync_board",
+    {
+      description: "Store what has changed on a board since the last sync.",
+      inputSchema: syncInput,
+      annotations: { ...NOTES, idempotentHint: true, openWorldHint: true },
+    },
+    ({ tasks }, input) =>
+      tasks.sync(
+        {
+          type: input.board_type,
+          project: input.board,
+          options: input.provider_options ?? undefined,
+        },
+        { limit: input.limit ?? undefined, purge: input.purge_orphaned === true },
+      ),
+  );
+  tool(
+    "index_task",
+    {
+      description: "Store a task that you have read elsewhere. A synced one needs no indexing.",
+      inputSchema: indexInput,
+      annotations: { ...NOTES, idempotentHint: true },
+    },
+    async ({ tasks }, { task, project }) => {
+      const links = task.links.map((link) =>
+        typeof link === "string" ? { key: link, type: "mentions" } : link,
+      );
+      await tasks.index({ ...task, links }, project);
+      return { indexed: task.key };
+    },
+  );
+  tool(
+    "get_task_context",
+    {
+      description:
+        "List the tasks that are linked to one, their pull requests, and the code that those touched.",
+      inputSchema: taskInput,
+      annotations: READS,
+    },
+    async ({ tasks }, { key, project }) => (await tasks.context(key, project)) ?? "null",
+  );
+  tool(
+    "search_tasks",
+    {
+      description: "Find stored tasks that are similar to a text.",
+      inputSchema: searchInput,
+      annotations: READS,
+    },
+    ({ tasks }, { query, project, top_k }) => tasks.search(query, project, top_k ?? 5),
+  );
+}
+
 function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: boolean): McpServer {
   const server = new McpServer(
     { name: "assay", version: VERSION },
@@ -61,7 +134,7 @@ function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: b
       outputSchema?: z.ZodObject;
       annotations: ToolAnnotations;
     },
-    run: (reviews: Reviews, input: z.output<Input>) => Promise<string | Record<string, unknown>>,
+    run: (reviews: Reviews, input: z.output<Input>) => Promise<Answer>,
   ): void {
     server.registerTool(
       name,
@@ -73,7 +146,7 @@ function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: b
             ? { content: [{ type: "text", text: answer }] }
             : {
                 content: [{ type: "text", text: JSON.stringify(answer) }],
-                structuredContent: answer,
+                structuredContent: { ...answer },
               };
         } catch (error) {
           const { message, remedy } = explain(error, false);
@@ -148,6 +221,8 @@ function serverOf(session: Session, reviews: () => Promise<Reviews>, readOnly: b
     },
     (all, input) => all.publish(input),
   );
+
+  addTaskTools(tool);
 
   const argsSchema = z.object({
     repo: z

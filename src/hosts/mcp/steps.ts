@@ -11,7 +11,8 @@ import { conclude, concludeDryRun } from "../../pipeline/conclude.ts";
 import { needsAnalysis, open } from "../../pipeline/pull-request.ts";
 import { decide } from "../../pipeline/steps.ts";
 import { openOutlet } from "../cli/forge.ts";
-import { prepareChange, temporaryFolder } from "../cli/open-change.ts";
+import { prepareChange } from "../cli/open-change.ts";
+import { temporaryFolder } from "../cli/scratch.ts";
 import type { Session } from "../cli/session.ts";
 import { inRepository, type Where } from "./where.ts";
 
@@ -28,6 +29,7 @@ export async function pin(
     return prepareChange(inRepository(session, where.repo), folder, {
       range: where.range,
       paths: [],
+      seeksTask: true,
     });
   const { number, ...address } = where.pull;
   const outlet = openOutlet(session, { address, settings, options: {}, folder, writes: false });

@@ -32,6 +32,8 @@ export function fitLedger(whole: Ledger, room: number): Ledger {
   );
   if (!fits(ledger))
     ledger = withFindings(ledger, (entry) => ({ ...slim(entry, 200), evidence: [] }));
+  // Without it, the requirements are judged again.
+  if (!fits(ledger)) ledger = { ...ledger, requirements: null };
   for (const part of ["lines", "hunks"] as const) {
     while (!fits(ledger) && ledger.reviewed?.[part])
       ledger = {

@@ -1,20 +1,23 @@
 import type { Result } from "../../core/result.ts";
+import { besideChecklist } from "../checklist.ts";
 import { markdownText } from "../escape.ts";
 import { bodyOf, outcomeOf } from "../wording.ts";
 import { blocks, footer, listWithin, type Page, sourceLink } from "./page.ts";
-import { leftOutBlock } from "./summary.ts";
+import { checklistBlock, leftOutBlock } from "./summary.ts";
 
 /** A whole review in one body. Nothing that a model wrote has any markup. */
 export function renderPlain(page: Page, result: Result): string {
   const room = page.abilities.longestBody - 2000;
-  const items = result.findings.map((finding) => {
+  const { findings, requirements } = result;
+  const items = besideChecklist(findings, requirements).map((finding) => {
     const text = [bodyOf(finding), finding.suggestion].filter(Boolean).join(" ");
     return `- **${markdownText(finding.title)}** (${finding.severity}) ${sourceLink(page, finding)}${text && `\\\n  ${markdownText(text)}`}`;
   });
   return blocks(
     items.length > 0
-      ? listWithin(items, room * 0.8)
+      ? listWithin(items, room * 0.5)
       : "No supported findings in the supplied diff.",
+    requirements && checklistBlock(page, requirements, findings, room * 0.3),
     leftOutBlock(outcomeOf(result), room / 5),
     footer("Advisory", markdownText(result.models.join(", ") || "checks only"), page.head),
   );

@@ -1,10 +1,13 @@
 // The one comment that is edited in place. It is made from the ledger alone.
 
+import type { Finding } from "../../core/finding.ts";
 import { byImportance, isBlocking, standing } from "../../core/finding.ts";
 import type { Entry, Ledger, Outcome } from "../../core/ledger.ts";
 import type { Policy } from "../../core/policy.ts";
+import type { Checklist } from "../../core/requirements.ts";
 import { verdictOf } from "../../core/result.ts";
 import { plural } from "../../core/text.ts";
+import { besideChecklist, checklistMarkdown } from "../checklist.ts";
 import { markdownCode, markdownProse, markdownText } from "../escape.ts";
 import { bodyOf, headline } from "../wording.ts";
 import { blocks, footer, listWithin, type Page, sourceLink } from "./page.ts";
@@ -84,7 +87,8 @@ export function renderSummary(
     const title = markdownProse(entry.title);
     return `- **${entry.severity}:** ${url ? `[${title}](${url})` : title}`;
   };
-  const open = inState("open").map((entry) => {
+  const checklist = ledger.requirements?.checklist;
+  const open = besideChecklist(inState("open"), checklist).map((entry) => {
     const detail =
       entry.placement === "summary"
         ? [bodyOf(entry), entry.suggestion].filter(Boolean).join(" ")
@@ -103,12 +107,25 @@ export function renderSummary(
   };
   return blocks(
     top,
-    listWithin(open, left * 0.6),
+    listWithin(open, left * (checklist?.items.length ? 0.3 : 0.6)),
+    checklist && checklistBlock(page, checklist, findings, left * 0.3),
     closed("Fixed", "fixed"),
     closed("Dismissed", "dismissed"),
     outcome && leftOutBlock(outcome, left / 5),
     bottom,
   );
+}
+
+export function checklistBlock(
+  page: Page,
+  checklist: Checklist,
+  findings: readonly Pick<Finding, "id" | "state">[],
+  room: number,
+): string {
+  const { headline: top, items } = checklistMarkdown(checklist, findings, (place) =>
+    sourceLink(page, { ...place, end_line: place.line }),
+  );
+  return blocks(top, listWithin(items, room));
 }
 
 export function leftOutBlock(

@@ -8,6 +8,7 @@ import { LONGEST } from "../../core/finding.ts";
 import { rulesOver } from "../../core/learned.ts";
 import { textAt } from "../../core/source.ts";
 import { clip } from "../../core/text.ts";
+import { taskText } from "../beside-diff.ts";
 import { NO_CONTEXT } from "../context/context.ts";
 import { Guidance } from "../guidance.ts";
 import { reasonNotToSend } from "../preconditions.ts";
@@ -31,7 +32,9 @@ export async function briefingOf(change: Change): Promise<Record<string, unknown
   const { severity_threshold, min_confidence, max_comments, categories, ignore, output_language } =
     policy;
   const described = async (text = ""): Promise<string> =>
-    policy.context.description ? clip(await scanner.mask(text), LIST_BYTES / 2) : "";
+    policy.context.reviewer.parts.includes("pr_meta")
+      ? clip(await scanner.mask(text), LIST_BYTES / 2)
+      : "";
   const skipped = files
     .filter(({ path, setAside }) => setAside && change.file(path))
     .map(({ path }) => path);
@@ -46,6 +49,8 @@ export async function briefingOf(change: Change): Promise<Record<string, unknown
           ? "Do not report it again."
           : `Its code was edited. Report it again if it is still there: ${clip(entry.message, 300)}`,
     }));
+  const [primary, ...others] = snapshot.requirements?.keys ?? [];
+  const assignment = snapshot.requirements?.assignment ?? null;
   const some = <T>(items: T[]): T[] => pack(items, LIST_BYTES, sizeOf)[0] ?? [];
   return {
     pr: {
@@ -70,7 +75,14 @@ export async function briefingOf(change: Change): Promise<Record<string, unknown
       earlier.sort((a, b) => Number(a.line !== null) - Number(b.line !== null)),
     ),
     task_board: policy.task_board,
-    task_keys: null,
+    task_keys: primary === undefined ? null : { primary, others },
+    task: assignment && {
+      ...assignment.task,
+      text: taskText(assignment, LIST_BYTES),
+      items: assignment.items.map((item) => ({ ...item, text: clip(item.text, LONGEST.note) })),
+      related: assignment.related,
+    },
+    task_problem: snapshot.requirements?.problem ?? null,
     skipped_paths: some(skipped),
     skipped_count: files.length - change.reviewable.length,
     skip_drafts: policy.skip_drafts,

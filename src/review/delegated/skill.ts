@@ -1,5 +1,6 @@
 import findPrompt from "../../../prompts/find.md?raw";
 import readingPrompt from "../../../prompts/reading.md?raw";
+import requirementsPrompt from "../../../prompts/requirements.md?raw";
 import skillPrompt from "../../../prompts/skill.md?raw";
 import verifyPrompt from "../../../prompts/verify.md?raw";
 import { LENSES } from "../lenses.ts";
@@ -12,6 +13,8 @@ export const SKILL = `${[
   readingPrompt,
   "# Lenses\n\nEach heading begins with a `category`.",
   ...LENSES.map(({ prompt }) => prompt),
+  "# Requirements",
+  requirementsPrompt,
   "# Verifying",
   verifyPrompt,
 ]

@@ -101,7 +101,7 @@ export async function siftSubmitted(
 export async function reportOf(
   change: Change,
   submitted: Submitted,
-  said: Pick<Report, "summary" | "missed" | "models" | "usage">,
+  said: Pick<Report, "summary" | "missed" | "models" | "usage" | "requirements">,
 ): Promise<Report> {
   const { claims, dropped } = await siftSubmitted(change, submitted);
   const rulings = new Map<Anchored, Ruling>();

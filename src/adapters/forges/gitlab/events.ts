@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Trigger } from "../../../core/trigger.ts";
+import type { ForgeEvent, Trigger } from "../../../core/trigger.ts";
 import { id, text } from "../shapes.ts";
 import { account } from "./shapes.ts";
 
@@ -18,8 +18,25 @@ const noteEvent = z.object({
   issue: numbered,
 });
 
+// A confidential issue is not sent to a model by itself.
+const issueOpened = z.object({
+  object_kind: z.literal("issue"),
+  object_attributes: z.object({
+    iid: z.int(),
+    action: z.literal("open"),
+    confidential: z.literal(false).nullish(),
+  }),
+});
+
 /** The payload of a webhook. */
-export function gitlabNoteTrigger(payload: unknown): Trigger {
+export function gitlabHookTrigger(payload: unknown): ForgeEvent {
+  const opened = issueOpened.safeParse(payload).data;
+  return opened
+    ? { kind: "issue", number: opened.object_attributes.iid, isCall: false }
+    : noteTrigger(payload);
+}
+
+function noteTrigger(payload: unknown): Trigger {
   const { data } = noteEvent.safeParse(payload);
   const number = (data?.merge_request ?? data?.issue)?.iid;
   if (!data || !number || data.object_attributes.action !== "create")

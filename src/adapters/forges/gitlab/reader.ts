@@ -87,6 +87,11 @@ export class GitLabReader implements ForgeReader {
     return this.api.find(`${this.project}/issues/${number}`, issue);
   }
 
+  issuesChangedSince(time: Date | null): AsyncIterable<Issue[]> {
+    const since = time ? `&updated_after=${time.toISOString()}` : "";
+    return this.api.pages(`${this.project}/issues?order_by=created_at&sort=asc${since}`, issue);
+  }
+
   async comments(subject: Subject): Promise<Comment[]> {
     const notes = await this.api.list(
       `${this.project}${subjectPath(subject)}/notes?sort=asc`,

@@ -30,6 +30,12 @@ const issueFields = z.object({
   author: account,
   state: z.string(),
   labels: listOf(z.string()),
+  id: id.default(""),
+  discussion_locked: z.boolean().nullish(),
+  created_at: text,
+  updated_at: text,
+  assignees: listOf(account),
+  milestone: z.object({ title: text }).nullish(),
 });
 
 function toIssue(found: z.output<typeof issueFields>): Issue {
@@ -42,6 +48,12 @@ function toIssue(found: z.output<typeof issueFields>): Issue {
     body,
     author,
     isOpen: found.state === "opened",
+    id: found.id,
+    isLocked: found.discussion_locked === true,
+    createdAt: found.created_at,
+    updatedAt: found.updated_at,
+    assignees: found.assignees.map(({ login }) => login),
+    milestone: found.milestone?.title ?? null,
     labels,
   };
 }

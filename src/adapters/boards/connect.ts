@@ -1,0 +1,43 @@
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { ForgeReader } from "../../core/forge.ts";
+import { sameLogin } from "../../core/forge.ts";
+import type { Board, BoardKind } from "../../core/task.ts";
+import { accessTo, siteOf } from "../forges/access.ts";
+import { isRepoName } from "../forges/address.ts";
+import type { Connection } from "../forges/api.ts";
+import { connectForge } from "../forges/connect.ts";
+import { ForgeBoard } from "./forge.ts";
+import { JiraBoard } from "./jira.ts";
+import { LinearBoard } from "./linear.ts";
+
+export interface BoardChoice {
+  type: BoardKind | null;
+  project: string | null;
+  options: Record<string, unknown>;
+}
+
+/** The choice may come from a repository, so it names no host: those come from the environment. */
+export function connectBoard(
+  { type, project, options }: BoardChoice,
+  own: ForgeReader | undefined,
+  env: Environment,
+  connection: Connection,
+): Board {
+  if (type === "jira") return new JiraBoard(project, options, env, connection);
+  if (type === "linear") return new LinearBoard(project, env, connection);
+  const forge = type ?? own?.address.forge;
+  const home = own?.address.forge === forge ? own : undefined;
+  if (home && sameLogin(project ?? home.address.repo, home.address.repo))
+    return new ForgeBoard(home);
+  const site = home?.address.site ?? (forge && siteOf(forge, env)?.site);
+  if (!forge || !site || !project || !isRepoName(project, forge)) {
+    throw new AssayError(
+      "config",
+      "The board cannot be told from the repository's remote.",
+      "Set `task_board.type`, and `task_board.project` as owner/name. Gitea also needs GITEA_URL.",
+    );
+  }
+  const access = accessTo({ forge, site, repo: project }, env);
+  return new ForgeBoard(connectForge(access, connection, false).reader);
+}

@@ -1,0 +1,66 @@
+import { unique } from "../../core/collections.ts";
+import type { ForgeReader, Issue } from "../../core/forge.ts";
+import { issueUrl, sameLogin } from "../../core/forge.ts";
+import { isMarked } from "../../core/marker.ts";
+import type { Board, Task, TaskComment, TaskScope } from "../../core/task.ts";
+import { criteriaIn } from "../../core/task-text.ts";
+import { metadataOf } from "./metadata.ts";
+
+/** The issues of one repository on GitHub, GitLab or Gitea. */
+export class ForgeBoard implements Board {
+  readonly scope: TaskScope;
+
+  constructor(private readonly reader: ForgeReader) {
+    this.scope = { site: reader.address.site, project: reader.address.repo };
+  }
+
+  keyOf(text: string): string | undefined {
+    const [, where = "", number] =
+      /^(?:(\S*?)(?:#|(?:\/-)?\/(?:issues|work_items)\/)|[a-z]+-)?([1-9]\d{0,8})(?:[/?#]\S*)?$/i.exec(
+        text.trim(),
+      ) ?? [];
+    const { site, project } = this.scope;
+    const isOwn = ["", project, `${site}/${project}`].some((name) => sameLogin(name, where));
+    return number && isOwn ? `#${number}` : undefined;
+  }
+
+  async task(key: string): Promise<Task | undefined> {
+    const issue = await this.reader.issue(Number(key.slice(1)));
+    return issue?.kind === "issue" ? this.taskOf(issue) : undefined;
+  }
+
+  async comments(key: string): Promise<TaskComment[]> {
+    const all = await this.reader.comments({ kind: "issue", number: Number(key.slice(1)) });
+    return all
+      .filter(({ author, body }) => !author.isBot && !isMarked(body))
+      .map(({ author, body }) => ({ author: author.login, text: body }));
+  }
+
+  async *changedSince(time: number | null): AsyncIterable<Task[]> {
+    for await (const page of this.reader.issuesChangedSince(time === null ? null : new Date(time)))
+      yield page.map((issue) => this.taskOf(issue));
+  }
+
+  private taskOf(issue: Issue): Task {
+    const { number, title, body, labels, assignees, milestone } = issue;
+    const key = `#${number}`;
+    const prose = body.replace(/<!--[\s\S]*?-->|```[\s\S]*?```|`[^`\n]*`/g, "");
+    const references =
+      prose.match(/(?<![^\s([])[\w./:-]{0,200}(?:#|\/issues\/)[1-9]\d{0,8}\b/g) ?? [];
+    const mentioned = unique(references.flatMap((text) => this.keyOf(text) ?? []));
+    return {
+      key,
+      aliases: [String(number), `${this.scope.project}${key}`],
+      title,
+      description: body,
+      criteria: criteriaIn(body),
+      status: issue.isOpen ? "open" : "closed",
+      url: issueUrl(this.reader.address, number),
+      links: mentioned
+        .filter((other) => other !== key)
+        .map((other) => ({ key: other, type: "mentions" })),
+      updated: Date.parse(issue.updatedAt) || 0,
+      metadata: metadataOf({ author: issue.author.login, labels, assignees, milestone }),
+    };
+  }
+}

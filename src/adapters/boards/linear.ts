@@ -1,0 +1,172 @@
+import * as z from "zod";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import { ForgeFailure } from "../../core/forge.ts";
+import type { Board, Task, TaskComment, TaskScope } from "../../core/task.ts";
+import { criteriaIn } from "../../core/task-text.ts";
+import { clip, compareText } from "../../core/text.ts";
+import { tokenIn, urlIn } from "../forges/access.ts";
+import type { Connection } from "../forges/api.ts";
+import { Api } from "../forges/api.ts";
+import { listOf, text } from "../forges/shapes.ts";
+import type { HttpResponse } from "../http.ts";
+import { requireProjectKey, trackerKey, withMentions } from "./keys.ts";
+import { metadataOf } from "./metadata.ts";
+
+// Linear limits a query's complexity, which is the product of its page sizes.
+const ISSUE = `fragment task on Issue {
+  identifier previousIdentifiers title description url updatedAt priorityLabel
+  state { name } creator { name } assignee { name } parent { identifier }
+  labels(first: 10) { nodes { name } }
+  children(first: 20) { nodes { identifier } }
+  relations(first: 10) { nodes { type relatedIssue { identifier } } }
+}`;
+const ISSUES = `query ($filter: IssueFilter, $first: Int, $after: String) {
+  issues(filter: $filter, first: $first, after: $after, includeArchived: true, orderBy: createdAt) {
+    pageInfo { hasNextPage endCursor } nodes { ...task }
+  }
+} ${ISSUE}`;
+const COMMENTS = `query ($id: String!) {
+  issue(id: $id) { comments(first: 100) { nodes { body createdAt user { name } } } }
+}`;
+
+const named = z.object({ name: text }).nullish();
+const keyed = z.object({ identifier: z.string() });
+const nodes = <T>(node: z.ZodType<T>): z.ZodType<T[]> =>
+  z.object({ nodes: z.array(node) }).transform((connection) => connection.nodes);
+
+const linearIssue = keyed.extend({
+  previousIdentifiers: listOf(z.string()),
+  title: text,
+  description: text,
+  url: text,
+  updatedAt: text,
+  priorityLabel: text,
+  state: named,
+  creator: named,
+  assignee: named,
+  parent: keyed.nullish(),
+  labels: nodes(z.object({ name: text })),
+  children: nodes(keyed),
+  relations: nodes(z.object({ type: text, relatedIssue: keyed })),
+});
+const issuesPage = z.object({
+  issues: z.object({
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: text }),
+    nodes: z.array(linearIssue),
+  }),
+});
+const issueComments = z.object({
+  issue: z.object({ comments: nodes(z.object({ body: text, createdAt: text, user: named })) }),
+});
+
+/** One team on Linear. */
+export class LinearBoard implements Board {
+  readonly scope: TaskScope;
+  private readonly api: Api;
+
+  constructor(project: string | null, env: Environment, connection: Connection) {
+    const key = tokenIn(env, ["LINEAR_API_KEY"]);
+    if (!key) throw new AssayError("config", "Linear is not set up.", "Set LINEAR_API_KEY.");
+    const site =
+      urlIn(env, "LINEAR_API_URL")?.replace(/\/graphql$/, "") ?? "https://api.linear.app";
+    this.scope = { site, project: requireProjectKey("Linear", project) };
+    this.api = new Api(
+      {
+        name: "Linear",
+        base: site,
+        needs: "Check LINEAR_API_KEY. It needs to read the team's issues.",
+        headers: async () => ({
+          authorization: key.startsWith("lin_oauth_") ? `Bearer ${key}` : key,
+        }),
+        rateLimitOf,
+      },
+      connection,
+    );
+  }
+
+  keyOf(text: string): string | undefined {
+    return trackerKey(text, this.scope.project);
+  }
+
+  async task(key: string): Promise<Task | undefined> {
+    const { issues } = await this.issues({ number: { eq: Number(key.replace(/.*-/, "")) } }, 1);
+    return issues.nodes.map(taskOf)[0];
+  }
+
+  async comments(key: string): Promise<TaskComment[]> {
+    const { issue } = await this.query(COMMENTS, { id: key }, issueComments);
+    return issue.comments
+      .sort((a, b) => compareText(a.createdAt, b.createdAt))
+      .flatMap(({ user, body }) => (user ? { author: user.name, text: body } : []));
+  }
+
+  async *changedSince(time: number | null): AsyncIterable<Task[]> {
+    const filter = time === null ? {} : { updatedAt: { gte: new Date(time).toISOString() } };
+    for (let after: string | undefined; ; ) {
+      const { issues } = await this.issues(filter, 50, after);
+      yield issues.nodes.map(taskOf);
+      if (!issues.pageInfo.hasNextPage) return;
+      after = issues.pageInfo.endCursor;
+    }
+  }
+
+  private issues(
+    filter: object,
+    first: number,
+    after?: string,
+  ): Promise<z.output<typeof issuesPage>> {
+    const team = { key: { eq: this.scope.project } };
+    return this.query(ISSUES, { filter: { team, ...filter }, first, after }, issuesPage);
+  }
+
+  /** An error may come with a success, and with a part of the data. */
+  private async query<T>(query: string, variables: object, schema: z.ZodType<T>): Promise<T> {
+    const answer = z.union([
+      z.object({ errors: z.array(z.object({ message: text })).min(1) }),
+      z.object({ data: schema }),
+    ]);
+    const found = await this.api.query("/graphql", { query, variables }, answer);
+    if ("data" in found) return found.data;
+    throw new ForgeFailure(
+      `Linear answered: ${clip(found.errors[0]?.message ?? "", 300)}`,
+      "Check LINEAR_API_KEY, and the team's key.",
+      { status: 400 },
+    );
+  }
+}
+
+/** Linear answers 400, and gives the end of the limit in milliseconds. */
+function rateLimitOf({ status, headers, body }: HttpResponse): number | undefined {
+  if (status !== 400 || !/"ratelimited"/i.test(body)) return undefined;
+  const ends = ["requests", "complexity"]
+    .filter((kind) => headers.get(`x-ratelimit-${kind}-remaining`) === "0")
+    .map((kind) => Number(headers.get(`x-ratelimit-${kind}-reset`)) - Date.now());
+  return Number(headers.get("retry-after")) * 1000 || Math.max(0, ...ends) || 60_000;
+}
+
+function taskOf(found: z.output<typeof linearIssue>): Task {
+  const { identifier: key, title, description, url, parent } = found;
+  const links = [
+    ...(parent ? [{ key: parent.identifier, type: "parent" }] : []),
+    ...found.children.map(({ identifier }) => ({ key: identifier, type: "child" })),
+    ...found.relations.map(({ type, relatedIssue }) => ({ key: relatedIssue.identifier, type })),
+  ];
+  return {
+    key,
+    aliases: found.previousIdentifiers,
+    title,
+    description,
+    criteria: criteriaIn(description),
+    status: found.state?.name ?? "",
+    url,
+    links: withMentions(links, key, description),
+    updated: Date.parse(found.updatedAt) || 0,
+    metadata: metadataOf({
+      priority: found.priorityLabel,
+      author: found.creator?.name,
+      assignees: found.assignee?.name,
+      labels: found.labels.map(({ name }) => name),
+    }),
+  };
+}

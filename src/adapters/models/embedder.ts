@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import * as z from "zod";
+import { pack, unique } from "../../core/collections.ts";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import { digest } from "../../core/reviewed.ts";
+import type { SecretScanner } from "../../core/secrets.ts";
+import type { Embedder } from "../../core/task.ts";
+import type { Connection } from "../forges/api.ts";
+import { Api } from "../forges/api.ts";
+import { RecordLog } from "../record-log.ts";
+import { parseModelNames } from "./choice.ts";
+import { endpointOf } from "./endpoint.ts";
+
+const BATCH = 32;
+const embeddings = z.object({
+  data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })),
+});
+
+/** A model behind OpenAI's `/embeddings`. Each text is sent once, masked, and its vector is cached. */
+export class RemoteEmbedder implements Embedder {
+  private readonly vectors = new Map<string, Float32Array>();
+
+  constructor(
+    private readonly name: string,
+    private readonly around: {
+      env: Environment;
+      baseUrl: string | null;
+      folder: string;
+      scanner: SecretScanner;
+      connection: Connection;
+    },
+  ) {}
+
+  async embed(texts: readonly string[], mostNew: number): Promise<(Float32Array | undefined)[]> {
+    const { api, id, log } = this.connected ?? this.connect();
+    const stored = await log.read();
+    const fresh = unique(
+      texts.filter((text) => !this.vectors.has(text) && !stored.has(digest(18, text))),
+    );
+    for (const batch of pack(fresh.slice(0, mostNew), BATCH, () => 1)) {
+      const input = await Promise.all(batch.map((text) => this.around.scanner.mask(text)));
+      const { data } = await api.query("/embeddings", { model: id, input }, embeddings);
+      await log.update(() =>
+        data.map(({ index, embedding }) => [digest(18, batch[index]), encoded(embedding)]),
+      );
+    }
+    const now = await log.read();
+    return texts.map((text) => {
+      const found = this.vectors.has(text) ? undefined : now.get(digest(18, text));
+      if (found)
+        this.vectors.set(
+          text,
+          new Float32Array(Uint8Array.from(Buffer.from(found, "base64")).buffer),
+        );
+      return this.vectors.get(text);
+    });
+  }
+
+  private connected?: { api: Api; id: string; log: RecordLog<string> };
+
+  private connect(): NonNullable<RemoteEmbedder["connected"]> {
+    const { env, baseUrl, folder, connection } = this.around;
+    const [choice] = parseModelNames([this.name]);
+    if (!choice || !/^(openai|openrouter|ollama|compatible)$/.test(choice.providerName)) {
+      throw new AssayError(
+        "config",
+        `${this.name} cannot make embeddings here.`,
+        "Name a model of openai, openrouter, ollama or compatible.",
+      );
+    }
+    // Many servers hold one model each. The chat server's key is not for the other one.
+    const own = env.ASSAY_EMBEDDING_BASE_URL && {
+      ASSAY_BASE_URL: env.ASSAY_EMBEDDING_BASE_URL.replace(/\/embeddings\/?$/, ""),
+      ASSAY_API_KEY: env.ASSAY_EMBEDDING_API_KEY,
+    };
+    const { baseURL, apiKey } = endpointOf(choice, { ...env, ...own }, baseUrl);
+    const dialect = {
+      name: this.name,
+      base: baseURL,
+      needs: "Check the embedding model's id and key.",
+      headers: async (): Promise<Record<string, string>> =>
+        apiKey ? { authorization: `Bearer ${apiKey}` } : {},
+    };
+    const file = `${createHash("sha256").update(`${baseURL} ${choice.id}`).digest("hex").slice(0, 16)}.jsonl`;
+    this.connected = {
+      api: new Api(dialect, { ...connection, timeoutSeconds: 120 }),
+      id: choice.id,
+      log: new RecordLog(join(folder, file)),
+    };
+    return this.connected;
+  }
+}
+
+function encoded(values: number[]): string {
+  const length = Math.hypot(...values) || 1;
+  return Buffer.from(Float32Array.from(values, (value) => value / length).buffer).toString(
+    "base64",
+  );
+}

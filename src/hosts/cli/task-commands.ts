@@ -1,0 +1,83 @@
+// `assay tasks`
+
+import { AssayError } from "../../core/errors.ts";
+import type { BoardKind } from "../../core/task.ts";
+import { plural } from "../../core/text.ts";
+import { oneLine, toJson, withoutLogCommands } from "../../render/escape.ts";
+import { EXIT } from "./host.ts";
+import type { Session } from "./session.ts";
+import { TaskDesk } from "./task-desk.ts";
+
+interface TaskOptions {
+  format: string;
+  project?: string;
+}
+
+function print(
+  { host, progress }: Session,
+  { format }: TaskOptions,
+  value: object,
+  lines: string[],
+): number {
+  progress.endStatus();
+  host.stdout.write(
+    format === "json"
+      ? toJson({ schema: 1, ...value })
+      : withoutLogCommands(`${lines.map(oneLine).join("\n")}\n`),
+  );
+  return EXIT.done;
+}
+
+export async function sync(
+  session: Session,
+  url: string | undefined,
+  options: TaskOptions & { board?: BoardKind; purge?: boolean },
+): Promise<number> {
+  session.progress.status("Reading the board");
+  const result = await new TaskDesk(session, url).sync(
+    { type: options.board, project: options.project },
+    { purge: options.purge },
+  );
+  const { project, fetched, changed, purged, warnings } = result;
+  for (const warning of warnings) session.progress.notice(warning);
+  return print(session, options, result, [
+    `${project}: ${plural(fetched, "task")} read, ${changed} new or changed, ${purged} removed.`,
+  ]);
+}
+
+export async function search(
+  session: Session,
+  query: string,
+  options: TaskOptions,
+): Promise<number> {
+  const found = await new TaskDesk(session).search(query, options.project, 10);
+  for (const warning of found.warnings) session.progress.notice(warning);
+  const lines = found.results.map(
+    ({ project, key, status, title }) => `${project} ${key} (${status}) ${title}`,
+  );
+  return print(
+    session,
+    options,
+    found,
+    lines.length > 0 ? lines : ["Nothing found. `assay tasks sync` fills the store."],
+  );
+}
+
+export async function show(session: Session, key: string, options: TaskOptions): Promise<number> {
+  const desk = new TaskDesk(session);
+  const [task, context] = [
+    await desk.get(key, options.project),
+    await desk.context(key, options.project),
+  ];
+  if (!task || !context)
+    throw new AssayError("input", `The store has no task ${key}.`, "Run `assay tasks sync`.");
+  return print(session, options, { task, ...context }, [
+    `${task.key} (${task.status}) ${task.title}`,
+    task.url,
+    ...task.criteria.map((text) => `criterion: ${text}`),
+    ...context.pull_requests.map(({ url, paths }) => `pull request: ${url} (${paths.join(", ")})`),
+    ...context.linked.map(
+      ({ relation, key: other, title }) => `${relation}: ${other} ${title ?? ""}`,
+    ),
+  ]);
+}

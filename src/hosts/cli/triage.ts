@@ -1,0 +1,186 @@
+// `assay triage`, and `prepare`, `analyze` and `publish` where the target is an issue.
+
+import { resolve } from "node:path";
+import { sitesIn } from "../../adapters/forges/access.ts";
+import { parseIssueUrl } from "../../adapters/forges/address.ts";
+import { planModels } from "../../adapters/models/connect.ts";
+import type { PreparedIssue } from "../../adapters/work-folder.ts";
+import { WorkFolder } from "../../adapters/work-folder.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Model } from "../../core/model.ts";
+import { emptyResult } from "../../core/result.ts";
+import type { Intake, TriageReport, TriageResult } from "../../core/triage.ts";
+import type { IssueTrigger } from "../../core/trigger.ts";
+import type { Outlet } from "../../pipeline/outlet.ts";
+import type { OpenedIssue } from "../../pipeline/triage.ts";
+import { analyzeIssue, concludeIssue, openIssue } from "../../pipeline/triage.ts";
+import { toJson } from "../../render/escape.ts";
+import { renderTriage } from "../../render/triage.ts";
+import { connectModels } from "./analyzer.ts";
+import { terminalOf } from "./console.ts";
+import { openOutlet } from "./forge.ts";
+import { EXIT } from "./host.ts";
+import type { ModelOptions, PolicyOptions, PublishOptions } from "./options.ts";
+import { temporaryFolder } from "./scratch.ts";
+import type { Session } from "./session.ts";
+import { operatorSettings } from "./settings.ts";
+
+type TriageOptions = PolicyOptions & ModelOptions & { format: string; post?: boolean };
+
+export async function triage(
+  session: Session,
+  url: string,
+  options: TriageOptions,
+): Promise<number> {
+  const settings = await operatorSettings(session, options);
+  const { number, ...address } = parseIssueUrl(url, sitesIn(session.host.env));
+  await requireModels(session, settings);
+  const writes = options.post === true;
+  const outlet = openOutlet(session, {
+    address,
+    settings,
+    options,
+    folder: await temporaryFolder(session),
+    writes,
+  });
+  return printTriage(
+    session,
+    await triageIssue(session, { kind: "issue", number, isCall: true }, outlet, settings, writes),
+    options,
+  );
+}
+
+/** The three steps in one process. */
+export async function triageIssue(
+  session: Session,
+  trigger: IssueTrigger,
+  outlet: Outlet,
+  settings: OperatorSettings,
+  posts: boolean,
+): Promise<TriageResult> {
+  const opened = await openIntake(trigger, outlet, settings);
+  if (typeof opened === "string") return concludeIssue(trigger.number, opened, "", outlet, false);
+  const report = await analyzeIntake(session, opened, settings);
+  session.signal.throwIfAborted();
+  return concludeIssue(
+    trigger.number,
+    await openIssue(trigger, outlet, opened),
+    report,
+    outlet,
+    posts,
+  );
+}
+
+async function openIntake(
+  trigger: IssueTrigger,
+  outlet: Outlet,
+  { models }: OperatorSettings,
+): Promise<OpenedIssue> {
+  return models.length === 0 ? "no model was named" : openIssue(trigger, outlet);
+}
+
+async function requireModels(session: Session, settings: OperatorSettings): Promise<void> {
+  if (settings.models.length === 0)
+    throw new AssayError(
+      "config",
+      "An issue cannot be assessed without a model.",
+      "Set ASSAY_MODEL or --model.",
+    );
+  await planModels(settings, session.host.env);
+}
+
+export async function analyzeIntake(
+  session: Session,
+  intake: Intake,
+  settings: OperatorSettings,
+): Promise<TriageReport> {
+  await requireModels(session, settings);
+  const models = await connectModels(session, settings, intake.runId, intake.policy.requests.proxy);
+  return analyzeIssue(intake, models as [Model, ...Model[]], settings, session, session.scanner);
+}
+
+/** Returns whether there is anything to assess. */
+export async function prepareIntake(
+  trigger: IssueTrigger,
+  outlet: Outlet,
+  folder: WorkFolder,
+  flags: PreparedIssue["flags"] = {},
+): Promise<boolean> {
+  const opened = await openIssue(trigger, outlet);
+  if (typeof opened !== "string") {
+    await folder.writeIntake({ intake: opened, flags });
+    return true;
+  }
+  await folder.writeSkip(emptyResult(outlet.run.id, "skipped", opened));
+  outlet.run.progress.notice(`Skipped: ${opened}.`);
+  return false;
+}
+
+export async function prepareIssue(
+  session: Session,
+  url: string,
+  options: PolicyOptions & { out: string },
+): Promise<number> {
+  const { cwd, env, stdout } = session.host;
+  const { number, ...address } = parseIssueUrl(url, sitesIn(env));
+  const folder = await WorkFolder.claim(resolve(cwd, options.out));
+  const settings = await operatorSettings(session, {});
+  const outlet = openOutlet(session, {
+    address,
+    settings,
+    options,
+    folder: await temporaryFolder(session),
+    writes: false,
+  });
+  const { preset, config } = options;
+  await prepareIntake({ kind: "issue", number, isCall: true }, outlet, folder, {
+    preset,
+    config: config && resolve(cwd, config),
+  });
+  session.progress.endStatus();
+  stdout.write(`${folder.path}\n`);
+  return EXIT.done;
+}
+
+export async function publishIssue(
+  session: Session,
+  report: TriageReport,
+  beside: WorkFolder,
+  given: PublishOptions,
+): Promise<number> {
+  const prepared = await beside.readIntake();
+  const { number, ...address } = parseIssueUrl(
+    prepared?.intake.issue.url ?? report.url,
+    sitesIn(session.host.env),
+  );
+  const outlet = openOutlet(
+    { ...session, id: prepared?.intake.runId ?? report.run_id },
+    {
+      address,
+      settings: await operatorSettings(session, {}),
+      options: { ...prepared?.flags, ...given },
+      folder: await temporaryFolder(session),
+      writes: !given.dryRun,
+    },
+  );
+  const opened = await openIssue({ kind: "issue", number, isCall: true }, outlet);
+  return printTriage(
+    session,
+    await concludeIssue(number, opened, report, outlet, !given.dryRun),
+    given,
+  );
+}
+
+export function printTriage(
+  { host, progress }: Session,
+  result: TriageResult,
+  { format }: { format: string },
+): number {
+  progress.endStatus();
+  host.stdout.write(
+    format === "json" ? toJson(result) : renderTriage(result, terminalOf(host.stdout, host.env)),
+  );
+  if (format === "json" && result.reason) progress.notice(`${result.status}: ${result.reason}`);
+  return result.status === "failed" || result.status === "partial" ? EXIT.incomplete : EXIT.done;
+}

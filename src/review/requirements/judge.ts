@@ -1,0 +1,101 @@
+import type { Agent } from "../../agent/agent.ts";
+import type { Change } from "../../core/change.ts";
+import { isChecklistCurrent, proofIn, stillMet, UNPROVEN } from "../../core/checklist.ts";
+import { blocksOf } from "../../core/diff-view.ts";
+import type { Item, ItemRuling, Judgement } from "../../core/requirements.ts";
+import { ITEM_STATES } from "../../core/requirements.ts";
+import { plural } from "../../core/text.ts";
+import type { Brief } from "../brief.ts";
+import type { Unit } from "../units.ts";
+import { halve } from "../units.ts";
+import type { Asked } from "./job.ts";
+import { requirementsJob } from "./job.ts";
+
+const CONTEXT_LINES = 8;
+
+/** Has a model rule on the task's items, over the whole change. Null if there is nothing new to ask. */
+export async function judgeRequirements(brief: Brief, agent: Agent): Promise<Judgement | null> {
+  const { change } = brief;
+  const assignment = change.snapshot.requirements?.assignment;
+  if (!assignment || isChecklistCurrent(change)) return null;
+  const settled = (await stillMet(change)).map(({ id }) => id);
+  const items = assignment.items.filter(({ id }) => !settled.includes(id));
+  if (items.length === 0) return { failure: null, rulings: [], out_of_scope: [] };
+  agent.context.progress.status(`Checking ${plural(items.length, "requirement")}`);
+  const unit: Unit = [];
+  for (const file of change.reviewable) unit.push(...(await blocksOf(change, file, CONTEXT_LINES)));
+
+  const first = await look(brief, agent, { assignment, items, unit });
+  const doubts = new Map(
+    first.rulings
+      .filter(({ status }) => status === "missing" || status === "partly_met")
+      .map((ruling) => [ruling.id, ruling]),
+  );
+  if (!brief.verifies || doubts.size === 0) return first;
+  const second = await look(brief, agent, {
+    assignment,
+    items: items.filter(({ id }) => doubts.has(id)),
+    unit,
+    doubts,
+  });
+  const rulings = first.rulings.map((ruling) => {
+    const again = second.rulings.find(({ id }) => id === ruling.id);
+    if (!again) return ruling;
+    return rank(again) < rank(ruling)
+      ? again
+      : { ...ruling, upheld: again.status !== "not_judgeable" };
+  });
+  return { ...first, rulings };
+}
+
+/** A change that is too large for one request is judged in halves. */
+async function look(brief: Brief, agent: Agent, asked: Asked): Promise<Judgement> {
+  const outcome = await agent.run(requirementsJob(brief, asked));
+  if ("value" in outcome) return withoutEmptyClaims(brief.change, outcome.value);
+  const halves = outcome.failure === "overflow" ? halve(asked.unit) : undefined;
+  if (!halves) return { failure: outcome.reason, rulings: [], out_of_scope: [] };
+  const parts = await Promise.all(halves.map((unit) => look(brief, agent, { ...asked, unit })));
+  return (
+    parts.find(({ failure }) => failure !== null) ?? {
+      failure: null,
+      rulings: asked.items.flatMap(
+        (item) =>
+          combined(
+            item,
+            parts.map(({ rulings }) => rulings.find(({ id }) => id === item.id)),
+          ) ?? [],
+      ),
+      out_of_scope: parts.flatMap((part) => part.out_of_scope),
+    }
+  );
+}
+
+/** The gate would not believe it, so it must not outweigh another ruling. */
+async function withoutEmptyClaims(change: Change, judgement: Judgement): Promise<Judgement> {
+  const rulings: ItemRuling[] = [];
+  for (const ruling of judgement.rulings) {
+    const isEmpty =
+      ruling.status === "met" && (await proofIn(change, ruling.evidence)).length === 0;
+    rulings.push(
+      isEmpty ? { ...ruling, status: "not_judgeable", note: UNPROVEN, evidence: [] } : ruling,
+    );
+  }
+  return { ...judgement, rulings };
+}
+
+const rank = ({ status }: ItemRuling): number => ITEM_STATES.indexOf(status);
+
+/** One half can meet a criterion or break a constraint, but only both can lack something. */
+function combined({ kind }: Item, halves: (ItemRuling | undefined)[]): ItemRuling | undefined {
+  const given = halves.filter((ruling) => ruling !== undefined).sort((a, b) => rank(a) - rank(b));
+  const [best] = given;
+  const broken = given.find(
+    ({ status, evidence }) => kind === "constraint" && status === "missing" && evidence.length > 0,
+  );
+  if (broken || !best || best.status === "met") return broken ?? best;
+  const isSettled =
+    given.length === halves.length && given.slice(1).every(({ status }) => status === "missing");
+  return isSettled
+    ? best
+    : { ...best, status: "not_judgeable", note: "The change is too large to judge this at once." };
+}

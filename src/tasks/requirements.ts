@@ -1,0 +1,180 @@
+// Reads the task behind a change. No failure here is a failure of the review.
+
+import { sum, unique } from "../core/collections.ts";
+import { AssayError } from "../core/errors.ts";
+import { LONGEST } from "../core/finding.ts";
+import { issuesOf } from "../core/linked-issue.ts";
+import type { Policy } from "../core/policy.ts";
+import type { Requirements } from "../core/requirements.ts";
+import { TASK_PARTS } from "../core/requirements.ts";
+import type { SecretScanner } from "../core/secrets.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Board, Task, TaskScope, TaskSources, TaskStore } from "../core/task.ts";
+import { clip } from "../core/text.ts";
+import { assignmentOf } from "./assignment.ts";
+import type { Claim } from "./keys.ts";
+import { taskKeysOf } from "./keys.ts";
+import { TaskSearch, textToEmbed } from "./search.ts";
+import type { Shelved } from "./task-graph.ts";
+import { contextOf, isWithin, tasksNamed } from "./task-graph.ts";
+
+export interface TaskRequest {
+  policy: Policy;
+  /** What the change says of itself. */
+  claim: Claim;
+  /** `owner/name`, or empty. */
+  repo: string;
+  /** A key, or a task from a file, that wins over the claim. */
+  given?: string | Task;
+  /** False for a step that shows nothing to a model. */
+  wantsRelated: boolean;
+}
+
+const MOST_TRIES = 3;
+const MOST_RELATED = 5;
+
+export function wantsTask({ categories, context }: Policy): boolean {
+  return (
+    categories.includes("requirements") &&
+    TASK_PARTS.some((part) => context.reviewer.parts.includes(part))
+  );
+}
+
+export async function readRequirements(
+  request: TaskRequest,
+  sources: TaskSources,
+  scanner: SecretScanner,
+): Promise<Requirements | null> {
+  const { policy, claim, repo, given } = request;
+  const { parts } = policy.context.reviewer;
+  if (!wantsTask(policy)) return null;
+  let keys: string[] = [];
+  const without = async (problem: string): Promise<Requirements> => ({
+    keys,
+    assignment: null,
+    problem: clip(await scanner.mask(problem), 500),
+  });
+  try {
+    if (typeof given === "object")
+      return {
+        keys,
+        problem: null,
+        assignment: {
+          ...(await assignmentOf(given, [], parts, scanner)),
+          scope: null,
+          related: [],
+        },
+      };
+    keys = given === undefined ? taskKeysOf(claim, policy.task_board, repo) : [given];
+    if (keys.length === 0) return policy.task_board && without("no task key was found");
+    const found = await firstFound(keys, request, sources);
+    // A number in a branch's name may mean anything.
+    const isGuess =
+      !given && !policy.task_board && issuesOf({ ...claim, branch: "" }, repo).length === 0;
+    if (!found)
+      return isGuess
+        ? null
+        : without(`the board has no task ${keys.slice(0, MOST_TRIES).join(" or ")}`);
+    const { task, scope, board } = found;
+    const comments =
+      board && parts.includes("issue_comments") ? await board.comments(task.key) : [];
+    const related = request.wantsRelated
+      ? await relatedTasks(found, keys, sources).catch(() => [])
+      : [];
+    const assignment = {
+      ...(await assignmentOf(task, comments, parts, scanner)),
+      scope,
+      related: await Promise.all(related.map((line) => scanner.mask(line))),
+    };
+    return {
+      keys: unique([task.key, ...keys.filter((key) => (board?.keyOf(key) ?? key) !== task.key)]),
+      assignment,
+      problem: null,
+    };
+  } catch (error) {
+    if (!(error instanceof AssayError)) throw error;
+    return without(`${error.message} ${error.remedy}`);
+  }
+}
+
+/** The board is asked each time, since criteria get edited. The store serves only tasks that no board has. */
+async function firstFound(
+  keys: readonly string[],
+  { policy }: TaskRequest,
+  sources: TaskSources,
+): Promise<(Shelved & { board?: Board }) | undefined> {
+  const { type = null, project = null, options = {} } = policy.task_board ?? {};
+  const handedIn = async (name: string): Promise<Shelved | undefined> => {
+    const shelves = project === null ? [] : await sources.store.shelves(project).catch(() => []);
+    return tasksNamed(
+      shelves.filter(({ scope }) => scope.site === ""),
+      name,
+    )[0];
+  };
+  for (const name of keys.slice(0, MOST_TRIES)) {
+    const ownProject =
+      type === "jira" || type === "linear"
+        ? (/([a-z]\w*)-\d+/i.exec(name.replace(/^https?:.*?\/(browse|issue)\//, ""))?.[1] ?? null)
+        : null;
+    const board = sources.board(type, project ?? ownProject, options);
+    const key = board.keyOf(name);
+    const task = key === undefined ? undefined : await board.task(key);
+    if (task) {
+      await sources.store.put(board.scope, [task]).catch(() => {});
+      return { task, scope: board.scope, board };
+    }
+    const stored = await handedIn(name);
+    if (stored) return stored;
+  }
+  return undefined;
+}
+
+async function relatedTasks(
+  found: Shelved,
+  keys: readonly string[],
+  { store, embedder }: TaskSources,
+): Promise<string[]> {
+  const { task, scope } = found;
+  const shelves = (await store.shelves(scope.project)).filter((shelf) =>
+    isWithin(scope, shelf.scope),
+  );
+  const linked = contextOf(shelves, found)
+    .linked.filter(({ title }) => title !== null)
+    .slice(0, MOST_RELATED);
+  const isAlone = sum(shelves, ({ tasks }) => tasks.size) <= 1;
+  const { matches } = isAlone
+    ? { matches: [] }
+    : await new TaskSearch(embedder).search(shelves, textToEmbed(task), MOST_RELATED);
+  const shown = [task.key, ...linked.map(({ key }) => key)];
+  return [
+    ...keys
+      .filter((key) => !shown.includes(key))
+      .slice(0, keys.length > 1 ? MOST_RELATED : 0)
+      .map((key) => `${key} (also named by the change)`),
+    ...linked.map(({ key, relation, title, status, pull_requests }) => {
+      const paths = unique(pull_requests.flatMap((pull) => pull.paths)).slice(0, 5);
+      return `${key} (${relation}, ${status}): ${title}${paths.length > 0 ? `. Its work touched ${paths.join(", ")}` : ""}`;
+    }),
+    ...matches
+      .filter((match) => !shown.includes(match.task.key))
+      .map(
+        (match) => `${match.task.key} (may be similar, ${match.task.status}): ${match.task.title}`,
+      ),
+  ].map((line) => clip(line, LONGEST.note));
+}
+
+/** Records that a pull request is the work on a task, and which code it touched. */
+export function linkPull(
+  store: TaskStore,
+  scope: TaskScope,
+  key: string,
+  { pull, files }: Snapshot,
+): Promise<void> {
+  const paths = files
+    .filter(({ setAside }) => !setAside)
+    .slice(0, 200)
+    .map(({ path }) => path);
+  return pull
+    ? store.link(scope, { key, url: pull.url, title: pull.title, paths })
+    : Promise.resolve();
+}
