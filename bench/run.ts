@@ -15,6 +15,7 @@ import { mcp } from "./mcp.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
 import { speed } from "./speed.ts";
+import { tasks } from "./tasks.ts";
 
 const BENCHMARKS = {
   cost: { run: cost, needs: [] },
@@ -26,6 +27,7 @@ const BENCHMARKS = {
   push: { run: push, needs: [] },
   duplicates: { run: duplicates, needs: ["data"] },
   excerpts: { run: excerpts, needs: ["repos"] },
+  tasks: { run: tasks, needs: ["repos"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
 };

@@ -1,6 +1,6 @@
 // What a later round does with an earlier one's findings.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MARKERS } from "../src/core/ledger.ts";
@@ -218,9 +218,10 @@ describe("a local rerun", () => {
 });
 
 test("markers of version 1 can be read", () => {
-  const stored = JSON.parse(
-    readFileSync(new URL("stored/markers-1.json", import.meta.url), "utf8"),
-  );
+  const folder = new URL("stored/", import.meta.url);
+  const stored = readdirSync(folder)
+    .filter((name) => name.startsWith("markers-1"))
+    .flatMap((name) => JSON.parse(readFileSync(new URL(name, folder), "utf8")));
   expect(stored.map(({ kind }) => kind).sort()).toEqual(Object.keys(MARKERS).sort());
   for (const { kind, body, data } of stored) expect(MARKERS[kind].read(body)).toMatchObject(data);
 });

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ObjectStore } from "../src/adapters/git/object-store.ts";
 import { ResidentTree } from "../src/adapters/git/resident-tree.ts";
+import { jira } from "./support/boards/trackers.ts";
 import { onCleanUp, temporaryFolder } from "./support/cleanup.ts";
 import { assay, cartRepo, finding, reviewWith } from "./support/cli.ts";
 import { reviewer } from "./support/endpoint.ts";
@@ -31,9 +32,11 @@ test("the tools are described, and the prompt is the skill that init installs", 
   const { tools } = await client.listTools();
   expect(
     tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name),
-  ).toEqual(["submit_findings", "submit_verdicts", "publish_review"]);
+  ).toEqual(["submit_findings", "submit_verdicts", "publish_review", "sync_board", "index_task"]);
   expect(
-    tools.map(({ inputSchema }) => Object.keys(inputSchema.properties).slice(0, 2).join()),
+    tools
+      .slice(0, 12)
+      .map(({ inputSchema }) => Object.keys(inputSchema.properties).slice(0, 2).join()),
   ).toEqual(Array(12).fill("repo,pr"));
 
   const repo = new Repo();
@@ -344,4 +347,57 @@ test("an agent may be loose with nulls, numbers and paths, and sees its own edit
     verify_rejected: 1,
     findings: [],
   });
+});
+
+test("the task tools: store first, scoped by project, and a link on publishing", async () => {
+  const board = await jira();
+  const policy = { task_board: { type: "jira", project: "ENG" } };
+  const pr = await pullRequestOn(github, { policy, title: "ENG-1: totals" });
+  await board.add("Totals are wrong", "## Acceptance criteria\n\n- Prices are summed");
+  for (const title of ["Round the totals", "Paint the shop"])
+    await board.add(title, "After ENG-1.");
+  const call = (await start({ ...pr.env, ...board.env })).about(pr.url);
+  expect(await call("get_task", { key: "ENG-1", project: "ENG" })).toBe("null");
+  const sync = (limit) =>
+    call("sync_board", {
+      board: "ENG",
+      board_type: "jira",
+      provider_options: {},
+      limit,
+      purge_orphaned: false,
+    });
+  expect([await sync(2), await sync(null)]).toMatchObject([
+    { changed: 2, complete: false },
+    { changed: 1, complete: true },
+  ]);
+  expect(Object.keys(await call("get_task", { key: "eng-1", project: "" }))).toEqual([
+    "key",
+    "aliases",
+    "title",
+    "description",
+    "criteria",
+    "status",
+    "url",
+    "links",
+  ]);
+  await call("index_task", {
+    project: "OPS",
+    task: { key: "OPS-1", title: "Totals of invoices", links: ["OPS-2"] },
+  });
+  const keysIn = async (project) =>
+    (await call("search_tasks", { query: "total", project })).results.map(({ key }) => key).sort();
+  expect([await keysIn("ENG"), await keysIn(null)]).toEqual([
+    ["ENG-1", "ENG-2"],
+    ["ENG-1", "ENG-2", "OPS-1"],
+  ]);
+
+  const { task, task_keys } = await call("prepare_review");
+  expect(task_keys).toEqual({ primary: "ENG-1", others: [] });
+  const checklist = [{ id: task.items[0].id, status: "missing", note: "It throws." }];
+  expect(
+    (await call("publish_review", { summary: "", task_key: "ENG-1", checklist })).verdict,
+  ).toBe("request-changes");
+  expect((await call("get_task_context", { key: "ENG-2", project: "ENG" })).linked).toMatchObject([
+    { key: "ENG-1", pull_requests: [{ url: pr.url, paths: ["cart.js"] }] },
+  ]);
 });

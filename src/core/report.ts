@@ -42,7 +42,10 @@ export const reportSchema = z.object({
   /** Of those on which it was asked, but failed. */
   unjudged: z.array(z.string()).default([]),
   answer: answerSchema.nullable().default(null),
-  requirements: judgementSchema.nullable().default(null),
+  requirements: judgementSchema
+    .extend({ task: z.string().describe("A digest of what was judged.") })
+    .nullable()
+    .default(null),
   models: resultSchema.shape.models,
   fallbacks: resultSchema.shape.fallbacks,
   usage: usageSchema,
@@ -75,6 +78,7 @@ export async function maskReport(report: Report, scanner: SecretScanner): Promis
     summary: await safe(report.summary),
     answer: report.answer && { ...report.answer, text: await safe(report.answer.text) },
     requirements: report.requirements && {
+      task: report.requirements.task,
       failure: report.requirements.failure && (await safe(report.requirements.failure)),
       rulings: await each(report.requirements.rulings, async (ruling) => ({
         ...(await noted(ruling)),

@@ -1,7 +1,13 @@
 // The checklist, and the findings that stand for its unmet items.
 
 import type { Change } from "../core/change.ts";
-import { isChecklistCurrent, proofIn, stillMet, UNPROVEN } from "../core/checklist.ts";
+import {
+  digestOfTask,
+  isChecklistCurrent,
+  proofIn,
+  stillMet,
+  UNPROVEN,
+} from "../core/checklist.ts";
 import type { Finding } from "../core/finding.ts";
 import { isBlocking, LONGEST } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
@@ -45,6 +51,8 @@ export async function gateRequirements(
     const silence = report.with_model ? "no model judged them" : "no model was named";
     return unchecked(judgement?.failure ?? report.failure ?? silence);
   }
+  if (assignment.items.length > 0 && judgement?.task !== digestOfTask(change.snapshot))
+    return unchecked("the task was edited during the review");
   const items = await checkItems(change, assignment, judgement?.rulings ?? [], earlier);
   const notes: Checklist["out_of_scope"] = [];
   const carried =

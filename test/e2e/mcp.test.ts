@@ -49,7 +49,7 @@ test("the inspector lists and calls the tools", () => {
         { env, stdio: "pipe" },
       ),
     );
-  expect(inspect("--method", "tools/list").tools).toHaveLength(12);
+  expect(inspect("--method", "tools/list").tools).toHaveLength(17);
   const repo = `repo=${cartRepo().path}`;
   const call = (name, ...args) =>
     inspect("--method", "tools/call", "--tool-name", name, "--tool-arg", repo, ...args);

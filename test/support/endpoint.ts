@@ -1,6 +1,15 @@
 import { text } from "node:stream/consumers";
 import { listen } from "./listen.ts";
 
+/** A word that only that job's answer has. */
+const JOBS = {
+  verify: "is_real",
+  requirements: "not_judgeable",
+  product: "needs_information",
+  code: "plausible_unverified",
+  fix: "already_addressed",
+};
+
 /** `script(request)` returns `{status?, headers?, body}`, or a promise of it. */
 export async function startEndpoint(script) {
   const requests = [];
@@ -17,7 +26,7 @@ export async function startEndpoint(script) {
       prompt: messages.find(({ role }) => role === "user")?.content ?? "",
       toolResults: messages.filter(({ role }) => role === "tool").map(({ content }) => content),
       tools: (body.tools ?? []).map((tool) => tool.function?.name ?? tool.name),
-      job: raw.includes("is_real") ? "verify" : "find",
+      job: Object.keys(JOBS).find((name) => raw.includes(JOBS[name])) ?? "find",
       // The longest chain of answered requests that this one had to wait for.
       depth: 1 + Math.max(0, ...requests.filter((r) => r.answered).map((r) => r.depth)),
       answered: false,

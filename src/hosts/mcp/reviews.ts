@@ -5,6 +5,7 @@ import type * as z from "zod";
 import { fingerprintOf } from "../../adapters/git/fingerprint.ts";
 import { ReviewStore, type StoredReview } from "../../adapters/review-store.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
+import { digestOfTask } from "../../core/checklist.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { Result } from "../../core/result.ts";
 import type { ChangeGraph } from "../../graph/change-graph.ts";
@@ -192,7 +193,9 @@ export class Reviews {
             (input.unreviewed ?? []).map((path) => fromRoot(where, path)),
           ),
           models: [input.model ?? "an agent"],
-          requirements: input.checklist ? readJudgement(input, (id) => id) : null,
+          requirements: input.checklist
+            ? { ...readJudgement(input, (id) => id), task: digestOfTask(change.snapshot) }
+            : null,
           usage: {
             calls: 0,
             input_tokens,

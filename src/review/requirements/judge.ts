@@ -1,8 +1,15 @@
 import type { Agent } from "../../agent/agent.ts";
 import type { Change } from "../../core/change.ts";
-import { isChecklistCurrent, proofIn, stillMet, UNPROVEN } from "../../core/checklist.ts";
+import {
+  digestOfTask,
+  isChecklistCurrent,
+  proofIn,
+  stillMet,
+  UNPROVEN,
+} from "../../core/checklist.ts";
 import { blocksOf } from "../../core/diff-view.ts";
-import type { Item, ItemRuling, Judgement } from "../../core/requirements.ts";
+import type { Report } from "../../core/report.ts";
+import type { Assignment, Item, ItemRuling, Judgement } from "../../core/requirements.ts";
 import { ITEM_STATES } from "../../core/requirements.ts";
 import { plural } from "../../core/text.ts";
 import type { Brief } from "../brief.ts";
@@ -14,10 +21,21 @@ import { requirementsJob } from "./job.ts";
 const CONTEXT_LINES = 8;
 
 /** Has a model rule on the task's items, over the whole change. Null if there is nothing new to ask. */
-export async function judgeRequirements(brief: Brief, agent: Agent): Promise<Judgement | null> {
+export async function judgeRequirements(
+  brief: Brief,
+  agent: Agent,
+): Promise<Report["requirements"]> {
+  const { snapshot } = brief.change;
+  if (!snapshot.requirements || isChecklistCurrent(brief.change)) return null;
+  const { assignment, problem } = snapshot.requirements;
+  const judgement = assignment
+    ? await judge(brief, agent, assignment)
+    : { failure: problem, rulings: [], out_of_scope: [] };
+  return { ...judgement, task: digestOfTask(snapshot) };
+}
+
+async function judge(brief: Brief, agent: Agent, assignment: Assignment): Promise<Judgement> {
   const { change } = brief;
-  const assignment = change.snapshot.requirements?.assignment;
-  if (!assignment || isChecklistCurrent(change)) return null;
   const settled = (await stillMet(change)).map(({ id }) => id);
   const items = assignment.items.filter(({ id }) => !settled.includes(id));
   if (items.length === 0) return { failure: null, rulings: [], out_of_scope: [] };

@@ -108,7 +108,15 @@ export async function gitea({
       pulls.set(branch, (await until(() => as(author, "POST", "/pulls", fields))).number);
       return pulls.get(branch);
     },
-    openIssue: async (title) => (await as("writer", "POST", "/issues", { title })).number,
+    openIssue: async (title, body = "") =>
+      (await as("writer", "POST", "/issues", { title, body })).number,
+    editIssue: (number, { isLocked, isOpen, ...fields }) =>
+      isLocked
+        ? as("owner", "PUT", `/issues/${number}/lock`, { lock_reason: "Resolved" })
+        : as("writer", "PATCH", `/issues/${number}`, {
+            ...fields,
+            state: isOpen === false ? "closed" : undefined,
+          }),
     close: (number) => as("writer", "PATCH", `/pulls/${number}`, { state: "closed" }),
     say: async (number, author, body) =>
       (await as(author, "POST", `/issues/${number}/comments`, { body })).id,

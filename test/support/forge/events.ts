@@ -66,6 +66,7 @@ export function hubEvent(
         comment: kind === "gitea" || !id ? undefined : { id },
       },
     ],
+    issue: ["issues", { action: "opened", sender, issue: { number } }],
     dispatch: [
       "workflow_dispatch",
       {
@@ -101,6 +102,10 @@ function gitlabVariables({
       CI_COMMIT_SHA: head,
       ...(isFork && { CI_MERGE_REQUEST_PROJECT_PATH: "the/parent" }),
     };
+  }
+  if (type === "issue") {
+    const opened = { object_kind: "issue", object_attributes: { iid: number, action: "open" } };
+    return { CI_PIPELINE_SOURCE: "trigger", TRIGGER_PAYLOAD: inFile(opened) };
   }
   const note = {
     id: id ?? 0,

@@ -26,6 +26,9 @@ function routesOf(state) {
     state: item.isOpen ? "open" : "closed",
     labels: item.labels.map((name) => ({ name })),
     pull_request: item.kind === "pull" ? {} : undefined,
+    id: item.id,
+    locked: item.isLocked ?? false,
+    updated_at: new Date(item.updated).toISOString(),
   });
   const pull = (request, item) => ({
     ...issue(request, item),
@@ -111,6 +114,15 @@ function routesOf(state) {
         .map((item) => pull(request, item))
         .reverse(),
     [`GET ${R}/pulls/(\\d+)`]: (request, number) => pull(request, state.subject(number, "pull")),
+    [`GET ${R}/issues`]: (request) =>
+      state.subjects
+        .filter(
+          (item) =>
+            item.updated >= Date.parse(request.query.since ?? 0) &&
+            (item.isOpen || request.query.state === "all"),
+        )
+        .map((item) => issue(request, item))
+        .reverse(),
     [`GET ${R}/issues/(\\d+)`]: (request, number) => issue(request, state.subject(number)),
     [`GET ${R}/issues/(\\d+)/comments`]: (request, number) =>
       commentsWhere(request, (item) => item.number === Number(number) && !item.path),

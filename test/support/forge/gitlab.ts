@@ -25,6 +25,9 @@ function routesOf(state) {
     author: { username: item.author },
     state: item.isOpen ? "opened" : "closed",
     labels: item.labels,
+    id: item.id,
+    discussion_locked: item.isLocked ?? null,
+    updated_at: new Date(item.updated).toISOString(),
     ...(item.kind === "pull" && {
       draft: item.isDraft ?? false,
       sha: item.head,
@@ -85,6 +88,13 @@ function routesOf(state) {
         .filter((item) => item.kind === "pull" && (item.isOpen || request.query.state === "all"))
         .map((item) => described(request, item))
         .reverse(),
+    [`GET ${P}/issues`]: (request) =>
+      state.subjects
+        .filter(
+          (item) =>
+            item.kind === "issue" && item.updated >= Date.parse(request.query.updated_after ?? 0),
+        )
+        .map((item) => described(request, item)),
     [`GET ${S}`]: (request, kind, number) => {
       const item = subject(kind, number);
       return {

@@ -161,6 +161,7 @@ export function peopleOf(state) {
     state.add("subjects", {
       kind,
       number: state.subjects.length + 1,
+      updated: Date.now(),
       labels: [],
       isOpen: true,
       author: "writer",
@@ -188,7 +189,9 @@ export function peopleOf(state) {
         pull.head = repo.git("rev-parse", branch);
     },
     openPull: async (fields) => create("pull", { target: "main", ...fields }),
-    openIssue: async (title) => create("issue", { title }),
+    openIssue: async (title, body = "") => create("issue", { title, body }),
+    editIssue: async (number, fields) =>
+      void Object.assign(state.subject(number), fields, { updated: Date.now() }),
     close: async (number) => void Object.assign(state.subject(number), { isOpen: false }),
     say: async (number, author, body) => state.add("comments", { number, author, body }).id,
     sayOnCode: async (number, author, path, line, body) =>
