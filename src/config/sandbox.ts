@@ -4,6 +4,18 @@ import * as z from "zod";
 export const sandboxSettings = z
   .object({
     network: z.boolean().default(false).describe("Let builds and tests reach the network."),
+    setup_network: z
+      .boolean()
+      .default(false)
+      .describe("Let `fix.setup` alone reach the network, to download dependencies."),
+    readable: z
+      .array(z.string().regex(/^~?\//, "must begin with / or ~/"))
+      .default([])
+      .describe("Further files and folders that builds may read, such as a toolchain."),
+    variables: z
+      .array(z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of a variable"))
+      .default([])
+      .describe("Further environment variables that builds are given, by name."),
     disposable: z
       .boolean()
       .default(false)

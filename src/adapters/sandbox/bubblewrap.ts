@@ -1,0 +1,38 @@
+import { readdirSync } from "node:fs";
+import { type Confinement, readingRules } from "./confinement.ts";
+
+const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys/devices/system/cpu"];
+/** The rest of /etc holds keys and registries' passwords, which root could read. */
+const IN_ETC =
+  /^(alternatives|ld\.so\..*|ld-musl.*|passwd|group|nsswitch\.conf|hosts|resolv\.conf|protocols|services|localtime|timezone|os-release|mime\.types|ca-certificates|crypto-policies|java(-.*)?|python3[\d.]*)$/;
+const DEEPER_IN_ETC = [
+  ...["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf"],
+  ...["pki/ca-trust", "pki/java", "pki/tls/certs", "pki/tls/cert.pem", "pki/tls/openssl.cnf"],
+  ...["maven/m2.conf", "maven/logging"],
+];
+
+/** Linux: an empty root in new namespaces, into which only what is named is mounted. */
+export function bubblewrap(program: string): Confinement {
+  const inEtc = [...readdirSync("/etc").filter((name) => IN_ETC.test(name)), ...DEEPER_IN_ETC];
+  const system = [...SYSTEM, ...inEtc.map((name) => `/etc/${name}`)];
+  return (access) => {
+    const rules = readingRules({ ...access, readable: [...system, ...access.readable] });
+    return [
+      program,
+      "--unshare-all",
+      ...(access.network ? ["--share-net"] : []),
+      // Without its own session, it could type into the user's terminal.
+      ...["--new-session", "--die-with-parent", "--cap-drop", "ALL"],
+      // Some programs ignore TMPDIR.
+      ...["--tmpfs", "/tmp"],
+      ...rules.flatMap(({ path, shows }) =>
+        shows ? ["--ro-bind-try", path, path] : ["--tmpfs", path],
+      ),
+      ...["--dev", "/dev", "--proc", "/proc"],
+      // Root needs no capability to change the kernel's settings.
+      ...["--ro-bind", "/proc/sys", "/proc/sys"],
+      ...access.writable.flatMap((path) => ["--bind", path, path]),
+      ...["--remount-ro", "/", "--"],
+    ];
+  };
+}

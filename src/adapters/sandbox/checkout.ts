@@ -1,0 +1,173 @@
+import { execFile } from "node:child_process";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { promisify, stripVTControlCharacters } from "node:util";
+import type { SandboxSettings } from "../../config/sandbox.ts";
+import type { Checkout, Command, Execution, FileEdit } from "../../core/build.ts";
+import { AssayError } from "../../core/errors.ts";
+import { foldersAbove } from "../../core/paths.ts";
+import type { Confinement } from "./confinement.ts";
+import { type Exit, execute } from "./execute.ts";
+
+/** What all the checkouts of one sandbox have in common. */
+export interface Site {
+  /** Holds the checkouts, and the cache that they share. */
+  folder: string;
+  confinement: Confinement;
+  settings: SandboxSettings;
+  readable: readonly string[];
+  hidden: readonly string[];
+  env: Readonly<Record<string, string>>;
+  /** The user's own, which output must not name. */
+  home: string;
+  signal: AbortSignal;
+}
+
+const ENTER = 'exec 2>&1; cd -- "$0" && exec "$@"';
+const WRITE = '/bin/mkdir -p -- "$0" && /bin/cat >"$1"';
+const NOT_FOUND = 127;
+/** Without these, package managers retry for minutes. */
+const OFFLINE = {
+  npm_config_offline: "true",
+  CARGO_NET_OFFLINE: "true",
+  GOPROXY: "off",
+  PIP_RETRIES: "0",
+  UV_OFFLINE: "1",
+};
+
+export class FolderCheckout implements Checkout {
+  readonly files: string;
+  private readonly live: string;
+  private readonly home: string;
+  private readonly temporary: string;
+  private readonly cache: string;
+
+  private constructor(
+    private readonly site: Site,
+    private readonly folder: string,
+  ) {
+    this.live = join(folder, "live");
+    this.files = join(this.live, "files");
+    this.home = join(this.live, "home");
+    this.temporary = join(this.live, "tmp");
+    this.cache = join(site.folder, "cache");
+  }
+
+  static async empty(site: Site): Promise<FolderCheckout> {
+    const checkout = new FolderCheckout(site, await mkdtemp(join(site.folder, "c")));
+    for (const folder of checkout.writable) await mkdir(folder, { recursive: true });
+    return checkout;
+  }
+
+  /** From within the sandbox, so a link that the change or its build has left leads nowhere. */
+  async write(edits: readonly FileEdit[]): Promise<void> {
+    for (const { path, content } of edits) {
+      const argv = ["/bin/sh", "-c", WRITE, posix.dirname(path), path] as const;
+      const { code, output } = await this.launch({ argv, folder: "" }, false, content);
+      if (code === 0) continue;
+      throw new AssayError(
+        "input",
+        `Cannot write ${path} in the sandbox: ${this.tidy(output).trim()}.`,
+        "Check the free space in the temporary folder, and what `fix.setup` does to that path.",
+      );
+    }
+  }
+
+  async run(command: Command): Promise<Execution> {
+    const { settings } = this.site;
+    const network = settings.network || (command.isSetup === true && settings.setup_network);
+    const { code, limit, ...exit } = await this.launch(command, network);
+    const output = this.tidy(exit.output);
+    if (limit) return { end: "stopped", output, note: `It was stopped after ${limit}.` };
+    if (code === 0) return { end: "succeeded", output };
+    if (code === NOT_FOUND) {
+      const note = "A program is missing: install it, or see fix.setup and sandbox.readable.";
+      return { end: "missing", output, note };
+    }
+    const note = "It had no network, which sandbox.setup_network allows.";
+    return { end: "failed", output, ...(command.isSetup && !network && { note }) };
+  }
+
+  /** The copy takes the same path, because installed dependencies remember theirs. */
+  async trial<T>(use: () => Promise<T>): Promise<T> {
+    const saved = join(this.folder, "saved");
+    await rename(this.live, saved);
+    try {
+      await promisify(execFile)("/bin/cp", ["-a", saved, this.live], { signal: this.site.signal });
+      return await use();
+    } finally {
+      await removeFolder(this.live);
+      await rename(saved, this.live);
+    }
+  }
+
+  remove(): Promise<void> {
+    return removeFolder(this.folder);
+  }
+
+  private get writable(): string[] {
+    return [this.files, this.home, this.temporary, this.cache];
+  }
+
+  private launch(command: Command, network: boolean, input?: string): Promise<Exit> {
+    const { confinement, readable, hidden, settings, signal } = this.site;
+    return execute({
+      argv: [
+        ...confinement({ readable, hidden, writable: this.writable, network }),
+        ...["/bin/sh", "-c", ENTER, join(this.files, command.folder), ...command.argv],
+      ],
+      env: { ...this.environment(command.folder), ...(!network && OFFLINE), ...command.env },
+      input,
+      seconds: settings.timeout,
+      signal,
+    });
+  }
+
+  private environment(folder: string): Record<string, string> {
+    const installed = foldersAbove(folder)
+      .reverse()
+      .flatMap((above) => ["node_modules/.bin", ".venv/bin"].map((bin) => above + bin))
+      .map((bin) => join(this.files, bin));
+    return {
+      CI: "true",
+      NO_COLOR: "1",
+      LANG: "C.UTF-8",
+      // Java reads the home folder from the user's account.
+      MAVEN_OPTS: `-Duser.home=${this.home}`,
+      GRADLE_USER_HOME: join(this.home, ".gradle"),
+      ...this.site.env,
+      PATH: [...installed, join(this.home, ".local/bin"), this.site.env.PATH].join(":"),
+      HOME: this.home,
+      TMPDIR: this.temporary,
+      // These caches go by content, so one checkout's entries cannot be stale in another.
+      GOCACHE: join(this.cache, "go-build"),
+      GOMODCACHE: join(this.cache, "go-mod"),
+      npm_config_cache: join(this.cache, "npm"),
+      PIP_CACHE_DIR: join(this.cache, "pip"),
+    };
+  }
+
+  private tidy(output: string): string {
+    const names: [string, string][] = [
+      [`file://${this.files}/`, ""],
+      [`${this.files}/`, ""],
+      [this.files, "."],
+      [this.home, "~"],
+      [this.temporary, "$TMPDIR"],
+      [this.site.folder, "…"],
+    ];
+    const home = this.site.home.replace(/\W/g, "\\$&");
+    return names
+      .reduce((text, [path, name]) => text.split(path).join(name), stripVTControlCharacters(output))
+      .replace(new RegExp(`(?<![\\w.-])${home}(?=/)`, "g"), "~");
+  }
+}
+
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  await remove().catch(async () => {
+    // Go, for one, leaves folders that even their owner may not write to.
+    await promisify(execFile)("/bin/chmod", ["-R", "u+rwX", folder]).catch(() => {});
+    await remove();
+  });
+}

@@ -1,0 +1,93 @@
+import { spawn } from "node:child_process";
+import { LIMITS, mebibytes } from "../../core/limits.ts";
+
+export interface Launch {
+  argv: readonly string[];
+  env: Record<string, string>;
+  input?: string;
+  seconds: number;
+  signal: AbortSignal;
+}
+
+export interface Exit {
+  code: number | null;
+  output: string;
+  /** The limit that it passed, in words. */
+  limit?: string;
+}
+
+const KEPT_AT_EACH_END = 256 * 1024;
+const LAST_OUTPUT_MS = 1000;
+
+/** Runs a program within limits on time and output, and ends all that it started. */
+export async function execute({ argv, env, input, seconds, signal }: Launch): Promise<Exit> {
+  signal.throwIfAborted();
+  const [program = "", ...args] = argv;
+  const child = spawn(program, args, { cwd: "/", env, detached: true });
+  const output = new BothEnds();
+  let limit: string | undefined;
+  const stop = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      // The whole group has ended already.
+    }
+  };
+  const stopAt = (passed: string): void => {
+    limit ??= passed;
+    stop();
+  };
+  let timer = setTimeout(() => stopAt(`${seconds} s (sandbox.timeout)`), seconds * 1000);
+  signal.addEventListener("abort", stop);
+  const streams = [child.stdout, child.stderr];
+  for (const stream of streams) {
+    stream.on("data", (chunk: Buffer) => {
+      output.add(chunk);
+      if (output.size > LIMITS.fileBytes) stopAt(`${mebibytes(LIMITS.fileBytes)} of output`);
+    });
+  }
+  child.stdin.on("error", () => {}).end(input);
+  child.once("exit", () => {
+    stop();
+    clearTimeout(timer);
+    // Outside bubblewrap, a daemon can leave the group and hold the pipes open.
+    timer = setTimeout(() => streams.map((stream) => stream.destroy()), LAST_OUTPUT_MS);
+  });
+  const code = await new Promise<number | null>((resolve) => {
+    child.once("close", resolve).once("error", (error) => {
+      output.add(Buffer.from(error.message));
+      resolve(null);
+    });
+  });
+  clearTimeout(timer);
+  signal.removeEventListener("abort", stop);
+  signal.throwIfAborted();
+  return { code, output: output.text(), limit };
+}
+
+/** Compilers put their first error at the start, and test runners their verdict at the end. */
+class BothEnds {
+  size = 0;
+  private readonly first: Buffer[] = [];
+  private readonly last: Buffer[] = [];
+  private lastSize = 0;
+  private isCut = false;
+
+  add(chunk: Buffer): void {
+    const isEarly = this.size < KEPT_AT_EACH_END;
+    this.size += chunk.length;
+    (isEarly ? this.first : this.last).push(chunk);
+    if (!isEarly) this.lastSize += chunk.length;
+    while (this.lastSize > KEPT_AT_EACH_END) {
+      this.lastSize -= this.last.shift()?.length ?? 0;
+      this.isCut = true;
+    }
+  }
+
+  text(): string {
+    if (!this.isCut) return Buffer.concat([...this.first, ...this.last]).toString();
+    const [first, last] = [String(Buffer.concat(this.first)), String(Buffer.concat(this.last))];
+    // Whole lines only: half of a secret would not be recognised.
+    return `${first.slice(0, first.lastIndexOf("\n") + 1)}…\n${last.replace(/^.*\n?/, "")}`;
+  }
+}

@@ -1,0 +1,45 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { clip } from "../../core/text.ts";
+import { FolderCheckout, type Site } from "./checkout.ts";
+import { partsOf } from "./toolchains.ts";
+
+const SECONDS = 60;
+const script = (outside: string, port: number): string => `
+const [outside, port] = ${JSON.stringify([outside, port])};
+fs.writeFileSync("inside", "");
+try { fs.readFileSync(outside); console.log("it let a file outside be read"); } catch {}
+try { fs.writeFileSync(outside + ".new", ""); } catch {}
+net.connect(port, "127.0.0.1")
+  .on("connect", () => console.log("it let a connection out"))
+  .on("error", () => console.log("confined"));`;
+
+/** Tries the sandbox on a file and a listener of our own. Says why it does not work, if so. */
+export async function faultOf(site: Site, node: string): Promise<string | undefined> {
+  const outside = join(site.folder, "outside");
+  await writeFile(outside, "");
+  const checkout = await FolderCheckout.empty({
+    ...site,
+    readable: [...site.readable, ...partsOf(node, site.home)],
+    settings: { ...site.settings, network: false, timeout: SECONDS },
+  });
+  const server = createServer((socket) => socket.destroy());
+  try {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const { port } = server.address() as AddressInfo;
+    const { output } = await checkout.run({
+      argv: [node, "-e", script(outside, port)],
+      folder: "",
+    });
+    if (existsSync(`${outside}.new`)) return "it let a file outside be written";
+    const lines = output.trim().split("\n");
+    const holds = lines.includes("confined") && !output.includes("it let");
+    return holds ? undefined : clip(lines[0] || "it ran nothing", 300);
+  } finally {
+    server.close();
+    await checkout.remove();
+  }
+}

@@ -1,0 +1,32 @@
+import type { Checkout, Sandbox } from "../../core/build.ts";
+import type { Environment } from "../../core/environment.ts";
+import type { Tree } from "../../core/tree.ts";
+import type { ObjectStore } from "../git/object-store.ts";
+import { bubblewrap } from "./bubblewrap.ts";
+import { FolderCheckout, type Site } from "./checkout.ts";
+import type { Confinement } from "./confinement.ts";
+import { exportTree } from "./export-tree.ts";
+import { seatbelt } from "./seatbelt.ts";
+import { findPrograms } from "./toolchains.ts";
+
+/** Undefined if this machine has none. */
+export function findConfinement(platform: string, env: Environment): Confinement | undefined {
+  if (platform === "darwin") return seatbelt;
+  // A project's own programs are on the PATH under `npx`, and must not stand in for the sandbox.
+  const program = findPrograms("bwrap", env).find((path) => !path.includes("/node_modules/"));
+  return platform === "linux" && program ? bubblewrap(program) : undefined;
+}
+
+export function sandboxAt(site: Site, store: ObjectStore): Sandbox {
+  return {
+    async withCheckout<T>(tree: Tree, use: (checkout: Checkout) => Promise<T>): Promise<T> {
+      const checkout = await FolderCheckout.empty(site);
+      try {
+        await exportTree(store, tree.id, checkout.files);
+        return await use(checkout);
+      } finally {
+        await checkout.remove();
+      }
+    },
+  };
+}
