@@ -5,7 +5,7 @@ branding:
   color: purple
 inputs:
   step:
-    description: announce, prepare, analyze or publish. If unset, all of them, which takes every secret at once.
+    description: announce, prepare, analyze, check, repair or publish. If unset, all of them, which takes every secret at once.
   directory:
     description: Where the steps hand over. If unset, `assay` in the runner's temporary folder.
   model:
@@ -21,6 +21,10 @@ outputs:
     description: After prepare, `true` if there is something for the analyze step.
   publish:
     description: After prepare, `true` if there is something for the publish step.
+  check:
+    description: After prepare, `true` if there are edits to build or findings to prove.
+  repair:
+    description: After check, `true` if the build failed and the model may try once more.
   number:
     description: After prepare, the pull request's number, or `issue-N`.
 runs:

@@ -66,8 +66,34 @@ test.each([
     ),
     [],
   ],
+  [
+    "Intro.\nAcceptance Criteria (must have)\nThe export must:\n- Be CSV\n  - with a header\n- ~~Be PDF~~",
+    ["Be CSV with a header"],
+  ],
+  [
+    "**Acceptance criteria**\n**Scenario 1**\nGiven a\nThen b\n\n**Scenario 2**\nGiven c",
+    ["Given a Then b", "Given c"],
+  ],
+  [
+    "## Criteria\n| In | Out |\n|--|--|\n| none | zero |\n\nIt must round.",
+    ["none | zero", "It must round."],
+  ],
+  [
+    "## Requirements\n- Node 20\n## Plan\n- Cart\n  - [ ] Sum it up\n### Future work\n- [ ] Add taxes\n### Are you willing to help?\n- [x] Sure thing",
+    ["Sum it up"],
+  ],
+
   ["<!-- ## Acceptance criteria\n- hidden -->", []],
 ])("criteria in %j", (text, criteria) => expect(criteriaIn(text)).toEqual(criteria));
+
+test.each(["- ", "[", ">", "<!--", "**", "\n- a", "a:\n", " ", "|-"])(
+  "a task of 64 KB of %j is read",
+  (piece) => {
+    expect(
+      criteriaIn(`## Criteria\n- Sum it\n## Log\n${piece.repeat(64_000 / piece.length)}`),
+    ).toEqual(["Sum it"]);
+  },
+);
 
 test("a marker wins over a heading, and a section holds its subsections", () => {
   expect(designSection(`## Proposed Solution\nOld.\n${TASK}`, "proposed_solution")).toBe(
@@ -88,7 +114,7 @@ test.each([
     ["OPS-3", "ENG-1", "ENG-2"],
   ],
   [{ type: "linear", project: "ENG" }, { branch: "me/eng-12-totals", body: "OPS-3" }, ["ENG-12"]],
-  [{ key_pattern: "GH-\\d+" }, { title: "[GH-8] Totals" }, ["GH-8"]],
+  [{ key_pattern: "GH-\\d+" }, { title: "[GH-8] Totals" }, ["#8"]],
 ])("keys on %j in %j", (task_board, claim, keys) => {
   expect(
     taskKeysOf(
@@ -128,10 +154,18 @@ describe("the checklist", () => {
     [[]],
     [[{ path: "cart.js", quote: "applyCoupon(cart)" }]],
     [[{ path: "a.js", line: 1, quote: "// Applies coupons." }]],
+    [[{ path: "a.js", quote: "// TODO coupons" }]],
+    [[{ path: "a.py", quote: "Applies them" }]],
+    [[{ path: "task.md", quote: "Coupons apply" }]],
   ])("met with the evidence %j is not believed", async (evidence) => {
     const { result } = await withTask(
       judge(() => ({ status: "met", evidence })),
-      { after: { "a.js": "// Applies coupons.\n" } },
+      {
+        after: {
+          "a.js": "// Applies coupons.\nsum(); // TODO coupons\n",
+          "a.py": '"""\nApplies them\n"""\n',
+        },
+      },
     );
     expect(statuses(result)).toEqual(Array(4).fill("not_judgeable"));
   });
@@ -148,6 +182,14 @@ describe("the checklist", () => {
         task: "task.md",
       },
     ]);
+  });
+
+  test("an invented quote overturns nothing", async () => {
+    const invented = { status: "met", evidence: [{ path: "cart.js", quote: "applyCoupon()" }] };
+    const { result } = await withTask(
+      judge(({ said_to_lack }) => (said_to_lack ? invented : MISSING)),
+    );
+    expect([result.verdict, result.findings[0].proof]).toEqual(["request-changes", "unverified"]);
   });
 
   test("a change too large for one request is judged in parts", async () => {
@@ -170,6 +212,11 @@ describe("the checklist", () => {
       request.job === "requirements" ? fails(400, "No") : judge()(request),
     );
     expect([code, result.requirements.status]).toEqual([0, "not_checked"]);
+    const gated = await withTask(
+      (request) => (request.job === "requirements" ? fails(400, "No") : judge()(request)),
+      { policy: { preset: "gate" } },
+    );
+    expect([gated.code, gated.result.verdict]).toEqual([3, null]);
     expect(
       (await assay(cartRepo({ "t.md": TASK }), ["review", "--task", "t.md"])).stdout,
     ).toContain("The requirements of t.md were not checked: no model was named.");
@@ -288,4 +335,42 @@ test("a missing item blocks through an outage and a model's silence, until it is
 test("a number in a branch's name that is no issue says nothing", async () => {
   const pr = await pullRequestOn(github, { branch: "2024-plan" });
   expect((await pr.review()).result.requirements).toBeNull();
+});
+
+test("a branch's number counts only if its issue is about the same, and other keys are named", async () => {
+  const requirementsOn = async (fields) => {
+    const pr = await pullRequestOn(github, fields);
+    await pr.forge.openIssue("Coupons", "- [ ] Coupons apply");
+    pr.script = judge(() => MET);
+    return (await pr.review()).result.requirements;
+  };
+  expect((await requirementsOn({ branch: "feat/2-column-layout" })).status).toBe("not_checked");
+  expect((await requirementsOn({ branch: "feat/2-coupon" })).status).toBe("checked");
+  expect((await requirementsOn({ body: "Closes #2, closes #3" })).notes).toEqual([
+    expect.stringContaining("also names #3"),
+  ]);
+});
+
+test("a broken constraint outlives the link and Assay's own labels, but not its line", async () => {
+  const policy = {
+    preset: "gate",
+    context: { reviewer: { parts: ["issue_metadata", "design.full"] } },
+  };
+  const pr = await pullRequestOn(github, {
+    policy,
+    body: "Closes #2",
+    after: { "cart.js": BUGGY_CART, "deps.js": 'import "left-pad";\n' },
+  });
+  await pr.forge.openIssue("Totals", "## Constraints\n- Use only what we have");
+  pr.script = judge(() => ({
+    status: "missing",
+    evidence: [{ path: "deps.js", quote: 'import "left-pad";' }],
+  }));
+  expect((await pr.review()).result.verdict).toBe("request-changes");
+  pr.script = judge(() => ({ status: "met" }));
+  await pr.forge.editIssue(pr.number, { body: "" });
+  await pr.push({ "a.txt": "a\n" });
+  expect((await pr.review()).result.verdict).toBe("request-changes");
+  await pr.push({ "deps.js": null });
+  expect((await pr.review()).result.verdict).toBe("clean");
 });

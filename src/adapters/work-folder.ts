@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import type * as z from "zod";
 import type { PolicyOverrides } from "../config/policy-file.ts";
 import { isRecord } from "../core/collections.ts";
 import { AssayError, messageOf } from "../core/errors.ts";
+import type { FixReport } from "../core/fix.ts";
+import { fixReportSchema } from "../core/fix.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Report, reportSchema } from "../core/report.ts";
 import type { Result } from "../core/result.ts";
@@ -37,7 +40,14 @@ export interface PreparedIssue {
 }
 
 /** Only a review's has no `kind`. */
-export type AnyReport = Report | TriageReport;
+export type AnyReport = Report | TriageReport | FixReport;
+
+/** What the jobs between analyze and publish leave. Those that run code have folders of their own, so they can supply nothing else. */
+const LATER_FILES = {
+  check: "check/result.json",
+  repair: "repair.json",
+  recheck: "recheck/result.json",
+};
 
 /** Where the steps hand over to one another. Only `report.json` in it is a stable format. */
 export class WorkFolder {
@@ -62,7 +72,7 @@ export class WorkFolder {
     if (marker?.toString() !== IGNORE_ALL && (await readdir(path)).length > 0) {
       throw unusable("it holds other files");
     }
-    for (const name of [SNAPSHOT, INTAKE, SKIP, REPORT, OBJECTS])
+    for (const name of [SNAPSHOT, INTAKE, SKIP, REPORT, OBJECTS, ...Object.values(LATER_FILES)])
       await rm(join(path, name), { recursive: true, force: true });
     // Inside a working tree, the folder would otherwise become part of the change.
     await writeFile(join(path, ".gitignore"), IGNORE_ALL);
@@ -117,6 +127,18 @@ export class WorkFolder {
     return writeWhole(this.reportPath, `${JSON.stringify(report, null, 2)}\n`);
   }
 
+  async writeLater(name: keyof typeof LATER_FILES, value: unknown): Promise<void> {
+    const path = join(this.path, LATER_FILES[name]);
+    await mkdir(dirname(path), { recursive: true });
+    await writeWhole(path, JSON.stringify(value));
+  }
+
+  /** Undefined if it is absent or malformed: either way, that job vouches for nothing. */
+  async readLater<T>(name: keyof typeof LATER_FILES, schema: z.ZodType<T>): Promise<T | undefined> {
+    const bytes = await readIfPresent(join(this.path, LATER_FILES[name]), name, LARGEST_FILE);
+    return schema.safeParse(parseJson(String(bytes))).data;
+  }
+
   remove(): Promise<void> {
     return rm(this.path, { recursive: true, force: true });
   }
@@ -148,7 +170,13 @@ export async function readReport(path: string, name: string): Promise<AnyReport>
     );
   const json = parseJson(text);
   if (!isRecord(json)) throw invalid("it is not complete JSON");
-  const parsed = (json.kind === "triage" ? triageReportSchema : reportSchema).safeParse(json);
+  const parsed = (
+    json.kind === "triage"
+      ? triageReportSchema
+      : json.kind === "fix"
+        ? fixReportSchema
+        : reportSchema
+  ).safeParse(json);
   if (!parsed.success) throw invalid(describeIssues(parsed.error));
   return parsed.data;
 }

@@ -34,7 +34,9 @@ export interface Case extends Rules {
 }
 
 export type Admission =
-  | (Exclude<Command, { verb: "ask" | "refuse" }> & { case: Case })
+  | (Exclude<Command, { verb: "ask" | "refuse" | "rework" }> & { case: Case })
+  /** A `person` has asked; a `review` has requested changes; or a `sweep` has come by. */
+  | { verb: "rework"; case: Case; by: "person" | "review" | "sweep" }
   | { verb: "ask"; case: Case; question: Question }
   /** Someone said no in a thread, and the summary should show it. */
   | { verb: "refresh"; case: Case }

@@ -30,6 +30,12 @@ export async function admit(trigger: Trigger, sources: Sources): Promise<Admissi
         { ...PLAIN_REVIEW, full: trigger.full },
         "call",
       );
+    case "fix":
+      return {
+        verb: "rework",
+        case: await caseOf(await requirePull(trigger.number, sources), sources),
+        by: trigger.by === "call" ? "person" : trigger.by,
+      };
     case "merge-queue":
       return {
         ...trigger,
@@ -98,7 +104,7 @@ async function onComment(
   const command = parseCommand(body, triggers);
   const isOutOfPlace =
     subject.kind === "issue" &&
-    (triggers.exact_command || !/^(review|refuse)$/.test(command?.verb ?? ""));
+    (triggers.exact_command || !/^(review|refuse|rework|defer)$/.test(command?.verb ?? ""));
   if (!command || isOutOfPlace) return skip("the comment is not a command");
   if (!triggers.events.includes("command"))
     return skip("`triggers.events` does not include command");
@@ -118,7 +124,7 @@ async function onThread({ number, actor, id }: On<"thread">, sources: Sources): 
 }
 
 async function onDispatch(
-  { subject, branch, actor }: On<"dispatch">,
+  { subject, branch, actor, isRework }: On<"dispatch">,
   sources: Sources,
 ): Promise<Admission> {
   const main = await sources.reader.defaultBranch();
@@ -131,9 +137,11 @@ async function onDispatch(
   const pull = await pullFor(subject, sources);
   if (typeof pull === "string") return skip(`nothing to review: ${pull}`);
   const found = await caseOf(pull, sources);
-  return (await mayAct(actor, found, sources))
-    ? admitReview(found, PLAIN_REVIEW, "dispatch")
-    : lacksAccess(actor, found);
+  const isOwn = found.policy.fix.auto && sameLogin(actor.login, found.memory.self);
+  if (!isOwn && !(await mayAct(actor, found, sources))) return lacksAccess(actor, found);
+  return isRework
+    ? { verb: "rework", case: found, by: isOwn ? "review" : "person" }
+    : admitReview(found, PLAIN_REVIEW, "dispatch");
 }
 
 /** The run that it follows may be a stranger's own work. Only its head is used, and only to find the pull request. */

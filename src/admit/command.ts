@@ -18,6 +18,8 @@ export interface ReviewCommand {
 export type Command =
   | ReviewCommand
   | { verb: "pause" | "resume" }
+  | { verb: "rework" }
+  | { verb: "defer" }
   | { verb: "ask"; text: string }
   | { verb: "remember"; text: string }
   | { verb: "dismiss"; id: string; reason: string }
@@ -26,8 +28,8 @@ export type Command =
 
 export const PLAIN_REVIEW: ReviewCommand = { verb: "review", full: false, steer: "", chain: [] };
 
-const VERBS = "review|pause|resume|ask|remember|dismiss";
-const UTILITY_VERBS = ["fix", "revert", "close", "rework", "defer", ...VERBS.split("|").slice(1)];
+const VERBS = "review|pause|resume|ask|remember|dismiss|rework|defer";
+const UTILITY_VERBS = ["fix", "revert", "close", ...VERBS.split("|").slice(1)];
 const LONGEST_TEXT = 2000;
 const BLANK = "\0";
 
@@ -45,13 +47,14 @@ export function parseCommand(
     return forms.includes(body.trim()) ? PLAIN_REVIEW : undefined;
   }
   const pattern = new RegExp(
-    `^ {0,3}/(?:${namespace}[^\\S\\n]+(${VERBS})|review)(?!\\S)([\\s\\S]*)`,
+    `^ {0,3}/(?:${namespace}[^\\S\\n]+(${VERBS})|(review|rework|defer))(?!\\S)([\\s\\S]*)`,
     "m",
   );
   const whole = body.replace(/\r\n?/g, "\n");
   const match = pattern.exec(ownWords(whole));
   if (!match) return undefined;
-  const [, verb = "review", rest = ""] = match;
+  const [, named, bare = "", rest = ""] = match;
+  const verb = named ?? bare;
   // A question may hold code, but an override counts only in the writer's own words.
   const text = clip(
     (verb === "review"
@@ -60,7 +63,8 @@ export function parseCommand(
     ).trim(),
     LONGEST_TEXT,
   );
-  if (verb === "pause" || verb === "resume") return { verb };
+  if (verb === "pause" || verb === "resume" || verb === "rework" || verb === "defer")
+    return { verb };
   if (verb === "ask" || verb === "remember") {
     return text
       ? { verb, text }

@@ -1,8 +1,8 @@
 // What a maintainer's words in a pull request ask for.
 
-import { saysNo } from "../collect/dismissals.ts";
 import { sameLogin, type Thread } from "../core/forge.ts";
 import { MARKERS } from "../core/ledger.ts";
+import { saysNo } from "../core/maintainers.ts";
 import { isMarked, withoutMarker } from "../core/marker.ts";
 import type { Question } from "../core/snapshot.ts";
 import { type Admission, type Case, type Origin, skip } from "./admission.ts";
@@ -23,11 +23,17 @@ export function admitCommand(found: Case & { origin: Origin }, command: Command)
   });
   if (command.verb === "review") return admitReview(found, command, "command");
   if (command.verb === "refuse") return refuse(command.reason);
+  if (command.verb === "rework" || command.verb === "defer") {
+    if (memory.answered.has(origin.id)) return skip("the command was carried out already");
+    if (command.verb === "rework" && policy.fix.mode === "off")
+      return refuse("Fixing is turned off, by `fix.mode`.");
+  }
   if (policy.publish.style === "plain")
     return skip("with `publish.style: plain`, the only command is review");
   if (command.verb === "dismiss" && !memory.ledger.findings.some(({ id }) => id === command.id)) {
     return refuse(`This pull request has no finding \`${command.id}\`.`);
   }
+  if (command.verb === "rework") return { verb: "rework", case: found, by: "person" };
   if (command.verb === "ask") return admitQuestion(found, command.text);
   // An old pause must not undo a later resume. The other commands can be repeated, and may need to be finished.
   const isStale = /pause|resume/.test(command.verb) && memory.ledger.handled.includes(origin.id);

@@ -1,17 +1,10 @@
-import { remember } from "../core/collections.ts";
 import { isBlocking } from "../core/finding.ts";
-import { ForgeFailure, type ForgeReader, sameLogin } from "../core/forge.ts";
+import { type ForgeReader, sameLogin } from "../core/forge.ts";
 import { BY_RESOLVING, type Dismissal, type Ledger, MARKERS } from "../core/ledger.ts";
+import { permissionLookUp, saysNo } from "../core/maintainers.ts";
 import { isMarked } from "../core/marker.ts";
 import type { Memory } from "../core/memory.ts";
 import { clip } from "../core/text.ts";
-
-const SAYS_NO =
-  /^\W*(?:(?:i|we) )?(won['’]?t ?fix|will not fix|not (?:going to|gonna) fix|false positive|by design|not a bug)\b(?![^.!\n]*\?)/im;
-
-export function saysNo(text: string): boolean {
-  return SAYS_NO.test(text.replace(/^>.*/gm, ""));
-}
 
 /** The open findings that someone with write access has waved away in their threads. A blocking one takes a command. */
 export async function quietDismissals(
@@ -19,15 +12,7 @@ export async function quietDismissals(
   ledger: Ledger,
   { self, threads }: Memory,
 ): Promise<Dismissal[]> {
-  const lookUps = new Map<string, Promise<boolean>>();
-  const mayWrite = (login: string): Promise<boolean> =>
-    remember(lookUps, login, () =>
-      reader.mayWrite(login).catch((error: unknown) => {
-        // Otherwise one 👎 from someone whom the forge cannot place would stop all reviews.
-        if (error instanceof ForgeFailure && !error.isUncertain) return false;
-        throw error;
-      }),
-    );
+  const mayWrite = permissionLookUp(reader);
   const found: Dismissal[] = [];
   for (const { id } of ledger.findings.filter(
     (entry) => entry.state === "open" && !isBlocking(entry),

@@ -65,7 +65,7 @@ export async function readMemory(
     isOwn,
   )) {
     const reply = MARKERS.reply.read(comment.body);
-    if (reply) memory.answered.add(reply.to);
+    for (const id of reply ? [reply.to, ...(reply.also ?? [])] : []) memory.answered.add(id);
     if (reply?.dismissal) dismissals.push(reply.dismissal);
     if (reply?.rule) memory.proposedRules.push(reply.rule);
   }

@@ -18,6 +18,7 @@ export const PRESET_VALUES: Record<Policy["preset"], z.input<typeof policySchema
     triggers: { events: ["command", "dispatch"], exact_command: true },
     publish: { style: "plain", retry: false },
     triage: { enabled: true },
+    fix: { mode: "off" },
   },
   gate: {
     triggers: { any_branch_on_request: true },

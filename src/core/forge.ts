@@ -34,6 +34,8 @@ export interface Issue extends Subject {
   labels: string[];
   id: string;
   isLocked: boolean;
+  /** Fewer people may see it than may see the repository. */
+  isConfidential?: boolean;
   /** As the forge writes them. */
   createdAt: string;
   updatedAt: string;
@@ -47,6 +49,8 @@ export interface PullRequest extends Issue {
   head: string;
   branch: string;
   targetBranch: string;
+  /** The repository that holds `branch`, if the forge names it. */
+  sourceRepo: string | null;
 }
 
 export interface Comment {
@@ -71,6 +75,8 @@ export interface Thread {
   resolvedBy: string | null;
   /** False if it is known that nobody has put 👎 on its first comment. */
   mayBeDisliked: boolean;
+  /** Each forge has its own sign of whether the code has moved on: a flag, the line's text, or the head that it stands on. */
+  standsOn: { isOutdated?: boolean; code?: string; head?: string };
 }
 
 export interface Check {
@@ -112,6 +118,8 @@ export interface Abilities {
 /** Where git finds a repository. */
 export interface Remote {
   url: string;
+  /** Of another repository on the same forge. */
+  urlOf(repo: string): string;
   /** The value of the header, if there is a token. */
   authorization(): Promise<string | undefined>;
 }
@@ -166,6 +174,9 @@ export interface ForgeWriter {
   relabel(subject: Subject, add: string[], remove: string[]): Promise<void>;
   setCheck(commit: string, check: Check, branch: string): Promise<void>;
   dispatch(workflow: string, branch: string, inputs: Record<string, string>): Promise<void>;
+  openIssue(title: string, body: string): Promise<Issue>;
+  editIssue(number: number, body: string): Promise<void>;
+  markDraft(pull: PullRequest): Promise<void>;
   /** Makes the check a condition of merging into the default branch. */
   requireCheck(name: string): Promise<void>;
 }

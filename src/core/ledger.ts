@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { findingSchema } from "./finding.ts";
+import { fixMemorySchema } from "./fix.ts";
 import { Marker } from "./marker.ts";
 import { rememberedChecklistSchema } from "./requirements.ts";
 import { resultSchema } from "./result.ts";
@@ -88,6 +89,12 @@ export const MARKERS = {
     "triage",
     z.object({ assessment: z.string(), fingerprint: z.string(), main: z.string() }),
   ),
+  fix: new Marker("fix", fixMemorySchema),
+  /** An issue that holds a pull request's feedback. */
+  followup: new Marker(
+    "followup",
+    z.object({ pull: z.int(), purpose: z.enum(["defer", "rework"]) }),
+  ),
   /** A linked issue's copy of the status. */
   mirror: new Marker("mirror", z.object({ pull: z.int() })),
   reply: new Marker(
@@ -96,6 +103,8 @@ export const MARKERS = {
       to: z.string(),
       dismissal: dismissalSchema.optional(),
       rule: z.string().optional(),
+      /** Further comments that it deals with. */
+      also: z.array(z.string()).optional(),
     }),
   ),
 };

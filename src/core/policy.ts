@@ -47,6 +47,10 @@ export const policySchema = z.object({
     .describe(
       "`low`: one pass, no reading tools. `medium`: adds tools and the verifier. `high`: each file by itself, and each lens over the whole diff. `max`: repeats `high` until a round finds nothing new, three at most.",
     ),
+  prove: z
+    .boolean()
+    .default(false)
+    .describe("Run a test, in the sandbox, for each major or blocking finding (`--prove`)."),
   severity_threshold: severity
     .prefault("minor")
     .describe("Less severe findings are dropped. The last four names stand for the first four."),
@@ -237,9 +241,36 @@ export const policySchema = z.object({
     .prefault({}),
   fix: z
     .object({
-      auto: z.boolean().default(false).describe("Fix findings without being asked."),
-      max_rounds: z.int().min(1).max(10).default(3).describe("Automatic rounds at most."),
-      label: z.string().default("ai-task").describe("Marks pull requests to fix."),
+      mode: z
+        .enum(["push", "task", "off"])
+        .default("push")
+        .describe(
+          "What `/rework` does: edit and push; write a task for your own coding agent; or nothing.",
+        ),
+      auto: z
+        .boolean()
+        .default(false)
+        .describe("Let a request for changes start a round, and the round a new review."),
+      max_rounds: z
+        .int()
+        .transform((rounds) => Math.min(10, Math.max(1, rounds)))
+        .prefault(3)
+        .describe("Rounds that may apply bots' comments. It is held between 1 and 10."),
+      label: z
+        .string()
+        .default("ai-task")
+        .describe("Marks the pull requests that a sweep takes up."),
+      bots: z
+        .array(z.string())
+        .default([])
+        .describe("Other review bots whose comments count, by account."),
+      prefix: z
+        .string()
+        .max(80)
+        .regex(/^(?!\s*\/)[^\n\r<@`]*$/, "must be one line, with no <, @, ` or leading /")
+        .default("🤖 [AI Review]")
+        .describe("The first words of each reply."),
+      workflow: optionalText.describe("With `mode: task`, the workflow to dispatch."),
       check: optionalText.describe(
         "The command that checks a fix. If unset, the projects of the edited files are built.",
       ),

@@ -49,6 +49,8 @@ export interface Assignment {
   items: Item[];
   /** Linked and similar tasks, a line each. */
   related: string[];
+  /** What of the task, or beside it, is not judged. */
+  notes: string[];
 }
 
 export interface Requirements {
@@ -90,6 +92,7 @@ export const checklistSchema = z.object({
       ),
     }),
   ),
+  notes: z.array(z.string()).describe("What was not judged."),
   out_of_scope: outOfScopeSchema.describe("Work that the task did not ask for."),
 });
 export type Checklist = z.infer<typeof checklistSchema>;

@@ -125,3 +125,17 @@ export function emptyResult(runId: string, status: "failed" | "skipped", reason:
     warnings: [],
   };
 }
+
+/** What is unknown in either is unknown in the sum. */
+export function addUsage(a: Usage, b: Usage): Usage {
+  if (a.calls === 0 || b.calls === 0) return a.calls === 0 ? b : a;
+  const both = (key: keyof Usage): number | null =>
+    a[key] === null || b[key] === null ? null : a[key] + b[key];
+  return {
+    calls: a.calls + b.calls,
+    input_tokens: both("input_tokens"),
+    output_tokens: both("output_tokens"),
+    cached_tokens: both("cached_tokens"),
+    cost_usd: both("cost_usd"),
+  };
+}

@@ -1,4 +1,5 @@
 import type { FileDiff } from "./diff.ts";
+import type { Feedback, PullBranch } from "./fix.ts";
 import type { PullRequest } from "./forge.ts";
 import type { LearnedRule } from "./learned.ts";
 import type { Ledger } from "./ledger.ts";
@@ -64,6 +65,8 @@ export interface Setting {
   wishes: Wishes;
   /** If set, it is answered, and nothing is reviewed. */
   question: Question | null;
+  /** If there is any, it is acted on, and nothing is reviewed. */
+  feedback: Feedback[];
   /** Null if the change names no task. */
   requirements: Requirements | null;
 }
@@ -73,6 +76,7 @@ export const NO_SETTING: Setting = {
   history: NO_HISTORY,
   wishes: NO_WISHES,
   question: null,
+  feedback: [],
   requirements: null,
 };
 
@@ -107,4 +111,5 @@ export interface PinnedChange extends Pick<Snapshot, "description" | "base" | "h
 export interface Code {
   branch(name: string): Promise<Tree>;
   change(pull: PullRequest): Promise<PinnedChange>;
+  branchOf(pull: PullRequest): Promise<PullBranch>;
 }

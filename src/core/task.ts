@@ -85,7 +85,11 @@ export interface TaskSources {
   store: TaskStore;
   embedder: Embedder | undefined;
   /** Throws if the operator has not set that board up. Null is the repository's own forge. */
-  board(type: BoardKind | null, project: string | null, options: Record<string, unknown>): Board;
+  board(
+    type: BoardKind | null,
+    project: string | null,
+    options: Record<string, unknown>,
+  ): Promise<Board>;
 }
 
 export function briefOf({ updated: _, metadata: __, ...brief }: Task): TaskBrief {

@@ -116,6 +116,7 @@ export const triageReportSchema = z.object({
       failure: z.string().nullable(),
       model: z.string().nullable(),
       advice: z.unknown(),
+      is_cut: z.boolean().optional(),
     }),
   ),
   usage: usageSchema,

@@ -13,7 +13,9 @@ export type Trigger =
   | { kind: "comment"; subject: Subject; id: string; body: string; actor: Account }
   /** Someone wrote in a thread on the code. Gitea's event does not say which comment it was. */
   | { kind: "thread"; number: number; actor: Account; id?: string }
-  | { kind: "dispatch"; subject: Subject; branch: string; actor: Account }
+  | { kind: "dispatch"; subject: Subject; branch: string; actor: Account; isRework?: boolean }
+  /** A fix round: asked for by whoever holds the token, by a sweep, or by a request for changes. */
+  | { kind: "fix"; number: number; by: "call" | "sweep" | "review" }
   /** A run that has secrets takes up a head whose own run had none. */
   | { kind: "relay"; head: string; runId: string }
   | { kind: "merge-queue"; head: string; targetBranch: string; branch: string }

@@ -1,4 +1,5 @@
 import type { Change } from "../core/change.ts";
+import { digestOfTask } from "../core/checklist.ts";
 import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { FileResult, Result } from "../core/result.ts";
@@ -37,7 +38,21 @@ export function coverageOf(
       ...fateOf(file),
     }),
   );
-  return { files, ...statusOf(files, report) };
+  const outcome = statusOf(files, report);
+  const { requirements, policy } = change.snapshot;
+  // Where a review is only advice, the summary's word on it is enough.
+  const failure =
+    requirements?.assignment && policy.publish.check !== null && report.requirements?.failure;
+  const isExcused =
+    !failure ||
+    outcome.status !== "complete" ||
+    report.requirements?.task !== digestOfTask(change.snapshot);
+  return {
+    files,
+    ...(isExcused
+      ? outcome
+      : { status: "partial", reason: `the requirements could not be judged: ${failure}` }),
+  };
 }
 
 function statusOf(files: readonly FileResult[], report: Report): Pick<Result, "status" | "reason"> {

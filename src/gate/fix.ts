@@ -6,9 +6,8 @@ import { extensionOf } from "../core/paths.ts";
 import { withoutFence } from "../core/quote.ts";
 import { MASK } from "../core/secrets.ts";
 import { textAt } from "../core/source.ts";
-import { findSyntaxProblem } from "../core/syntax.ts";
 import { splitLines } from "../core/text.ts";
-import { breaksParse } from "../graph/breaks-parse.ts";
+import { breaksSyntax } from "../graph/breaks-parse.ts";
 
 const MOST_LINES = 60;
 const INDENTATION_IS_SYNTAX = ["py", "pyi", "yml", "yaml"];
@@ -70,15 +69,4 @@ function rangeOf(fix: Fix, anchor: LineRange, drift: number): LineRange | undefi
     .filter((range) => overlaps(range, anchor));
   if (readings.length <= 1) return readings[0];
   return readings.find((range) => range.start === anchor.start && range.end === anchor.end);
-}
-
-async function breaksSyntax(
-  path: string,
-  before: string,
-  after: string,
-  resources: GraphResources,
-): Promise<boolean> {
-  const breaksData =
-    findSyntaxProblem(path, after) !== undefined && findSyntaxProblem(path, before) === undefined;
-  return breaksData || breaksParse(path, before, after, resources);
 }

@@ -1,15 +1,9 @@
 // The checklist, and the findings that stand for its unmet items.
 
 import type { Change } from "../core/change.ts";
-import {
-  digestOfTask,
-  isChecklistCurrent,
-  proofIn,
-  stillMet,
-  UNPROVEN,
-} from "../core/checklist.ts";
+import { digestOfTask, isChecklistCurrent, proofIn, UNPROVEN } from "../core/checklist.ts";
 import type { Finding } from "../core/finding.ts";
-import { isBlocking, LONGEST } from "../core/finding.ts";
+import { isBlocking, LONGEST, standing } from "../core/finding.ts";
 import type { Report } from "../core/report.ts";
 import type { Assignment, CheckedItem, Checklist, ItemRuling } from "../core/requirements.ts";
 import type { Severity } from "../core/severity.ts";
@@ -39,6 +33,7 @@ export async function gateRequirements(
       reason,
       task: assignment?.task ?? null,
       items: [],
+      notes: [],
       out_of_scope: [],
     },
     findings: earlier,
@@ -55,14 +50,15 @@ export async function gateRequirements(
     return unchecked("the task was edited during the review");
   const items = await checkItems(change, assignment, judgement?.rulings ?? [], earlier);
   const notes: Checklist["out_of_scope"] = [];
-  const carried =
-    change.coverage.carriesOver && !judgement?.rulings.length
-      ? history.requirements?.checklist
-      : judgement;
-  for (const { path: claimed, note } of carried?.out_of_scope.slice(0, MOST_NOTES) ?? []) {
+
+  for (const { path: claimed, note } of judgement?.out_of_scope.slice(0, MOST_NOTES) ?? []) {
     const path = change.file((await change.resolve(claimed)) ?? "")?.path;
     if (path && !notes.some((other) => other.path === path)) notes.push({ path, note });
   }
+  const lapsed = standing(earlier)
+    .filter(({ id }) => !items.some((item) => item.id === id))
+    .slice(0, MOST_NOTES)
+    .map(({ title }) => `No longer asked for: ${title}`);
   const findings = items.flatMap((item) => {
     const known = earlier.find(({ id }) => id === item.id);
     const isUpheld = judgement?.rulings.some(({ id, upheld }) => id === item.id && upheld) === true;
@@ -78,6 +74,7 @@ export async function gateRequirements(
       task: assignment.task,
       items,
       out_of_scope: notes,
+      notes: [...assignment.notes, ...lapsed],
     },
     findings,
   };
@@ -89,30 +86,63 @@ async function checkItems(
   rulings: readonly ItemRuling[],
   earlier: readonly Finding[],
 ): Promise<CheckedItem[]> {
-  const settled = await stillMet(change);
   const checked: CheckedItem[] = [];
-  for (const { id, kind, text } of items) {
-    const ruling = rulings.find((other) => other.id === id);
-    const evidence = await proofIn(change, ruling?.evidence ?? []);
-    const isUnproven = ruling?.status === "met" && evidence.length === 0;
-    const status = !ruling || isUnproven ? "not_judgeable" : ruling.status;
-    const note = isUnproven ? UNPROVEN : (ruling?.note ?? "The model did not rule on it.");
-    const open =
-      status === "not_judgeable" &&
-      earlier.find((finding) => finding.id === id && finding.state === "open");
-    const item: CheckedItem = { id, kind, text: clip(text, LONGEST.note), status, note, evidence };
-    checked.push(
-      settled.find((other) => other.id === id) ??
-        (open
-          ? {
-              ...item,
-              status: isBlocking(open) ? "missing" : "partly_met",
-              note: "Nothing shows that this has changed.",
-            }
-          : item),
-    );
+  for (const item of items) {
+    const ruling = rulings.find(({ id }) => id === item.id) ?? {
+      status: "not_judgeable",
+      note: "The model did not rule on it.",
+      evidence: [],
+    };
+    const evidence = await proofIn(change, item, ruling);
+    const isUnproven = ruling.status === "met" && evidence.length === 0;
+    const now: CheckedItem = {
+      ...item,
+      text: clip(item.text, LONGEST.note),
+      evidence,
+      ...(isUnproven
+        ? { status: "not_judgeable", note: UNPROVEN }
+        : { status: ruling.status, note: ruling.note }),
+    };
+    const open = earlier.find(({ id, state }) => id === item.id && state === "open");
+    checked.push((await stillMet(change, now)) ?? (await stillUnmet(change, now, open)) ?? now);
   }
   return checked;
+}
+
+/** A model's whim does not undo a criterion whose proof stands: that takes a quote from what was pushed since. */
+async function stillMet(change: Change, now: CheckedItem): Promise<CheckedItem | undefined> {
+  const before = change.snapshot.history.requirements?.checklist.items.find(
+    ({ id }) => id === now.id,
+  );
+  if (
+    before?.status !== "met" ||
+    now.status === "met" ||
+    !change.coverage.carriesOver ||
+    change.coverage.hasLostHunks()
+  )
+    return undefined;
+  if (now.evidence.some(({ path }) => change.pending.some((file) => file.path === path)))
+    return undefined;
+  const evidence = await proofIn(change, now, before);
+  return evidence.length > 0 ? { ...before, evidence } : undefined;
+}
+
+/** Nor does its silence lift a finding. A constraint is kept again once the line that broke it is gone. */
+async function stillUnmet(
+  change: Change,
+  now: CheckedItem,
+  open: Finding | undefined,
+): Promise<CheckedItem | undefined> {
+  if (!open || now.status !== "not_judgeable") return undefined;
+  const evidence = await proofIn(change, now, { status: "missing", evidence: [open] });
+  if (now.kind === "constraint" && !evidence.some(({ side }) => side === open.side))
+    return undefined;
+  return {
+    ...now,
+    evidence,
+    status: isBlocking(open) ? "missing" : "partly_met",
+    note: "Nothing shows that this has changed.",
+  };
 }
 
 /** What is missing has no line, so it stands at the top of the first file, and is shown in the checklist. */

@@ -1,10 +1,11 @@
 import type { GraphResources } from "../core/graph-resources.ts";
 import { extensionOf } from "../core/paths.ts";
+import { findSyntaxProblem } from "../core/syntax.ts";
 import { LANGUAGES } from "./languages/all.ts";
 import { parseChunk } from "./parser.ts";
 
 /** Whether an edit brings a syntax error. Errors that the grammar saw before it do not count. */
-export async function breaksParse(
+async function breaksParse(
   path: string,
   before: string,
   after: string,
@@ -25,4 +26,16 @@ export async function breaksParse(
     return facts.flatMap(({ errors }) => errors).length;
   };
   return (await errorsIn(now, old)) > (await errorsIn(old, now));
+}
+
+/** The same, for JSON and YAML too. */
+export async function breaksSyntax(
+  path: string,
+  before: string,
+  after: string,
+  resources: GraphResources,
+): Promise<boolean> {
+  const breaksData =
+    findSyntaxProblem(path, after) !== undefined && findSyntaxProblem(path, before) === undefined;
+  return breaksData || breaksParse(path, before, after, resources);
 }

@@ -1,6 +1,7 @@
 import type { Admission } from "../admit/admission.ts";
 import type { Change } from "../core/change.ts";
 import { messageOf } from "../core/errors.ts";
+import { isBlocking, standing } from "../core/finding.ts";
 import type { Plan, Printout } from "../core/plan.ts";
 import type { Report } from "../core/report.ts";
 import { gate } from "../gate/gate.ts";
@@ -81,6 +82,21 @@ export async function concludeReview(
     );
   }
   if (result.status === "complete") await handOn(desk, admission.chain);
+  const { auto, mode } = policy.fix;
+  const isSound = result.findings.some(
+    (finding) =>
+      standing([finding]).length > 0 && isBlocking(finding) && finding.proof !== "unverified",
+  );
+  // A stranger's code is built only when a maintainer asks.
+  if (
+    auto &&
+    mode !== "off" &&
+    isSound &&
+    result.status !== "failed" &&
+    !pull.isFork &&
+    !memory.ledger.paused
+  )
+    await outlet.follow?.("rework", pull.number);
   return located({ ...plan, result }, outlet, admission);
 }
 

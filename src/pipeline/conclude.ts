@@ -15,6 +15,7 @@ import { passCheck, setCheck } from "../publish/forge/signals.ts";
 import { announce, showFailure, showState, standDown } from "../publish/forge/state.ts";
 import { markdownProse } from "../render/escape.ts";
 import { type Analysis, concludeReview } from "./conclude-review.ts";
+import { defer } from "./follow-up.ts";
 import { deskOf, type Outlet, postOf } from "./outlet.ts";
 import { ALREADY_REVIEWED, ended, located, staleness, withStanding } from "./printout.ts";
 import { gather, needsAnalysis, type Opened, type Workplace } from "./pull-request.ts";
@@ -65,19 +66,20 @@ export function hasAnythingToPost(admission: Admission, { run }: Workplace): boo
 }
 
 /** For a step that has nothing of the earlier ones but the report. */
+export function admitAgain(trigger: Trigger, outlet: Outlet): Promise<Admission> {
+  return admit(trigger, { ...outlet, mayHaveAnnounced: true }).catch(async (error: unknown) => {
+    const found = await caseBehind(trigger, outlet).catch(() => undefined);
+    if (found?.memory.ledger.running?.run === outlet.run.id)
+      await tellOfFailure(found, "it could not be admitted again", outlet);
+    throw error;
+  });
+}
+
 export async function concludeAfresh(
-  trigger: Trigger,
+  admission: Admission,
   analysis: Analysis,
   outlet: Outlet,
 ): Promise<Printout> {
-  const admission = await admit(trigger, { ...outlet, mayHaveAnnounced: true }).catch(
-    async (error: unknown) => {
-      const found = await caseBehind(trigger, outlet).catch(() => undefined);
-      if (found?.memory.ledger.running?.run === outlet.run.id)
-        await tellOfFailure(found, "it could not be admitted again", outlet);
-      throw error;
-    },
-  );
   const opened = await gather(admission, outlet).catch(async (error: unknown) => {
     await abandon(admission, "the change could not be read", outlet);
     throw error;
@@ -142,6 +144,7 @@ export async function conclude(
 
   const { origin } = admission.case;
   if (!origin) throw new Error(`${admission.verb} needs a comment`);
+  if (admission.verb === "defer") return done(await defer({ ...admission.case, origin }, outlet));
   if (admission.verb === "ask" && change) {
     const answer =
       "lost" in analysis || analysis.run_id !== outlet.run.id

@@ -10,6 +10,8 @@ export interface Outlet extends Workplace {
   writer: ForgeWriter;
   wait: Wait;
   runUrl?: string;
+  /** Starts the next leg of the automatic loop. Without it, there is no loop. */
+  follow?(leg: "rework" | "review", pull: number): Promise<void>;
 }
 
 export function postOf({ reader, writer, wait, run, runUrl }: Outlet, policy: Policy): Post {

@@ -5,6 +5,7 @@ import { admit } from "../admit/admit.ts";
 import { isReviewed } from "../admit/review.ts";
 import { Change } from "../core/change.ts";
 import { EFFORTS } from "../core/choices.ts";
+import { standing } from "../core/finding.ts";
 import { pullUrl } from "../core/forge.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Requirements } from "../core/requirements.ts";
@@ -63,15 +64,26 @@ export async function gather(admission: Admission, place: Workplace): Promise<Op
   };
 }
 
-function requirementsOf({ pull, policy }: Case, place: Workplace): Promise<Requirements | null> {
-  const request = {
-    policy,
-    claim: pull,
-    repo: place.reader.address.repo,
-    given: place.givenTask,
-    wantsRelated: !place.mayHaveAnnounced,
-  };
-  return readRequirements(request, place.tasks, place.scanner);
+async function requirementsOf(
+  { pull, policy, memory }: Case,
+  place: Workplace,
+): Promise<Requirements | null> {
+  const read = (given: Workplace["givenTask"]): Promise<Requirements | null> =>
+    readRequirements(
+      {
+        policy,
+        claim: pull,
+        repo: place.reader.address.repo,
+        given,
+        wantsRelated: !place.mayHaveAnnounced,
+      },
+      place.tasks,
+      place.scanner,
+    );
+  const named = await read(place.givenTask);
+  // Taking the link away does not lift what is unmet: a maintainer's dismissal does.
+  const unmet = standing(memory.ledger.findings).find(({ task }) => task !== undefined)?.task;
+  return unmet === undefined || named?.keys.length || named?.assignment ? named : read(unmet);
 }
 
 function settingOf(
@@ -94,6 +106,7 @@ function settingOf(
             remarks: memory.remarks,
           },
     wishes: { full, steer, model, turns },
+    feedback: [],
     question: admission.verb === "ask" ? admission.question : null,
   };
 }

@@ -12,6 +12,7 @@ import type { Policy } from "../core/policy.ts";
 import type { Preview } from "../core/preview.ts";
 import type { Progress } from "../core/progress.ts";
 import { maskReport, type Report } from "../core/report.ts";
+import type { Usage } from "../core/result.ts";
 import { NO_SETTING, type PinnedChange, type Setting, type Snapshot } from "../core/snapshot.ts";
 import { gate } from "../gate/gate.ts";
 import { openGraph } from "../graph/change-graph.ts";
@@ -92,4 +93,17 @@ export async function previewAnalysis(
 
 export function limitsOf(settings: OperatorSettings): Limits {
   return { tokens: settings.token_budget, dollars: settings.max_cost };
+}
+
+/** A run's limits hold for all of its parts together. */
+export function lessSpent(
+  settings: OperatorSettings,
+  { input_tokens, output_tokens, cost_usd }: Usage,
+): OperatorSettings {
+  const { token_budget, max_cost } = settings;
+  return {
+    ...settings,
+    token_budget: Math.max(0, token_budget - (input_tokens ?? 0) - (output_tokens ?? 0)),
+    max_cost: max_cost && Math.max(0, max_cost - (cost_usd ?? 0)),
+  };
 }

@@ -60,6 +60,6 @@ export function checklistMarkdown(
     : "";
   return {
     headline: `**${markdownProse(checklistHeadline(checklist))}**${link}`,
-    items: [...items, ...outside],
+    items: [...items, ...outside, ...checklist.notes.map((note) => `- ${markdownProse(note)}`)],
   };
 }

@@ -120,6 +120,7 @@ function checklistLines(checklist: Checklist, style: Style): string[] {
             `    ${style.paint("cyan", literal(`${path}:${line}`))}  ${style.paint("dim", code(quote))}`,
         ),
     ]),
+    ...checklist.notes.flatMap((note) => style.paragraph(note, 2)),
     ...checklist.out_of_scope.flatMap(({ path, note }) =>
       style.paragraph(`outside the scope: ${path}. ${note}`, 2),
     ),

@@ -2,18 +2,15 @@ import * as z from "zod";
 import answerPrompt from "../../prompts/answer.md?raw";
 import type { Agent } from "../agent/agent.ts";
 import type { Answer, Job } from "../agent/job.ts";
-import { pack } from "../core/collections.ts";
-import { blocksOf, renderBlocks } from "../core/diff-view.ts";
 import { LONGEST } from "../core/finding.ts";
 import type { QuestionAnswer, Report } from "../core/report.ts";
 import type { Question } from "../core/snapshot.ts";
 import { clip } from "../core/text.ts";
 import { describeIssues, toParameters } from "../core/tool.ts";
-import { intentOf, listsBeside } from "./beside-diff.ts";
+import { intentOf } from "./beside-diff.ts";
 import { type Brief, joinSections } from "./brief.ts";
 import { codeAround } from "./code-around.ts";
-
-const MOST_DIFF_BYTES = 24_000;
+import { diffsThatFit } from "./diffs-that-fit.ts";
 
 const replySchema = z.object({
   answer: z.string().min(1),
@@ -69,28 +66,13 @@ export async function answerQuestion(
   return "value" in outcome ? { answer: outcome.value } : { failure: outcome.reason };
 }
 
-/** The code around the thread's finding; else the diffs that fit, those that the question names first. */
+/** The code around the thread's finding; else the diffs that fit. */
 async function codeFor(brief: Brief, { findingId, turns }: Question): Promise<string> {
   const { change } = brief;
   const anchor = brief.earlier.find(({ entry }) => entry.id === findingId)?.now?.anchor;
   if (anchor) return codeAround(change, anchor.path, [anchor], 30);
-  const isNamed = (path: string): number =>
-    Number(turns.some(({ text }) => text.includes(path.replace(/.*\//, ""))));
-  const room = Math.min(MOST_DIFF_BYTES, brief.model.contextWindow);
-  const diffs: { path: string; text: string }[] = [];
-  for (const file of change.reviewable
-    .toSorted((a, b) => isNamed(b.path) - isNamed(a.path))
-    .slice(0, 50)) {
-    diffs.push({
-      path: file.path,
-      text: clip(renderBlocks(change, await blocksOf(change, file, 3)), room),
-    });
-  }
-  const [shown = []] = pack(diffs, room, ({ text }) => text.length);
-  const [otherFiles] = listsBeside(
+  return diffsThatFit(
     brief,
-    shown.map(({ path }) => path),
-    [],
+    turns.map(({ text }) => text),
   );
-  return joinSections(otherFiles, ...shown.map(({ text }) => text));
 }

@@ -36,7 +36,10 @@ export async function briefFor(
     guidance: new Guidance(change.snapshot, Math.floor(guidanceTokens * BYTES_PER_TOKEN)),
     tools: thorough ? readingTools(change, graph) : [],
     context:
-      graph && change.snapshot.policy.context.graph && !change.snapshot.question
+      graph &&
+      change.snapshot.policy.context.graph &&
+      !change.snapshot.question &&
+      change.snapshot.feedback.length === 0
         ? await chooseContext(graph)
         : NO_CONTEXT,
     verifies: thorough,

@@ -1,7 +1,6 @@
 // A task, cut down to the parts that the policy names, and the items that a change is held to.
 
 import { createHash } from "node:crypto";
-import { AssayError } from "../core/errors.ts";
 import { LONGEST } from "../core/finding.ts";
 import type { Assignment, DesignSection, Item, Part } from "../core/requirements.ts";
 import { DESIGN_SECTIONS } from "../core/requirements.ts";
@@ -19,7 +18,7 @@ export async function assignmentOf(
   comments: readonly TaskComment[],
   wanted: readonly Part[],
   scanner: SecretScanner,
-): Promise<Pick<Assignment, "task" | "parts" | "items">> {
+): Promise<Pick<Assignment, "task" | "parts" | "items" | "notes">> {
   const description = await scanner.mask(task.description);
   const has = (part: Part): boolean => wanted.includes(part);
   const section = (id: DesignSection): string | undefined =>
@@ -54,7 +53,7 @@ export async function assignmentOf(
 
   const solution = section("proposed_solution");
   const statements: [Item["kind"], string[]][] = [
-    ["solution", solution ? [solution.replace(/\s+/g, " ")] : []],
+    ["solution", statementsIn(solution ?? "").slice(0, MOST_ITEMS / 5)],
     ["constraint", statementsIn(section("constraints") ?? "")],
     ["criterion", has("task_criteria") ? task.criteria : []],
   ];
@@ -66,13 +65,17 @@ export async function assignmentOf(
       items.set(id, { id, kind, text });
     }
   }
-  if (items.size > MOST_ITEMS) {
-    throw new AssayError(
-      "limit",
-      `${task.key} has ${items.size} criteria and constraints, and the limit is ${MOST_ITEMS}.`,
-      "Split the task.",
-    );
-  }
+  const notes = [
+    items.size > MOST_ITEMS &&
+      `Only the first ${MOST_ITEMS} of its ${items.size} items are judged.`,
+    statementsIn(solution ?? "").length > MOST_ITEMS / 5 &&
+      `Only the first ${MOST_ITEMS / 5} steps of the proposed solution are judged.`,
+  ].filter((note) => note !== false);
   const title = clip(await scanner.mask(task.title), LONGEST.title);
-  return { task: { key: task.key, title, url: task.url }, parts, items: [...items.values()] };
+  return {
+    task: { key: task.key, title, url: task.url },
+    parts,
+    items: [...items.values()].slice(0, MOST_ITEMS),
+    notes,
+  };
 }

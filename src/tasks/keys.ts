@@ -26,7 +26,7 @@ export function taskKeysOf(claim: Claim, board: Policy["task_board"], repo: stri
     (pattern === null ? [] : matchesOf(pattern, flags, text))
       .filter(({ 0: key }) => board?.key_pattern || project || !STANDARDS.test(key))
       .map(({ 0: key, index = 0 }) => ({
-        key: isTracker ? key.toUpperCase() : key,
+        key: isTracker ? key.toUpperCase() : key.replace(/^[a-z]+-(?=\d+$)/i, "#"),
         closes: CLOSING_WORD.test(text.slice(Math.max(0, index - 200), index)),
       }));
   const isNarrow = Boolean(project ?? board?.key_pattern);

@@ -11,6 +11,7 @@ import type { SecretScanner } from "../core/secrets.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { Board, Task, TaskScope, TaskSources, TaskStore } from "../core/task.ts";
 import { clip } from "../core/text.ts";
+import { wordStems } from "../core/words.ts";
 import { assignmentOf } from "./assignment.ts";
 import type { Claim } from "./keys.ts";
 import { taskKeysOf } from "./keys.ts";
@@ -76,18 +77,36 @@ export async function readRequirements(
         ? null
         : without(`the board has no task ${keys.slice(0, MOST_TRIES).join(" or ")}`);
     const { task, scope, board } = found;
-    const comments =
-      board && parts.includes("issue_comments") ? await board.comments(task.key) : [];
+    if (isGuess && !fitsBranch(task, claim))
+      return without(
+        `only the branch's name points to ${task.key}, which seems to be about something else. Write "Closes ${task.key}" if it is meant`,
+      );
+    const others = unique(keys.map((key) => board?.keyOf(key) ?? key)).filter(
+      (key) => key !== task.key && given === undefined,
+    );
+    const read = await assignmentOf(
+      task,
+      board && parts.includes("issue_comments") ? await board.comments(task.key) : [],
+      parts,
+      scanner,
+    );
+
     const related = request.wantsRelated
       ? await relatedTasks(found, keys, sources).catch(() => [])
       : [];
     const assignment = {
-      ...(await assignmentOf(task, comments, parts, scanner)),
+      ...read,
+      notes: [
+        ...read.notes,
+        ...(others.length > 0
+          ? [`The change also names ${others.slice(0, 10).join(", ")}. Only one task is judged.`]
+          : []),
+      ],
       scope,
       related: await Promise.all(related.map((line) => scanner.mask(line))),
     };
     return {
-      keys: unique([task.key, ...keys.filter((key) => (board?.keyOf(key) ?? key) !== task.key)]),
+      keys: [task.key, ...others],
       assignment,
       problem: null,
     };
@@ -100,12 +119,15 @@ export async function readRequirements(
 /** The board is asked each time, since criteria get edited. The store serves only tasks that no board has. */
 async function firstFound(
   keys: readonly string[],
-  { policy }: TaskRequest,
+  { policy, repo }: TaskRequest,
   sources: TaskSources,
 ): Promise<(Shelved & { board?: Board }) | undefined> {
   const { type = null, project = null, options = {} } = policy.task_board ?? {};
   const handedIn = async (name: string): Promise<Shelved | undefined> => {
-    const shelves = project === null ? [] : await sources.store.shelves(project).catch(() => []);
+    // A bare number means nothing outside its project.
+    const shelves = await sources.store
+      .shelves(project ?? (/^#?\d+$/.test(name) ? repo : null))
+      .catch(() => []);
     return tasksNamed(
       shelves.filter(({ scope }) => scope.site === ""),
       name,
@@ -116,17 +138,38 @@ async function firstFound(
       type === "jira" || type === "linear"
         ? (/([a-z]\w*)-\d+/i.exec(name.replace(/^https?:.*?\/(browse|issue)\//, ""))?.[1] ?? null)
         : null;
-    const board = sources.board(type, project ?? ownProject, options);
-    const key = board.keyOf(name);
-    const task = key === undefined ? undefined : await board.task(key);
-    if (task) {
-      await sources.store.put(board.scope, [task]).catch(() => {});
-      return { task, scope: board.scope, board };
-    }
     const stored = await handedIn(name);
-    if (stored) return stored;
+    const live = await onBoard(name, () =>
+      sources.board(type, project ?? ownProject, options),
+    ).catch((error: unknown) => {
+      if (!stored) throw error;
+    });
+    if (live) await sources.store.put(live.scope, [live.task]).catch(() => {});
+    if (live ?? stored) return live ?? stored;
   }
   return undefined;
+}
+
+async function onBoard(
+  name: string,
+  connect: () => Promise<Board>,
+): Promise<(Shelved & { board: Board }) | undefined> {
+  const board = await connect();
+  const key = board.keyOf(name);
+  const task = key === undefined ? undefined : await board.task(key);
+  return task && { task, scope: board.scope, board };
+}
+
+/** `feat/2-column-layout` is not about issue 2. */
+function fitsBranch(task: Task, { branch, title }: Claim): boolean {
+  const wordsIn = (text: string): string[] =>
+    wordStems(text).filter(
+      (stem) =>
+        /\p{L}{3}/u.test(stem) && !/^(fix|feat|featur|bug|bugfix|hotfix|add|issu|task)$/.test(stem),
+    );
+  const theirs = new Set(wordsIn(`${task.title} ${task.description}`));
+  const isExplicit = /(issues?[-_/]?|gh-|#)\d/i.test(branch) || wordsIn(branch).length === 0;
+  return isExplicit || wordsIn(`${branch} ${title}`).some((stem) => theirs.has(stem));
 }
 
 async function relatedTasks(

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "../core/errors.ts";
+import { AssayError, messageOf } from "../core/errors.ts";
 import type { Board, Shelf, TaskSources } from "../core/task.ts";
 import { textToEmbed } from "./search.ts";
 
@@ -50,7 +50,7 @@ export async function syncBoard(
     // A deletion during the sync can shift a page, so absence from the list is not enough.
     const gone: string[] = [];
     for (const key of before?.tasks.keys() ?? [])
-      if (!listed.has(key) && !(await board.task(key))) gone.push(key);
+      if (!listed.has(key) && !(await board.task(key).catch(unlessWithheld))) gone.push(key);
     await store.remove(scope, gone);
     result.purged = gone.length;
   }
@@ -63,4 +63,10 @@ export async function syncBoard(
       result.warnings.push(`Not all tasks are embedded: ${messageOf(error)}`),
     );
   return result;
+}
+
+/** A task that has become confidential is as good as gone. */
+function unlessWithheld(error: unknown): undefined {
+  if (error instanceof AssayError && error.code === "input") return undefined;
+  throw error;
 }

@@ -110,7 +110,13 @@ async function assess(
     },
   });
   return "value" in outcome
-    ? { kind, failure: null, model: agent.answeredBy[0] ?? "", advice: outcome.value }
+    ? {
+        kind,
+        failure: null,
+        model: agent.answeredBy[0] ?? "",
+        advice: outcome.value,
+        is_cut: material !== offered,
+      }
     : failed(outcome.reason);
 }
 

@@ -30,7 +30,10 @@ export async function checkAssessment(
     outcome: "assessed",
     ...(await maskStrings(data, scanner)),
     model,
-    notes: material.notes,
+    notes: [
+      ...material.notes,
+      ...(entry.is_cut ? ["Some of the chosen files did not fit the model's window."] : []),
+    ],
     published: null,
   };
 }

@@ -13,8 +13,11 @@ import { cluesIn } from "./clues.ts";
 import { rankFiles } from "./rank.ts";
 
 const README = /^readme(\.(md|markdown|rst|txt|adoc))?$/i;
+/** Anyone can steer the choice of excerpts, and masking does not know every kind of credential. */
+const MAY_HOLD_SECRETS =
+  /\.(env|npmrc|netrc|pgpass|pypirc|htpasswd|pem|key|p12|pfx|jks|tfvars|tfstate)$|(^|\/)(\.env|\.git-cred|id_\w+$|credentials?$|secrets?\.)/i;
 const NOT_CODE =
-  /\.(png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|woff2?|ttf|wasm|snap|mp[34]|ogg|wav|bmp|patch|diff)$|(^|\/)\.env/i;
+  /\.(png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|woff2?|ttf|wasm|snap|mp[34]|ogg|wav|bmp|patch|diff)$/i;
 
 export async function productMaterial(change: Change): Promise<Material> {
   const material = await withDocuments(change, Infinity);
@@ -35,7 +38,13 @@ export async function codeMaterial(
     .filter(
       (path) =>
         isSource(path) ||
-        !(isProse(path) || isData(path) || isLockFile(path) || NOT_CODE.test(path)),
+        !(
+          isProse(path) ||
+          isData(path) ||
+          isLockFile(path) ||
+          NOT_CODE.test(path) ||
+          MAY_HOLD_SECRETS.test(path)
+        ),
     );
   const { ranked, matched } = await rankFiles(graph, eligible, cluesIn(title, body));
   const chosen = [

@@ -39,14 +39,20 @@ test.each([
     { ".review.yml": "{preset: gate, triggers: {namespace: opencode, chain: {execute: a.yml}}}" },
   ],
   ["gitea", ["--preset", "gate"], {}],
+  [
+    "github",
+    ["--forks"],
+    { ".review.yml": "{fix: {auto: true}, prove: true, triage: {enabled: true}}" },
+  ],
+  ["gitea", ["--fix"], {}],
 ])("%s %j passes actionlint and zizmor, and keeps the secrets apart", (forge, flags, files) => {
   const repo = init(["--forge", forge, ...flags], files);
   const paths = readdirSync(join(repo.path, `.${forge}/workflows`)).map(
     (name) => `.${forge}/workflows/${name}`,
   );
   expectSound(repo.path, paths);
-  for (const job of paths.flatMap((path) =>
-    Object.values(parse(readFileSync(join(repo.path, path), "utf8")).jobs),
+  for (const [name, job] of paths.flatMap((path) =>
+    Object.entries(parse(readFileSync(join(repo.path, path), "utf8")).jobs),
   )) {
     const mayWrite = Object.values(job.permissions).includes("write");
     const holds = job.steps
@@ -56,8 +62,15 @@ test.each([
           .join()
           .replace(/GIT\w+/, "token"),
       );
-    expect([holds, job["timeout-minutes"] > 0]).toEqual([
-      mayWrite ? ["token"] : ["token", "ANTHROPIC_API_KEY"],
+    const allowed = {
+      review: ["token", "ANTHROPIC_API_KEY"],
+      repair: ["ANTHROPIC_API_KEY"],
+      check: ["ASSAY_SETTINGS"],
+      recheck: ["ASSAY_SETTINGS"],
+    };
+    expect([holds, mayWrite, job["timeout-minutes"] > 0]).toEqual([
+      allowed[name] ?? ["token"],
+      !allowed[name],
       true,
     ]);
   }

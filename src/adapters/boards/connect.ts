@@ -18,14 +18,14 @@ export interface BoardChoice {
 }
 
 /** The choice may come from a repository, so it names no host: those come from the environment. */
-export function connectBoard(
+export async function connectBoard(
   { type, project, options }: BoardChoice,
   own: ForgeReader | undefined,
   env: Environment,
   connection: Connection,
-): Board {
+): Promise<Board> {
   if (type === "jira") return new JiraBoard(project, options, env, connection);
-  if (type === "linear") return new LinearBoard(project, env, connection);
+  if (type === "linear") return new LinearBoard(project, env, connection).inWorkspace();
   const forge = type ?? own?.address.forge;
   const home = own?.address.forge === forge ? own : undefined;
   if (home && sameLogin(project ?? home.address.repo, home.address.repo))

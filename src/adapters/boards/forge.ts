@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections.ts";
+import { AssayError } from "../../core/errors.ts";
 import type { ForgeReader, Issue } from "../../core/forge.ts";
 import { issueUrl, sameLogin } from "../../core/forge.ts";
 import { isMarked } from "../../core/marker.ts";
@@ -16,7 +17,7 @@ export class ForgeBoard implements Board {
 
   keyOf(text: string): string | undefined {
     const [, where = "", number] =
-      /^(?:(\S*?)(?:#|(?:\/-)?\/(?:issues|work_items)\/)|[a-z]+-)?([1-9]\d{0,8})(?:[/?#]\S*)?$/i.exec(
+      /^(?:(\S*?)(?:#|(?:\/-)?\/(?:issues|work_items)\/)|(?:gh|gl|issue)-)?([1-9]\d{0,8})(?:[/?#]\S*)?$/i.exec(
         text.trim(),
       ) ?? [];
     const { site, project } = this.scope;
@@ -26,6 +27,12 @@ export class ForgeBoard implements Board {
 
   async task(key: string): Promise<Task | undefined> {
     const issue = await this.reader.issue(Number(key.slice(1)));
+    if (issue?.isConfidential)
+      throw new AssayError(
+        "input",
+        `${key} is confidential.`,
+        "Its text could reach people who may not see it.",
+      );
     return issue?.kind === "issue" ? this.taskOf(issue) : undefined;
   }
 
@@ -38,7 +45,7 @@ export class ForgeBoard implements Board {
 
   async *changedSince(time: number | null): AsyncIterable<Task[]> {
     for await (const page of this.reader.issuesChangedSince(time === null ? null : new Date(time)))
-      yield page.map((issue) => this.taskOf(issue));
+      yield page.filter(({ isConfidential }) => !isConfidential).map((issue) => this.taskOf(issue));
   }
 
   private taskOf(issue: Issue): Task {

@@ -85,6 +85,17 @@ export class LinearBoard implements Board {
     );
   }
 
+  /** All workspaces are at one address, and many have a team ENG. */
+  async inWorkspace(): Promise<this> {
+    const { organization } = await this.query(
+      "query { organization { id } }",
+      {},
+      z.object({ organization: z.object({ id: z.string() }) }),
+    );
+    this.scope.site += `/${organization.id}`;
+    return this;
+  }
+
   keyOf(text: string): string | undefined {
     return trackerKey(text, this.scope.project);
   }

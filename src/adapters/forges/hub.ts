@@ -122,6 +122,14 @@ export abstract class HubWriter {
     return true;
   }
 
+  openIssue(title: string, body: string): Promise<Issue> {
+    return this.api.write("POST", `${this.repo}/issues`, { title, body }, issue);
+  }
+
+  editIssue(number: number, body: string): Promise<void> {
+    return this.api.write("PATCH", `${this.repo}/issues/${number}`, { body });
+  }
+
   dispatch(workflow: string, branch: string, inputs: Record<string, string>): Promise<void> {
     const path = `${this.repo}/actions/workflows/${encodeURIComponent(workflow)}/dispatches`;
     return this.api.write("POST", path, { ref: branch, inputs });

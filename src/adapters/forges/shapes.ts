@@ -1,7 +1,15 @@
 // What the forges' answers have in common. Gitea's API follows GitHub's.
 
 import * as z from "zod";
-import type { Account, Check, Comment, Issue, PullRequest } from "../../core/forge.ts";
+import type {
+  Account,
+  Check,
+  Comment,
+  Issue,
+  PullRequest,
+  Remote,
+  RepoAddress,
+} from "../../core/forge.ts";
 
 export const text = z
   .string()
@@ -98,6 +106,7 @@ export const pullRequest = issueFields
       head: found.head.sha,
       branch: found.head.ref,
       targetBranch: found.base.ref,
+      sourceRepo: found.head.repo?.full_name ?? null,
     }),
   );
 
@@ -123,4 +132,9 @@ export function encodePath(path: string): string {
 
 export function basicAuthorization(user: string, token: string | undefined): string | undefined {
   return token && `Basic ${Buffer.from(`${user}:${token}`).toString("base64")}`;
+}
+
+export function gitUrls({ site, repo }: RepoAddress): Pick<Remote, "url" | "urlOf"> {
+  const urlOf = (name: string): string => `${site}/${encodePath(name)}.git`;
+  return { url: urlOf(repo), urlOf };
 }

@@ -2,14 +2,16 @@ import { rm } from "node:fs/promises";
 import { remember } from "../../core/collections.ts";
 import type { Environment } from "../../core/environment.ts";
 import { AssayError } from "../../core/errors.ts";
+import type { PullBranch } from "../../core/fix.ts";
 import { ForgeFailure, type PullRequest, type Remote } from "../../core/forge.ts";
 import type { Code, PinnedChange } from "../../core/snapshot.ts";
 import type { Tree } from "../../core/tree.ts";
 import { TRIES, type Wait } from "../../core/wait.ts";
 import { readDiff } from "./diff.ts";
 import type { FetchCache } from "./fetch-cache.ts";
-import { GitFailure } from "./git.ts";
+import { type Git, GitFailure } from "./git.ts";
 import { ObjectStore } from "./object-store.ts";
+import { RemoteBranch } from "./remote-branch.ts";
 
 interface Surroundings {
   env: Environment;
@@ -47,7 +49,7 @@ export class RemoteCode implements Code {
         ? this.store.tree(this.target.commit)
         : await this.branch(targetBranch);
     return remember(this.pinned, `${target.id} ${head}`, async () => {
-      const base = await this.mergeBase(target.id, head);
+      const base = await this.withHistory(target.id, head, async (_, found) => found);
       await this.fetch(this.store, "--depth=1", { head, base, target: target.id });
       return {
         description: `pull request ${number}`,
@@ -61,8 +63,35 @@ export class RemoteCode implements Code {
     });
   }
 
-  /** A forge's own figure for it goes stale. The history is fetched without its files, into a store apart, since one like that fetches behind our back. */
-  private async mergeBase(target: string, head: string): Promise<string> {
+  async branchOf(pull: PullRequest): Promise<PullBranch> {
+    const { base, trees } = await this.change(pull);
+    const target = trees?.target.id ?? "";
+    const log = await this.withHistory(target, pull.head, (git) =>
+      git.text(["log", "-z", "--topo-order", "--format=%H%n%B", `${target}..${pull.head}`]),
+    );
+    const commits = log
+      .split("\0")
+      .filter(Boolean)
+      .map((entry) => ({
+        id: entry.slice(0, entry.indexOf("\n")),
+        message: entry.slice(entry.indexOf("\n") + 1),
+      }));
+    return new RemoteBranch(pull, commits, {
+      store: this.store,
+      base: base ?? "",
+      target,
+      remote: this.remote,
+      deepen: (depth) => this.fetch(this.store, `--depth=${depth}`, { head: pull.head }),
+      connected: async (url) => this.store.git.with({ env: await this.environment(url) }),
+    });
+  }
+
+  /** A forge's own figure for the merge base goes stale. The history is fetched without its files, into a store apart, since one like that fetches behind our back. */
+  private async withHistory<T>(
+    target: string,
+    head: string,
+    use: (git: Git, base: string) => Promise<T>,
+  ): Promise<T> {
     const history = new ObjectStore(
       `${this.store.folder}-history`,
       this.around.env,
@@ -71,7 +100,7 @@ export class RemoteCode implements Code {
     try {
       await this.fetch(history, "--filter=tree:0", { target, head });
       const base = await history.git.ask(["merge-base", target, head]);
-      if (base) return base;
+      if (base) return await use(history.git, base);
       throw new AssayError(
         "input",
         "The pull request shares no history with its target branch.",
@@ -88,7 +117,7 @@ export class RemoteCode implements Code {
     wanted: Record<string, string>,
   ): Promise<void> {
     const { cache, wait } = this.around;
-    const key = `${this.remote.url} ${depth}`;
+    const key = `${this.remote.url} ${depth.replace(/^--depth=.*/, "--depth=1")}`;
     const refspecs = Object.entries(wanted).map(
       ([name, source]) => `+${source}:refs/assay/${name}`,
     );
@@ -126,11 +155,11 @@ export class RemoteCode implements Code {
   }
 
   /** The token is in git's environment alone: in no argument, URL or file. */
-  private async environment(): Promise<Environment> {
+  private async environment(url: string = this.remote.url): Promise<Environment> {
     const { env, timeoutSeconds } = this.around;
     const authorization = await this.remote.authorization();
     const settings = Object.entries({
-      "remote.origin.url": this.remote.url,
+      "remote.origin.url": url,
       "http.followRedirects": "false",
       // A server may be silent for a good while as it packs a large repository.
       "http.lowSpeedLimit": "1",

@@ -16,6 +16,8 @@ export interface CiEvent {
   /** The same in every job of a run. */
   runId: string | undefined;
   runUrl: string | undefined;
+  /** The file of the running workflow. On GitLab it is empty, as a project has one pipeline. */
+  workflow: string;
 }
 
 export async function readCiEvent(env: Environment): Promise<CiEvent> {
@@ -28,6 +30,7 @@ export async function readCiEvent(env: Environment): Promise<CiEvent> {
           : gitlabTrigger(env),
       runId: env.CI_PIPELINE_ID,
       runUrl: env.CI_PIPELINE_URL,
+      workflow: "",
     };
   }
   const { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: path, GITHUB_RUN_ID: runId } = env;
@@ -50,11 +53,16 @@ export async function readCiEvent(env: Environment): Promise<CiEvent> {
     env.GITHUB_REPOSITORY ?? payload.repository?.full_name,
     env,
   );
+  const trigger = hubTrigger(name, payload, { ref: env.GITHUB_REF, runId });
   // Gitea's pages count runs by their number.
   const shownId = isGitea ? env.GITHUB_RUN_NUMBER : runId;
   return {
     address,
-    trigger: hubTrigger(name, payload, { ref: env.GITHUB_REF, runId }),
+    trigger:
+      trigger.kind === "dispatch"
+        ? { ...trigger, isRework: payload.inputs?.command === "rework" }
+        : trigger,
+    workflow: /\/workflows\/([^/@]+)@/.exec(env.GITHUB_WORKFLOW_REF ?? "")?.[1] ?? "assay.yml",
     runId,
     runUrl: /^\d+$/.test(shownId ?? "")
       ? `${address.site}/${address.repo}/actions/runs/${shownId}`
@@ -62,7 +70,9 @@ export async function readCiEvent(env: Environment): Promise<CiEvent> {
   };
 }
 
-async function readPayload(path: string): Promise<{ repository?: { full_name?: string } }> {
+async function readPayload(
+  path: string,
+): Promise<{ repository?: { full_name?: string }; inputs?: { command?: string } }> {
   const text = decodeText(await readRequired(path, "of the event", LIMITS.changeBytes));
   try {
     return JSON.parse(text) ?? {};
@@ -95,6 +105,7 @@ function gitlabTrigger(env: Environment): Trigger {
       ? {
           kind: "dispatch",
           subject: dispatchedSubject(env.PR_NUMBER, env.ISSUE_NUMBER),
+          isRework: env.COMMAND === "rework",
           branch: env.CI_COMMIT_BRANCH ?? env.CI_COMMIT_REF_NAME ?? "",
           actor,
         }

@@ -2,6 +2,7 @@ import { parseModelNames } from "../../adapters/models/choice.ts";
 import { planModels } from "../../adapters/models/connect.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import type { Change } from "../../core/change.ts";
+import { AssayError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
 import type { Report } from "../../core/report.ts";
 import type { Wishes } from "../../core/snapshot.ts";
@@ -71,4 +72,15 @@ function grant(
         `The operator allows no more than ${mostTurns} turns.`,
     ].filter((refusal) => refusal !== false),
   };
+}
+
+/** For work that has no form without a model. `what` begins the error. */
+export async function requireModels(
+  session: Session,
+  settings: OperatorSettings,
+  what: string,
+): Promise<void> {
+  if (settings.models.length === 0)
+    throw new AssayError("config", `${what} without a model.`, "Set ASSAY_MODEL or --model.");
+  await planModels(settings, session.host.env);
 }

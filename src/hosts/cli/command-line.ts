@@ -76,6 +76,8 @@ export function addReviewCommands(program: Command, run: Runner, paths: string[]
     .action((report, options) =>
       run(load(), options, (c, session) => c.publish(session, report, options)),
     );
+
+  addFixCommands(program, run, paths);
 }
 
 export function addGraphCommands(graph: Command, run: Runner, paths: string[]): void {
@@ -101,6 +103,25 @@ export function addGraphCommands(graph: Command, run: Runner, paths: string[]): 
         c.askGraph(session, "impact", "", { ...options, range, paths }),
       ),
     );
+}
+
+function addFixCommands(program: Command, run: Runner, paths: string[]): void {
+  const load = (): Promise<typeof import("./fix-commands.ts")> => import("./fix-commands.ts");
+  const withPush = (command: Command): Command =>
+    withModelOptions(command)
+      .optionsGroup("Output:")
+      .option("--push", "push the edits, and reply")
+      .addOption(textOrJson());
+  withPush(withTargetOptions(program.command("fix")))
+    .description("act on a pull request's feedback, or on the findings in local work")
+    .usage("[target] [options] [-- path...]")
+    .action((range, options) =>
+      run(load(), options, (c, session) => c.fix(session, { ...options, range, paths })),
+    );
+  withPush(withPolicyOptions(program.command("sweep")))
+    .description("a fix round on each labelled pull request, five at most")
+    .argument(...REPO)
+    .action((url, options) => run(load(), options, (c, session) => c.sweep(session, url, options)));
 }
 
 export function addTaskCommands(tasks: Command, run: Runner): void {
@@ -159,6 +180,7 @@ export function addForgeCommands(program: Command, run: Runner): void {
     .addOption(new Option("--forge <name>", "if the remote does not tell").choices(FORGES))
     .addOption(new Option("--preset <name>", "how it reviews").choices(PRESETS))
     .option("--action <owner/repo@commit>", "use this release of the Action, and not a copy")
+    .option("--fix", "add the jobs that let /rework build and push edits")
     .option("--forks", "also review forks by itself, up to a daily cap")
     .option(
       "--required-check",

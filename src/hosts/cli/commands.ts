@@ -2,7 +2,9 @@
 
 import { dirname, resolve } from "node:path";
 import { isIssueUrl, isWebAddress } from "../../adapters/forges/address.ts";
+import type { AnyReport } from "../../adapters/work-folder.ts";
 import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
 import { AssayError } from "../../core/errors.ts";
 import { standing } from "../../core/finding.ts";
 import * as steps from "../../pipeline/steps.ts";
@@ -93,19 +95,30 @@ export async function analyze(
     return EXIT.done;
   }
   const settings = await operatorSettings(session, options);
-  const issue = await folder.readIntake();
-  const report = issue
-    ? await (await forIssues()).analyzeIntake(session, issue.intake, settings)
-    : await (await analyzer(session, settings))(await reopenChange(session, folder));
+  const report = await analyzeFolder(session, settings, folder);
   await folder.writeReport(report);
   const problem =
-    "kind" in report
+    "assessments" in report
       ? report.assessments.find(({ failure }) => failure)?.failure
-      : (report.failure ?? report.missed[0]?.reason);
+      : (report.failure ?? ("missed" in report ? report.missed[0]?.reason : null));
   if (problem) session.progress.notice(`The review is incomplete: ${problem}.`);
   session.progress.endStatus();
   session.host.stdout.write(`${folder.reportPath}\n`);
   return problem ? EXIT.incomplete : EXIT.done;
+}
+
+async function analyzeFolder(
+  session: Session,
+  settings: OperatorSettings,
+  folder: WorkFolder,
+): Promise<AnyReport> {
+  const issue = await folder.readIntake();
+  if (issue) return (await forIssues()).analyzeIntake(session, issue.intake, settings);
+  const analyzeChange = await analyzer(session, settings);
+  const change = await reopenChange(session, folder);
+  return change.snapshot.feedback.length > 0
+    ? (await import("./middle-steps.ts")).proposeStep(session, settings, change)
+    : analyzeChange(change);
 }
 
 export async function publish(
@@ -123,6 +136,12 @@ export async function publish(
       options,
     );
   const report = await readReport(path, name);
+  if ("decisions" in report)
+    throw new AssayError(
+      "input",
+      `${name} is of a fix round.`,
+      "Publish it with `assay event --step publish`.",
+    );
   if ("kind" in report) return (await forIssues()).publishIssue(session, report, folder, options);
   if (report.target)
     return (await forPullRequests()).publishPullRequest(

@@ -2,30 +2,37 @@
 
 import { appendFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { AnyReport } from "../../adapters/work-folder.ts";
-import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
+import { WorkFolder } from "../../adapters/work-folder.ts";
 import { AssayError } from "../../core/errors.ts";
-import type { Trigger } from "../../core/trigger.ts";
+import type { ForgeEvent } from "../../core/trigger.ts";
 import {
+  admitAgain,
   announceReview,
   concludeAfresh,
   concludeDryRun,
   hasAnythingToPost,
 } from "../../pipeline/conclude.ts";
-import type { Analysis } from "../../pipeline/conclude-review.ts";
+import { concludeFix } from "../../pipeline/fix-conclude.ts";
+import { needsModel, openFix } from "../../pipeline/fix-open.ts";
+import type { Outlet } from "../../pipeline/outlet.ts";
 import { needsAnalysis, open } from "../../pipeline/pull-request.ts";
 import { concludeIssue, openIssue } from "../../pipeline/triage.ts";
 import { readCiEvent } from "../ci/event.ts";
 import { analyze } from "./commands.ts";
-import { type CliOutlet, openOutlet } from "./forge.ts";
+import { printFix } from "./fix-round.ts";
+import { openOutlet } from "./forge.ts";
 import { EXIT } from "./host.ts";
+import { attemptIn, checkStep, repairStep, reportIn } from "./middle-steps.ts";
 import type { EventOptions } from "./options.ts";
 import { printResult } from "./print.ts";
+import type { Handled } from "./respond.ts";
 import { isInert, respond } from "./respond.ts";
 import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 import { prepareIntake, printTriage } from "./triage.ts";
+
+const LOST = "the run failed, timed out or was cancelled before it had a report";
 
 export async function handleEvent(outer: Session, options: EventOptions): Promise<number> {
   const { step, dir } = options;
@@ -47,10 +54,13 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
       `--step ${step} needs --dir.`,
       "Name the folder in which the steps hand over.",
     );
-  const path = resolve(outer.host.cwd, dir ?? "");
-  if (step === "analyze") return analyze(outer, path, options);
+  const handed = new WorkFolder(resolve(outer.host.cwd, dir ?? ""));
+  if (step === "analyze") return analyze(outer, handed.path, options);
+  if (step === "check")
+    return handOver(outer, { repair: await checkStep(outer, settings, handed) });
+  if (step === "repair") return repairStep(outer, settings, handed).then(() => EXIT.done);
 
-  const { address, trigger, runId, runUrl } = await readCiEvent(outer.host.env);
+  const { address, trigger, runId, runUrl, workflow } = await readCiEvent(outer.host.env);
   if (step && !runId)
     throw new AssayError(
       "usage",
@@ -58,70 +68,107 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
       "The runner sets GITHUB_RUN_ID or CI_PIPELINE_ID.",
     );
   const session = { ...outer, id: runId ?? outer.id };
-  if (!step) {
-    const handled = await respond(session, { address, trigger, runUrl }, settings, options);
-    return handled.kind === "triage"
-      ? printTriage(session, handled.result, options)
-      : printResult(session, handled, options);
-  }
-  const folder = await (step === "prepare" ? WorkFolder.claim(path) : temporaryFolder(session));
-  const writes = step !== "prepare" && !isInert(trigger);
-  const outlet = openOutlet(session, { address, settings, options, folder, runUrl, writes });
-  if (trigger.kind === "issue") {
-    if (step === "announce") return EXIT.done;
-    if (step === "prepare") {
-      const isDue = await prepareIntake(trigger, outlet, folder);
-      return handOver(session, {
-        analyze: isDue,
-        publish: isDue,
-        number: `issue-${trigger.number}`,
-      });
-    }
-    const report = await reportIn(path);
-    const analysis = report && "kind" in report ? report : LOST;
-    return printTriage(
+  if (!step)
+    return printHandled(
       session,
-      await concludeIssue(trigger.number, await openIssue(trigger, outlet), analysis, outlet, true),
+      await respond(session, { address, trigger, runUrl }, settings, options),
       options,
     );
+  const folder = await (step === "prepare"
+    ? WorkFolder.claim(handed.path)
+    : temporaryFolder(session));
+  const outlet = openOutlet(session, {
+    address,
+    settings,
+    options,
+    folder,
+    runUrl,
+    writes: step !== "prepare" && !isInert(trigger),
+  });
+  if (step === "prepare") return handOver(session, await prepareStep(trigger, outlet, folder));
+  if (step === "announce") {
+    if (trigger.kind !== "issue") await announceReview(await open(trigger, outlet), outlet);
+    return EXIT.done;
   }
-  if (step === "prepare") return prepareStep(session, trigger, outlet, folder);
-  if (step === "publish")
-    return printResult(
-      session,
-      await concludeAfresh(trigger, await analysisIn(path, trigger), outlet),
-      options,
-    );
-  await announceReview(await open(trigger, outlet), outlet);
-  return EXIT.done;
+  // A push with a workflow's token starts no workflow.
+  const follow: Outlet["follow"] = async (leg, number) =>
+    outlet.writer.dispatch(workflow, await outlet.reader.defaultBranch(), {
+      pr_number: String(number),
+      ...(leg === "rework" && { command: leg }),
+    });
+  return printHandled(session, await publishStep(trigger, { ...outlet, follow }, handed), options);
 }
 
+type Outputs = Record<string, string | number | boolean>;
+
 async function prepareStep(
-  session: Session,
-  trigger: Trigger,
-  outlet: CliOutlet,
+  trigger: ForgeEvent,
+  outlet: Outlet,
   folder: WorkFolder,
-): Promise<number> {
+): Promise<Outputs> {
+  if (trigger.kind === "issue") {
+    const isDue = await prepareIntake(trigger, outlet, folder);
+    return { analyze: isDue, publish: isDue, number: `issue-${trigger.number}` };
+  }
   const opened = await open(trigger, outlet);
+  const round =
+    opened.admission.verb === "rework" ? await openFix(opened.admission, outlet) : undefined;
   const { result } = await concludeDryRun(opened, undefined, outlet);
-  if (needsAnalysis(opened)) {
-    await folder.writeSnapshot(opened.change.snapshot);
+  const change = round ? needsModel(round) && round.change : needsAnalysis(opened) && opened.change;
+  if (change) {
+    await folder.writeSnapshot(change.snapshot);
   } else {
     await folder.writeSkip(result);
-    session.progress.notice(`Skipped: ${result.reason}.`);
+    outlet.run.progress.notice(`Skipped: ${round?.skip ?? result.reason}.`);
   }
-  return handOver(session, {
-    analyze: needsAnalysis(opened),
+  const outputs = {
+    analyze: Boolean(change),
     publish: hasAnythingToPost(opened.admission, outlet),
     number: result.target?.number ?? "",
-  });
+  };
+  const isProved = change && opened.admission.verb === "review" && change.snapshot.policy.prove;
+  return (change && round) || isProved ? { ...outputs, check: true } : outputs;
+}
+
+async function publishStep(
+  trigger: ForgeEvent,
+  outlet: Outlet,
+  handed: WorkFolder,
+): Promise<Handled> {
+  const report = await reportIn(handed);
+  if (trigger.kind === "issue") {
+    const analysis = report && "assessments" in report ? report : LOST;
+    return {
+      kind: "triage",
+      result: await concludeIssue(
+        trigger.number,
+        await openIssue(trigger, outlet),
+        analysis,
+        outlet,
+        true,
+      ),
+    };
+  }
+  const admission = await admitAgain(trigger, outlet);
+  if (admission.verb === "rework")
+    return {
+      kind: "fix",
+      result: await concludeFix(
+        await openFix(admission, outlet),
+        await attemptIn(handed),
+        outlet,
+        true,
+      ),
+    };
+  const analysis =
+    report && !("kind" in report)
+      ? report
+      : { lost: LOST, head: "head" in trigger ? trigger.head : undefined };
+  return { kind: "review", ...(await concludeAfresh(admission, analysis, outlet)) };
 }
 
 /** Tells the workflow which steps are to follow. */
-async function handOver(
-  { host, progress }: Session,
-  values: Record<string, string | number | boolean>,
-): Promise<number> {
+async function handOver({ host, progress }: Session, values: Outputs): Promise<number> {
   const outputs = Object.entries(values)
     .map(([name, value]) => `${name}=${value}\n`)
     .join("");
@@ -131,18 +178,9 @@ async function handOver(
   return EXIT.done;
 }
 
-const LOST = "the run failed, timed out or was cancelled before it had a report";
-
-function reportIn(path: string): Promise<AnyReport | undefined> {
-  return readReport(new WorkFolder(path).reportPath, "report.json").catch((error: unknown) => {
-    if (!(error instanceof AssayError)) throw error;
-    return undefined;
-  });
-}
-
-async function analysisIn(path: string, trigger: Trigger): Promise<Analysis> {
-  const report = await reportIn(path);
-  return report && !("kind" in report)
-    ? report
-    : { lost: LOST, head: "head" in trigger ? trigger.head : undefined };
+function printHandled(session: Session, handled: Handled, options: EventOptions): number {
+  if (handled.kind === "review") return printResult(session, handled, options);
+  return handled.kind === "fix"
+    ? printFix(session, handled.result, options)
+    : printTriage(session, handled.result, options);
 }

@@ -7,6 +7,7 @@ import type { Connection } from "../../adapters/forges/api.ts";
 import { connectForge } from "../../adapters/forges/connect.ts";
 import { FetchCache } from "../../adapters/git/fetch-cache.ts";
 import { Git } from "../../adapters/git/git.ts";
+import type { ObjectStore } from "../../adapters/git/object-store.ts";
 import { RemoteCode } from "../../adapters/git/remote-code.ts";
 import type { WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
@@ -92,6 +93,7 @@ interface Use {
 export interface CliOutlet extends Outlet {
   /** Lets the forge be reached for a little longer, though the run was interrupted. */
   windDown(): void;
+  store: ObjectStore;
 }
 
 export function openOutlet(
@@ -104,9 +106,11 @@ export function openOutlet(
   const cacheFolder = userFolder(host.env, "XDG_CACHE_HOME", ".cache");
   const cache = new FetchCache(cacheFolder && join(cacheFolder, "repos"));
   const { wait, timeoutSeconds } = connection;
+  const store = openStore(session, folder);
   return {
     reader,
     writer,
+    store,
     wait,
     scanner,
     runUrl,
@@ -114,7 +118,7 @@ export function openOutlet(
     givenTask,
     tasks: openTasks(session, settings, reader, connection),
     mostEffort: settings.overrides.effort,
-    code: new RemoteCode(openStore(session, folder), reader.remote, {
+    code: new RemoteCode(store, reader.remote, {
       env: host.env,
       signal,
       cache,

@@ -33,7 +33,7 @@ export type ReviewOptions = ModelOptions & OutputOptions & { preview?: boolean; 
 
 export type PublishOptions = PolicyOptions & OutputOptions & { dryRun?: boolean };
 
-export const STEPS = ["announce", "prepare", "analyze", "publish"] as const;
+export const STEPS = ["announce", "prepare", "analyze", "check", "repair", "publish"] as const;
 
 export type EventOptions = PolicyOptions &
   ModelOptions &
@@ -43,6 +43,7 @@ export interface InitOptions extends Pick<ModelOptions, "model">, Pick<PolicyOpt
   forge?: (typeof FORGES)[number];
   action?: string;
   forks?: boolean;
+  fix?: boolean;
   skill?: boolean;
   requiredCheck?: boolean;
   force?: boolean;

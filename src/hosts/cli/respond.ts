@@ -1,17 +1,23 @@
 // One event, from admission to the last write, in one process.
 
 import type { OperatorSettings } from "../../config/operator.ts";
+import type { FixResult } from "../../core/fix.ts";
 import type { RepoAddress } from "../../core/forge.ts";
 import type { Printout } from "../../core/plan.ts";
+import { addUsage } from "../../core/result.ts";
 import type { TriageResult } from "../../core/triage.ts";
-import type { ForgeEvent } from "../../core/trigger.ts";
+import type { ForgeEvent, Trigger } from "../../core/trigger.ts";
+import type { Outlet } from "../../pipeline/outlet.ts";
 import { open } from "../../pipeline/pull-request.ts";
+import { lessSpent } from "../../pipeline/steps.ts";
 import { analyzer } from "./analyzer.ts";
+import { fixPullRequest } from "./fix-round.ts";
 import { openOutlet } from "./forge.ts";
 import type { PolicyOptions } from "./options.ts";
 import { reviewAndPost } from "./pull-request.ts";
 import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
+import { inScope } from "./session.ts";
 import { triageIssue } from "./triage.ts";
 
 export interface Occasion {
@@ -22,26 +28,77 @@ export interface Occasion {
 }
 
 /** Every result has `run_id`, `status`, `reason`, `target` and `usage`. */
-export type Handled = ({ kind: "review" } & Printout) | { kind: "triage"; result: TriageResult };
+export type Handled =
+  | ({ kind: "review" } & Printout)
+  | { kind: "triage"; result: TriageResult }
+  | { kind: "fix"; result: FixResult };
 
+/** With `fix.auto`, reviews and rounds take turns here. The last is returned, with the usage of all. */
 export async function respond(
+  session: Session,
+  occasion: Occasion,
+  settings: OperatorSettings,
+  options: PolicyOptions,
+): Promise<Handled> {
+  let next: Trigger | undefined;
+  const follow: Outlet["follow"] = async (leg, number) => {
+    next =
+      leg === "rework"
+        ? { kind: "fix", number, by: "review" }
+        : { kind: "call", number, full: false };
+  };
+  const handled = await inScope(session, (scope) =>
+    respondOnce(scope, occasion, settings, options, follow),
+  );
+  if (!next) return handled;
+  const { usage } = handled.result;
+  const last = await respond(
+    session,
+    { ...occasion, trigger: next },
+    lessSpent(settings, usage),
+    options,
+  );
+  // A round that changed nothing leaves the review before it as the last word.
+  const shown =
+    last.kind === "fix" &&
+    handled.kind === "review" &&
+    last.result.edits !== "pushed" &&
+    last.result.status !== "failed"
+      ? handled
+      : last;
+  return {
+    ...shown,
+    result: { ...shown.result, usage: addUsage(usage, last.result.usage) },
+  } as Handled;
+}
+
+async function respondOnce(
   session: Session,
   { address, trigger, runUrl }: Occasion,
   settings: OperatorSettings,
   options: PolicyOptions,
+  follow: Outlet["follow"],
 ): Promise<Handled> {
   const folder = await temporaryFolder(session);
-  const outlet = openOutlet(session, {
-    address,
-    settings,
-    options,
-    folder,
-    runUrl,
-    writes: !isInert(trigger),
-  });
+  const outlet = {
+    ...openOutlet(session, {
+      address,
+      settings,
+      options,
+      folder,
+      runUrl,
+      writes: !isInert(trigger),
+    }),
+    ...(settings.models.length > 0 && { follow }),
+  };
   if (trigger.kind === "issue")
     return { kind: "triage", result: await triageIssue(session, trigger, outlet, settings, true) };
   const opened = await open(trigger, outlet);
+  if (opened.admission.verb === "rework")
+    return {
+      kind: "fix",
+      result: await fixPullRequest(session, settings, trigger, opened.admission, outlet, true),
+    };
   return {
     kind: "review",
     ...(await reviewAndPost(trigger, opened, outlet, () => analyzer(session, settings))),

@@ -55,7 +55,7 @@ export class TaskDesk {
     const usual =
       choice.project || !root ? undefined : (await readPolicy(host, {}, root)).policy.task_board;
     const fitting = (choice.type ?? usual?.type) === usual?.type ? usual : undefined;
-    const board = sources.board(
+    const board = await sources.board(
       choice.type ?? fitting?.type ?? null,
       choice.project || (fitting?.project ?? null),
       choice.options ?? fitting?.options ?? {},

@@ -3,11 +3,9 @@
 import { resolve } from "node:path";
 import { sitesIn } from "../../adapters/forges/access.ts";
 import { parseIssueUrl } from "../../adapters/forges/address.ts";
-import { planModels } from "../../adapters/models/connect.ts";
 import type { PreparedIssue } from "../../adapters/work-folder.ts";
 import { WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
-import { AssayError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
 import { emptyResult } from "../../core/result.ts";
 import type { Intake, TriageReport, TriageResult } from "../../core/triage.ts";
@@ -17,7 +15,7 @@ import type { OpenedIssue } from "../../pipeline/triage.ts";
 import { analyzeIssue, concludeIssue, openIssue } from "../../pipeline/triage.ts";
 import { toJson } from "../../render/escape.ts";
 import { renderTriage } from "../../render/triage.ts";
-import { connectModels } from "./analyzer.ts";
+import { connectModels, requireModels } from "./analyzer.ts";
 import { terminalOf } from "./console.ts";
 import { openOutlet } from "./forge.ts";
 import { EXIT } from "./host.ts";
@@ -35,7 +33,7 @@ export async function triage(
 ): Promise<number> {
   const settings = await operatorSettings(session, options);
   const { number, ...address } = parseIssueUrl(url, sitesIn(session.host.env));
-  await requireModels(session, settings);
+  await requireModels(session, settings, "An issue cannot be assessed");
   const writes = options.post === true;
   const outlet = openOutlet(session, {
     address,
@@ -80,22 +78,12 @@ async function openIntake(
   return models.length === 0 ? "no model was named" : openIssue(trigger, outlet);
 }
 
-async function requireModels(session: Session, settings: OperatorSettings): Promise<void> {
-  if (settings.models.length === 0)
-    throw new AssayError(
-      "config",
-      "An issue cannot be assessed without a model.",
-      "Set ASSAY_MODEL or --model.",
-    );
-  await planModels(settings, session.host.env);
-}
-
 export async function analyzeIntake(
   session: Session,
   intake: Intake,
   settings: OperatorSettings,
 ): Promise<TriageReport> {
-  await requireModels(session, settings);
+  await requireModels(session, settings, "An issue cannot be assessed");
   const models = await connectModels(session, settings, intake.runId, intake.policy.requests.proxy);
   return analyzeIssue(intake, models as [Model, ...Model[]], settings, session, session.scanner);
 }

@@ -1,6 +1,27 @@
 import { COPY_AT, lines, type SetUp } from "./plan.ts";
 
-export function gitlabPipeline({ policy, model, secrets, board }: SetUp): string {
+export function gitlabPipeline({ policy, model, secrets, board, fixes }: SetUp): string {
+  const middle = fixes ? ["check", "repair", "recheck"] : policy.prove ? ["check"] : [];
+  const modelFlag = model === "none" ? "--no-model" : `--model '${model}'`;
+  const middleJob = (name: string, index: number): string =>
+    lines(
+      `assay-${name}:`,
+      "  extends: .assay",
+      `  needs: [${["review", ...middle.slice(0, index)].map((earlier) => `assay-${earlier}`).join(", ")}]`,
+      "  timeout: 30m",
+      "  allow_failure: true",
+      name === "repair"
+        ? "  environment: { name: assay-review, action: access }"
+        : "  # It has no environment, so no scoped variable. The runner must allow user namespaces.",
+      "  script:",
+      name !== "repair" &&
+        "    - apt-get update -qq && apt-get install -y -qq --no-install-recommends bubblewrap",
+      `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN", ...board.secrets])}${name === "repair" ? `${event(name)} ${modelFlag}` : event("check")}`,
+      "  artifacts:",
+      `    paths: [.assay/${name === "repair" ? "repair.json" : name}]`,
+      "    expire_in: 1 day",
+      "",
+    );
   const { events } = policy.triggers;
   const without = (names: string[]): string =>
     names.length > 0 ? `env ${names.map((name) => `-u ${name}`).join(" ")} ` : "";
@@ -49,15 +70,17 @@ export function gitlabPipeline({ policy, model, secrets, board }: SetUp): string
     "  allow_failure: true",
     "  script:",
     `    - ${without(secrets)}${event("prepare")}`,
-    `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN", ...board.secrets])}${event("analyze")} ${model === "none" ? "--no-model" : `--model '${model}'`}`,
+    `    - ${without(["GITLAB_TOKEN", "CI_JOB_TOKEN", ...board.secrets])}${event("analyze")} ${modelFlag}`,
     "  artifacts:",
-    "    paths: [.assay/report.json]",
+    middle.length > 0 ? "    paths: [.assay]" : "    paths: [.assay/report.json]",
+    middle.length > 0 && "    access: developer",
     "    when: always",
     "    expire_in: 1 day",
     "",
+    ...middle.map(middleJob),
     "assay-publish:",
     "  extends: .assay",
-    "  needs: [assay-review]",
+    `  needs: [${["review", ...middle].map((name) => `assay-${name}`).join(", ")}]`,
     "  when: always",
     "  timeout: 10m",
     "  environment: { name: assay-publish, action: access }",

@@ -121,7 +121,7 @@ async function writeAll(
 }
 
 function setUpOf(
-  { forge = "github", action }: InitOptions,
+  { forge = "github", action, fix }: InitOptions,
   policy: SetUp["policy"],
   names: string[],
 ): SetUp {
@@ -143,12 +143,19 @@ function setUpOf(
       "A release's notes have that line.",
     );
   }
+  if (fix && (model === "none" || policy.fix.mode !== "push"))
+    throw new AssayError(
+      "usage",
+      "--fix needs a model, and `fix.mode: push`.",
+      "Name one with --model. The preset strict never fixes.",
+    );
   const providers = unique(models.map(({ provider }) => provider));
   return {
     forge,
     policy,
     model,
     action,
+    fixes: policy.fix.mode === "push" && (fix === true || policy.fix.auto),
     board: BOARD_NEEDS[policy.task_board?.type ?? forge] ?? { secrets: [], variables: [] },
     secrets: providers.flatMap(({ keyVariables }) => keyVariables.slice(0, 1)),
     variables: providers.flatMap(({ selfHosted, urlVariable, confirmation }) =>

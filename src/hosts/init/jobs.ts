@@ -1,27 +1,20 @@
 // The jobs of a workflow, on GitHub or on Gitea.
 
 import { wantsTask } from "../../tasks/requirements.ts";
-import type { Needs } from "./plan.ts";
-import { COPY_AT, indent, lines, type SetUp } from "./plan.ts";
-
-const CHECKOUT = "actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2";
-const ARTIFACT_ACTIONS = {
-  github: [
-    "actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0",
-    "actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1",
-  ],
-  // Later versions refuse any server but GitHub's own.
-  gitea: [
-    "actions/upload-artifact@c24449f33cd45d4826c6702db7e49f7cdb9b551d # v3.2.1-node20",
-    "actions/download-artifact@ad191675b41f6a5b46da9a048cb6893812da158b # v3.1.0-node20",
-  ],
-};
-
-const expression = (text: string): string => `\${{ ${text} }}`;
-
-/** An environment would put a deployment on every pull request, and Gitea has none. */
-const secret = (name: string, value = `secrets.${name}`): string =>
-  `${name}: ${expression(value)} # zizmor: ignore[secrets-outside-env]`;
+import type { SetUp } from "./plan.ts";
+import { indent, lines } from "./plan.ts";
+import {
+  checkout,
+  download,
+  expression,
+  forgeToken,
+  job,
+  keysOf,
+  runner,
+  script,
+  step,
+  upload,
+} from "./steps.ts";
 
 export interface Flow {
   /** When the workflow's jobs run at all. */
@@ -31,11 +24,18 @@ export interface Flow {
   extraReads: string[];
 }
 
+const SANDBOX = [
+  "sudo=$(command -v sudo || true)",
+  "$sudo apt-get update -qq",
+  "$sudo apt-get install -y -qq --no-install-recommends bubblewrap",
+  "# Ubuntu 24.04 denies bubblewrap its namespaces. This machine is thrown away after the job.",
+  "$sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0",
+];
+
 export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): string {
-  const { policy, forge } = setUp;
+  const { policy, fixes } = setUp;
   const { status, labels, check } = policy.publish;
   const announces = status || labels || check !== null;
-  const [upload, download] = ARTIFACT_ACTIONS[forge === "gitea" ? "gitea" : "github"];
   const usesIssues = !policy.triggers.exact_command || policy.triage.enabled;
   const reads = [
     "contents: read",
@@ -43,39 +43,36 @@ export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): st
     "pull-requests: read",
     ...extraReads,
   ];
-  const writes = (mayDispatch: boolean): (string | false)[] => [
-    "contents: read",
+  const writes = (isLast: boolean): (string | false)[] => [
+    // GitHub also asks for it to make a pull request a draft.
+    isLast && (fixes || policy.fix.mode === "task") ? "contents: write" : "contents: read",
     // A label, a status comment or a refusal may go on an issue.
     usesIssues ? "issues: write" : wantsTask(policy) && "issues: read",
     "pull-requests: write",
     check !== null && "statuses: write",
-    ...(mayDispatch ? ["actions: write"] : extraReads),
+    ...(isLast && dispatches(policy) ? ["actions: write"] : extraReads),
   ];
-  const head = (minutes: number, permissions: (string | false)[]): string =>
-    lines(
-      "runs-on: ubuntu-latest",
-      `timeout-minutes: ${minutes}`,
-      "permissions:",
-      indent(lines(...permissions), 2),
-    );
-  const folder = expression("runner.temp");
+  const middle = middleJobs(setUp);
+  const isPrepared = "!cancelled() && steps.prepare.outputs.analyze == 'true'";
 
-  const announce = lines(
+  const announce = job(
+    "announce",
     `if: >-\n${indent(condition, 2)}`,
-    head(5, writes(false)),
+    runner(5, writes(false)),
     "steps:",
     checkout(setUp),
     step(setUp, "announce", forgeToken(setUp, true)),
   );
-  const review = lines(
+  const review = job(
+    "review",
     announces && "needs: announce",
     announces
       ? `if: ${expression("!cancelled() && needs.announce.result != 'skipped'")}`
       : `if: >-\n${indent(condition, 2)}`,
-    head(15, reads),
+    runner(15, reads),
     `concurrency:\n  group: assay-review-${expression(group)}\n  cancel-in-progress: true`,
     "outputs:",
-    ...["publish", "number"].map(
+    ...["publish", "number", ...(middle.size > 0 ? ["check"] : [])].map(
       (name) => `  ${name}: ${expression(`steps.prepare.outputs.${name}`)}`,
     ),
     "steps:",
@@ -86,93 +83,95 @@ export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): st
       "analyze",
       keysOf(setUp),
       ["if: steps.prepare.outputs.analyze == 'true'"],
-      [`model: ${JSON.stringify(setUp.model)}`],
+      [modelInput(setUp)],
     ),
-    `  - if: ${expression("!cancelled() && steps.prepare.outputs.analyze == 'true'")}`,
-    `    uses: ${upload}`,
-    indent(
-      lines(
-        "with:",
-        "  name: assay-report",
-        `  path: ${folder}/assay/report.json`,
-        "  retention-days: 1",
-        forge === "github" && "  overwrite: true",
-      ),
-      4,
-    ),
+    middle.size > 0 &&
+      upload(setUp, "work", "!cancelled() && steps.prepare.outputs.check == 'true'"),
+    upload(setUp, "report", isPrepared),
   );
-  const publish = lines(
-    "needs: review",
+  const publish = job(
+    "publish",
+    `needs: [${["review", ...middle.keys()].join(", ")}]`,
     "# It runs after a failure too, to say so on the pull request.",
     `if: ${expression("always() && needs.review.result != 'skipped' && needs.review.outputs.publish != 'false'")}`,
-    head(10, writes(Object.keys(policy.triggers.chain).length > 0)),
+    runner(10, writes(true)),
     `concurrency:\n  group: assay-publish-${expression("needs.review.outputs.number || github.run_id")}`,
     "steps:",
     checkout(setUp),
-    `  - uses: ${download}`,
-    indent(
-      lines("continue-on-error: true", "with:", "  name: assay-report", `  path: ${folder}/assay`),
-      4,
-    ),
+    ...[...middle.keys()].map((name) => download(setUp, name, `needs.${name}.result == 'success'`)),
+    download(setUp, "report", ""),
     step(setUp, "publish", forgeToken(setUp, true)),
   );
-  const job = (name: string, body: string): string => indent(`${name}:\n${indent(body, 2)}\n`, 2);
   return lines(
     "permissions: {}",
     "",
     "jobs:",
-    announces && job("announce", announce),
-    job("review", review),
-    job("publish", publish),
+    announces && announce,
+    review,
+    ...middle.values(),
+    publish,
   );
 }
 
-/** In a `pull_request` run, the workflow's own commit holds the pull request's code. The target branch's is used there. */
-function checkout({ action, forge }: SetUp): string | false {
-  const own = forge === "gitea" ? "github.sha" : "github.workflow_sha";
-  const options = lines(
-    `ref: ${expression(`github.event.pull_request.base.sha || github.event.merge_group.base_sha || ${own}`)}`,
-    `sparse-checkout: ${COPY_AT[forge]}`,
-    "persist-credentials: false",
-  );
-  return action === undefined && indent(`- uses: ${CHECKOUT}\n  with:\n${indent(options, 4)}`, 2);
-}
+const modelInput = ({ model }: SetUp): string => `model: ${JSON.stringify(model)}`;
 
-function step(
-  { action, forge }: SetUp,
-  name: string,
-  env: string[],
-  keys: string[] = [],
-  inputs: string[] = [],
-): string {
-  const body = lines(
-    ...keys,
-    `uses: ${action ?? `./${COPY_AT[forge]}`}`,
-    "with:",
-    indent(lines(`step: ${name}`, ...inputs), 2),
-    env.length > 0 && `env:\n${indent(lines(...env), 2)}`,
-  );
-  return indent(
-    `- name: ${name.replace(/^./, (letter) => letter.toUpperCase())}\n${indent(body, 2)}`,
-    2,
+function dispatches({ triggers, fix }: SetUp["policy"]): boolean {
+  return (
+    Object.keys(triggers.chain).length > 0 ||
+    fix.auto ||
+    (fix.mode === "task" && fix.workflow !== null)
   );
 }
 
-/** Gitea's own job token cannot look up permissions, and cannot be made read-only. */
-function forgeToken({ forge, board }: SetUp, writes: boolean): string[] {
-  if (forge === "github") return [`GITHUB_TOKEN: ${expression("github.token")}`, ...keysOf(board)];
-  return [
-    ...keysOf(board),
-    secret(
-      "GITEA_TOKEN",
-      writes ? "secrets.ASSAY_TOKEN" : "secrets.ASSAY_READ_TOKEN || secrets.ASSAY_TOKEN",
-    ),
+/** The jobs that run the change's code, with no secrets, and the repair between them. */
+function middleJobs(setUp: SetUp): Map<"check" | "repair" | "recheck", string> {
+  const jobs: ReturnType<typeof middleJobs> = new Map();
+  // Only to fetch this repository's copy of Assay.
+  const start = [setUp.action === undefined && "contents: read"];
+  const run = (name: "check" | "recheck", ...head: string[]): string =>
+    job(
+      name,
+      ...head,
+      runner(30, start),
+      "steps:",
+      checkout(setUp),
+      download(setUp, "work"),
+      name === "recheck" && download(setUp, "repair"),
+      script("Set up the sandbox", SANDBOX),
+      step(
+        setUp,
+        "check",
+        [`ASSAY_SETTINGS: ${expression("vars.ASSAY_SANDBOX_SETTINGS")}`],
+        ["id: check"],
+      ),
+      upload(setUp, name),
+    );
+  const after = (name: string, test: string): string[] => [
+    `needs: ${name}`,
+    `if: ${expression(`!cancelled() && needs.${name}.${test}`)}`,
   ];
-}
-
-function keysOf({ secrets, variables }: Needs): string[] {
-  return [
-    ...secrets.map((name) => secret(name)),
-    ...variables.map((name) => `${name}: ${expression(`vars.${name}`)}`),
-  ];
+  if (setUp.fixes || setUp.policy.prove)
+    jobs.set(
+      "check",
+      run(
+        "check",
+        ...after("review", "outputs.check == 'true'"),
+        `outputs:\n  repair: ${expression("steps.check.outputs.repair")}`,
+      ),
+    );
+  if (!setUp.fixes) return jobs;
+  const repair = job(
+    "repair",
+    ...after("check", "outputs.repair == 'true'"),
+    runner(15, start),
+    "steps:",
+    checkout(setUp),
+    download(setUp, "work"),
+    download(setUp, "check"),
+    step(setUp, "repair", keysOf(setUp), [], [modelInput(setUp)]),
+    upload(setUp, "repair"),
+  );
+  return jobs
+    .set("repair", repair)
+    .set("recheck", run("recheck", ...after("repair", "result == 'success'")));
 }

@@ -19,6 +19,8 @@ export interface SetUp extends Needs {
   policy: Policy;
   /** `none` runs only the checks. */
   model: string;
+  /** The workflow can check edits, and push them. */
+  fixes: boolean;
   /** What the task board needs. The rest is for the models. */
   board: Needs;
   /** `OWNER/REPO@COMMIT` of a release. Without it, the repository holds its own copy. */

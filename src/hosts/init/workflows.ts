@@ -4,7 +4,7 @@ import { jobsOf } from "./jobs.ts";
 import { indent, lines, type SetUp } from "./plan.ts";
 
 const HEADER =
-  "# Written by `assay init`. Run `assay init --force` after changing `preset`, `triggers`, `publish`, `triage` or `task_board`.";
+  "# Written by `assay init`. Run `assay init --force` after changing `preset`, `triggers`, `publish`, `triage`, `task_board`, `fix` or `prove`.";
 const IS_OWN_BRANCH = "github.event.pull_request.head.repo.full_name == github.repository";
 
 export function reviewWorkflow(setUp: SetUp): string {
@@ -34,6 +34,8 @@ export function reviewWorkflow(setUp: SetUp): string {
         "  inputs:",
         input("pr_number", "The pull request to review"),
         input("issue_number", "Or an issue, to review the pull request that closes it"),
+        setUp.policy.fix.mode !== "off" &&
+          input("command", "Write rework for a fix round, in place of a review"),
       ),
   );
   const on = (event: string, ...tests: (string | false)[]): string =>
@@ -50,7 +52,7 @@ export function reviewWorkflow(setUp: SetUp): string {
       on(
         "issue_comment",
         isPerson,
-        `(contains(github.event.comment.body, '/review') || contains(github.event.comment.body, '/${triggers.namespace}'))`,
+        `(${["review", ...(triggers.exact_command ? [] : ["rework", "defer"]), triggers.namespace].map((word) => `contains(github.event.comment.body, '/${word}')`).join("\n    || ")})`,
       ),
     hasThreads &&
       on(
@@ -100,6 +102,6 @@ export function relayWorkflow(setUp: SetUp): string {
     "    workflows: [Assay]",
     "    types: [completed]",
     "",
-    jobsOf(setUp, { condition, group, extraReads: ["actions: read"] }),
+    jobsOf({ ...setUp, fixes: false }, { condition, group, extraReads: ["actions: read"] }),
   );
 }

@@ -41,7 +41,10 @@ export function renderInline(page: Page, finding: Finding, asEdit: boolean): str
   );
 }
 
-function suggestion({ abilities }: Page, { start_line, end_line, replacement }: Fix): string {
+export function suggestion(
+  { abilities }: Page,
+  { start_line, end_line, replacement }: Fix,
+): string {
   const block = markdownBlock(replacement, abilities.suggestion?.(end_line - start_line + 1));
   // With a blank line in it, it would leave one.
   return replacement === "" ? block.replace("\n\n", "\n") : block;

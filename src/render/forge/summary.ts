@@ -37,10 +37,14 @@ export function statusLine(
   if (outcome.head !== head)
     return `${head} is not reviewed. **Next:** comment \`${command} review\`.`;
   const dismiss = `\`${command} dismiss ID REASON\``;
+  const rework =
+    policy.fix.mode === "off"
+      ? ""
+      : " `/rework` addresses the findings, and `/defer` saves them as an issue.";
   if (standing(findings).some(isBlocking))
-    return `✅ Reviewed. **Next:** push a fix, or lift a finding with ${dismiss}.`;
+    return `✅ Reviewed. **Next:** push a fix, or lift a finding with ${dismiss}.${rework}`;
   if (standing(findings).length > 0)
-    return "✅ Reviewed. **Next:** address the findings, or merge as it is.";
+    return `✅ Reviewed. **Next:** address the findings, or merge as it is.${rework}`;
   return `✅ ${outcome.status === "skipped" ? "Done" : "Reviewed"}. **Next:** merge when you are ready. This is information, not an approval.`;
 }
 

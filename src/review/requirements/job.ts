@@ -60,6 +60,7 @@ export function requirementsJob(
   const numbered = items.map(({ id, kind, text }, index) =>
     JSON.stringify({ id: `r${index + 1}`, kind, text, said_to_lack: doubts?.get(id)?.note }),
   );
+  let mayAskAgain = change.snapshot.policy.requests.retries > 0;
   return {
     system: joinSections(
       requirementsPrompt,
@@ -87,9 +88,11 @@ export function requirementsJob(
         answer,
         (id) => items[Number(/^r?(\d+)$/i.exec(id)?.[1]) - 1]?.id,
       );
-      return value.rulings.length > 0
+      const isEnough = value.rulings.length >= (mayAskAgain ? items.length : 1);
+      mayAskAgain = false;
+      return isEnough
         ? { value }
-        : { problem: "no ruling has an item's id and a status" };
+        : { problem: "each item needs a ruling, with its id and a status" };
     },
   };
 }
@@ -107,7 +110,8 @@ export function readJudgement(
       .trim()
       .toLowerCase()
       .replace(/[ -]/g, "_")
-      .replace(/^partial\w*/, "partly_met");
+      .replace(/^partial\w*/, "partly_met")
+      .replace(/^(unmet|not_met)$/, "missing");
     const status = ITEM_STATES.find((state) => state === word);
     const quotes = records(entry.evidence).map(({ path, file, line, quote }) => ({
       path: String(path ?? file ?? ""),

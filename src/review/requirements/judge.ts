@@ -1,12 +1,6 @@
 import type { Agent } from "../../agent/agent.ts";
 import type { Change } from "../../core/change.ts";
-import {
-  digestOfTask,
-  isChecklistCurrent,
-  proofIn,
-  stillMet,
-  UNPROVEN,
-} from "../../core/checklist.ts";
+import { digestOfTask, isChecklistCurrent, proofIn, UNPROVEN } from "../../core/checklist.ts";
 import { blocksOf } from "../../core/diff-view.ts";
 import type { Report } from "../../core/report.ts";
 import type { Assignment, Item, ItemRuling, Judgement } from "../../core/requirements.ts";
@@ -36,8 +30,7 @@ export async function judgeRequirements(
 
 async function judge(brief: Brief, agent: Agent, assignment: Assignment): Promise<Judgement> {
   const { change } = brief;
-  const settled = (await stillMet(change)).map(({ id }) => id);
-  const items = assignment.items.filter(({ id }) => !settled.includes(id));
+  const { items } = assignment;
   if (items.length === 0) return { failure: null, rulings: [], out_of_scope: [] };
   agent.context.progress.status(`Checking ${plural(items.length, "requirement")}`);
   const unit: Unit = [];
@@ -59,9 +52,12 @@ async function judge(brief: Brief, agent: Agent, assignment: Assignment): Promis
   const rulings = first.rulings.map((ruling) => {
     const again = second.rulings.find(({ id }) => id === ruling.id);
     if (!again) return ruling;
-    return rank(again) < rank(ruling)
+    // Only proof overturns: a doubt must not lift a block.
+    const isProven =
+      rank(again) < rank(ruling) && again.status !== "not_judgeable" && again.evidence.length > 0;
+    return isProven
       ? again
-      : { ...ruling, upheld: again.status !== "not_judgeable" };
+      : { ...ruling, upheld: again.status === "missing" || again.status === ruling.status };
   });
   return { ...first, rulings };
 }
@@ -69,7 +65,7 @@ async function judge(brief: Brief, agent: Agent, assignment: Assignment): Promis
 /** A change that is too large for one request is judged in halves. */
 async function look(brief: Brief, agent: Agent, asked: Asked): Promise<Judgement> {
   const outcome = await agent.run(requirementsJob(brief, asked));
-  if ("value" in outcome) return withoutEmptyClaims(brief.change, outcome.value);
+  if ("value" in outcome) return withoutEmptyClaims(brief.change, asked.items, outcome.value);
   const halves = outcome.failure === "overflow" ? halve(asked.unit) : undefined;
   if (!halves) return { failure: outcome.reason, rulings: [], out_of_scope: [] };
   const parts = await Promise.all(halves.map((unit) => look(brief, agent, { ...asked, unit })));
@@ -89,13 +85,22 @@ async function look(brief: Brief, agent: Agent, asked: Asked): Promise<Judgement
 }
 
 /** The gate would not believe it, so it must not outweigh another ruling. */
-async function withoutEmptyClaims(change: Change, judgement: Judgement): Promise<Judgement> {
+async function withoutEmptyClaims(
+  change: Change,
+  items: readonly Item[],
+  judgement: Judgement,
+): Promise<Judgement> {
   const rulings: ItemRuling[] = [];
   for (const ruling of judgement.rulings) {
-    const isEmpty =
-      ruling.status === "met" && (await proofIn(change, ruling.evidence)).length === 0;
+    const item = items.find(({ id }) => id === ruling.id);
+    const isProven = item && (await proofIn(change, item, ruling)).length > 0;
+    const bare = { ...ruling, evidence: [] };
     rulings.push(
-      isEmpty ? { ...ruling, status: "not_judgeable", note: UNPROVEN, evidence: [] } : ruling,
+      isProven
+        ? ruling
+        : ruling.status === "met"
+          ? { ...bare, status: "not_judgeable", note: UNPROVEN }
+          : bare,
     );
   }
   return { ...judgement, rulings };

@@ -9,13 +9,13 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+PADDING = 0
 tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
 session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model_quantized.onnx"))
 
 
 def embed(text):
-    tokens = tokenizer.encode(text)
-    ids = numpy.array([[id for id, real in zip(tokens.ids, tokens.attention_mask) if real][:256]])
+    ids = numpy.array([[id for id in tokenizer.encode(text).ids if id != PADDING][:256]], dtype="int64")
     inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": 0 * ids}
     return session.run(None, inputs)[0][0].mean(axis=0).tolist()
 

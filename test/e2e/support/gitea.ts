@@ -117,6 +117,25 @@ export async function gitea({
             ...fields,
             state: isOpen === false ? "closed" : undefined,
           }),
+    async label(number, name) {
+      const known = (await get("/labels")).find((label) => label.name === name);
+      const { id } = known ?? (await as("owner", "POST", "/labels", { name, color: "#ededed" }));
+      await as("owner", "POST", `/issues/${number}/labels`, { labels: [id] });
+    },
+    issues: () => get("/issues?type=issues"),
+    isDraft: async (number) => (await get(`/pulls/${number}`)).draft,
+    async fetch(repo, branch) {
+      const header = `http.extraHeader=Authorization: token ${tokens.writer}`;
+      await promisify(execFile)(
+        "git",
+        ["-c", header, "fetch", "--quiet", `${origin}/${slug}.git`, branch],
+        { cwd: repo.path, env: EMPTY_ENV },
+      );
+      const head = repo.git("rev-parse", "FETCH_HEAD");
+      await until(
+        async () => (await get(`/git/refs/pull/${pulls.get(branch)}/head`))[0].object.sha === head,
+      );
+    },
     close: (number) => as("writer", "PATCH", `/pulls/${number}`, { state: "closed" }),
     say: async (number, author, body) =>
       (await as(author, "POST", `/issues/${number}/comments`, { body })).id,

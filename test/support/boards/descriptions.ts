@@ -38,9 +38,11 @@ export async function jiraValidator() {
 export async function linearExecutor(root) {
   if (!folder) {
     return ({ query, variables }) => ({
-      data: query.includes("issues(")
-        ? { issues: root.issues(variables) }
-        : { issue: root.issue(variables) },
+      data: query.includes("organization")
+        ? { organization: root.organization }
+        : query.includes("issues(")
+          ? { issues: root.issues(variables) }
+          : { issue: root.issue(variables) },
     });
   }
   const { buildSchema, graphql } = await import("graphql");

@@ -170,6 +170,7 @@ export async function linear() {
     },
   });
   const execute = await linearExecutor({
+    organization: { id: "acme" },
     issue: ({ id }) => node(board.tasks.find(({ key }) => key === id)),
     issues({ filter: { team, number, updatedAt }, first, after }) {
       const found = board.tasks.filter(

@@ -36,7 +36,7 @@ export function eventEnvironment(forge, site, event) {
 
 export function hubEvent(
   { kind, slug },
-  { type, actor, number, head, isFork, isIssue, id, body, action = "created" },
+  { type, actor, number, head, isFork, isIssue, id, body, command, action = "created" },
 ) {
   const sender = user(actor);
   const pull_request = {
@@ -72,7 +72,7 @@ export function hubEvent(
       {
         sender,
         ref: "refs/heads/main",
-        inputs: { [isIssue ? "issue_number" : "pr_number"]: String(number) },
+        inputs: { [isIssue ? "issue_number" : "pr_number"]: String(number), command },
       },
     ],
   }[type];

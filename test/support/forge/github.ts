@@ -33,6 +33,7 @@ function routesOf(state) {
   const pull = (request, item) => ({
     ...issue(request, item),
     draft: item.isDraft ?? false,
+    node_id: `P${item.number}`,
     head: {
       sha: item.head,
       ref: item.branch,
@@ -48,8 +49,7 @@ function routesOf(state) {
     state: item.state,
     path: item.path,
     side: item.side,
-    // Outdated, as after a push.
-    line: item.commit === state.subject(item.number).head ? item.line : null,
+    line: item.path && !state.isOutdated(item) ? item.line : null,
     original_line: item.line,
     in_reply_to_id: item.parent,
     reactions: {
@@ -123,6 +123,10 @@ function routesOf(state) {
         )
         .map((item) => issue(request, item))
         .reverse(),
+    [`POST ${R}/issues`]: (request) =>
+      issue(request, state.create("issue", { ...request.body, author: request.login })),
+    [`PATCH ${R}/issues/(\\d+)`]: ({ body }, number) =>
+      void Object.assign(state.subject(number), body),
     [`GET ${R}/issues/(\\d+)`]: (request, number) => issue(request, state.subject(number)),
     [`GET ${R}/issues/(\\d+)/comments`]: (request, number) =>
       commentsWhere(request, (item) => item.number === Number(number) && !item.path),
@@ -291,6 +295,10 @@ function routesOf(state) {
             },
           },
         };
+      }
+      if (query.includes("convertPullRequestToDraft")) {
+        state.subject(variables.id.slice(1)).isDraft = true;
+        return { data: { convertPullRequestToDraft: { pullRequest: { isDraft: true } } } };
       }
       const [name] = /(un)?resolveReviewThread/.exec(query);
       // It takes `contents: write`.

@@ -46,6 +46,7 @@ function routesOf(state) {
     ...(item.path && {
       position: {
         new_path: item.path,
+        head_sha: state.isOutdated(item) ? item.commit : state.subject(item.number).head,
         [item.side === "LEFT" ? "old_line" : "new_line"]: item.line,
       },
       resolved: Boolean(item.resolvedBy),
@@ -95,6 +96,15 @@ function routesOf(state) {
             item.kind === "issue" && item.updated >= Date.parse(request.query.updated_after ?? 0),
         )
         .map((item) => described(request, item)),
+    [`POST ${P}/issues`]: (request) =>
+      described(
+        request,
+        state.create("issue", {
+          title: request.body.title,
+          body: written({ body: { body: request.body.description } }),
+          author: request.login,
+        }),
+      ),
     [`GET ${S}`]: (request, kind, number) => {
       const item = subject(kind, number);
       return {
@@ -104,6 +114,9 @@ function routesOf(state) {
     },
     [`PUT ${S}`]: ({ body }, kind, number) => {
       const item = subject(kind, number);
+      if (body.description) item.body = written({ body: { body: body.description } });
+      if (body.title) item.isDraft = body.title.startsWith("Draft:");
+      if (body.add_labels === undefined) return;
       item.labels = [...new Set([...item.labels, ...body.add_labels.split(",")])].filter(
         (name) => name && !body.remove_labels.split(",").includes(name),
       );
@@ -161,6 +174,7 @@ function routesOf(state) {
         line: position.new_line ?? position.old_line,
         side: position.new_line ? "RIGHT" : "LEFT",
         position,
+        commit: pull.head,
       };
       return discussion(
         state.add("comments", {

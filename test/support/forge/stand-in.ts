@@ -30,11 +30,25 @@ export class ForgeState {
   constructor() {
     git(this.bare, "init", "--quiet", "--bare", "--template=");
     git(this.bare, "config", "uploadpack.allowFilter", "true");
+    git(this.bare, "config", "http.receivepack", "true");
   }
 
   add(list, item) {
     this[list].push({ id: ++this.lastId, ...item });
     return this[list].at(-1);
+  }
+
+  create(kind, fields) {
+    return this.add("subjects", {
+      kind,
+      number: this.subjects.length + 1,
+      updated: Date.now(),
+      labels: [],
+      isOpen: true,
+      author: "writer",
+      body: "",
+      ...fields,
+    });
   }
 
   subject(number, kind?) {
@@ -47,6 +61,17 @@ export class ForgeState {
 
   comment(id) {
     return this.comments.find((item) => item.id === Number(id)) ?? refuse(404, "Not Found");
+  }
+
+  /** Whether a comment's line has been edited since. */
+  isOutdated({ number, commit, path, line }) {
+    const { head } = this.subject(number);
+    const textAt = (at) => git(this.bare, "grep", "-hn", "", at, "--", path).split("\n")[line - 1];
+    try {
+      return commit !== head && textAt(commit) !== textAt(head);
+    } catch {
+      return true;
+    }
   }
 
   /** Where a pull request's diff has a row, by git's own word: `{hunk, old?, new?}`. */
@@ -130,6 +155,8 @@ async function serveGit(state, url, incoming, response) {
     .split(":");
   if (!state.tokens.has(token))
     return response.writeHead(401, { "www-authenticate": "Basic" }).end();
+  // A fork's branch is kept here too, but is its owner's alone.
+  if (url.pathname.includes("/outsider/")) return response.writeHead(403).end();
   const backend = spawn("git", ["http-backend"], {
     env: {
       ...EMPTY_ENV,
@@ -146,6 +173,8 @@ async function serveGit(state, url, incoming, response) {
   backend.stdin.on("error", () => {});
   incoming.pipe(backend.stdin);
   const output = await buffer(backend.stdout);
+  for (const pull of url.pathname.endsWith("receive-pack") ? state.subjects : [])
+    if (pull.branch && !pull.isFork) pull.head = git(state.bare, "rev-parse", pull.branch);
   const end = output.indexOf("\r\n\r\n");
   const { Status: status = "200", ...headers } = Object.fromEntries(
     String(output.subarray(0, end))
@@ -157,17 +186,7 @@ async function serveGit(state, url, incoming, response) {
 
 /** What people do and see, for a world. */
 export function peopleOf(state) {
-  const create = (kind, fields) =>
-    state.add("subjects", {
-      kind,
-      number: state.subjects.length + 1,
-      updated: Date.now(),
-      labels: [],
-      isOpen: true,
-      author: "writer",
-      body: "",
-      ...fields,
-    }).number;
+  const create = (kind, fields) => state.create(kind, fields).number;
   const inThread = (id, author, body) =>
     state.add("comments", {
       ...state.comment(id),
@@ -192,6 +211,12 @@ export function peopleOf(state) {
     openIssue: async (title, body = "") => create("issue", { title, body }),
     editIssue: async (number, fields) =>
       void Object.assign(state.subject(number), fields, { updated: Date.now() }),
+    label: async (number, name) => void state.subject(number).labels.push(name),
+    issues: async () => state.subjects.filter(({ kind }) => kind === "issue"),
+    isDraft: async (number) => state.subject(number).isDraft === true,
+    async fetch(repo, branch) {
+      repo.git("fetch", "--quiet", state.bare, branch);
+    },
     close: async (number) => void Object.assign(state.subject(number), { isOpen: false }),
     say: async (number, author, body) => state.add("comments", { number, author, body }).id,
     sayOnCode: async (number, author, path, line, body) =>
@@ -202,6 +227,7 @@ export function peopleOf(state) {
         path,
         line,
         side: "RIGHT",
+        commit: state.subject(number).head,
         review: state.add("reviews", { number, author, body: "", state: "COMMENTED" }).id,
       }).id,
     reply: async (_, thread, author, body) => inThread(thread.id, author, body),

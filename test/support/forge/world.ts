@@ -79,10 +79,13 @@ export async function pullRequestOn(
         options,
       ),
     /** Runs one event a step at a time, each with only its own secrets. */
-    inSteps(event) {
+    inSteps(event, checkEnv = {}) {
       const [dir, env] = [temporaryFolder(), world.environment(event)];
       return (step) =>
-        world.run(["event", "--step", step, "--dir", dir], step === "analyze" ? model.env : env);
+        world.run(
+          ["event", "--step", step, "--dir", dir],
+          { analyze: model.env, repair: model.env, check: checkEnv }[step] ?? env,
+        );
     },
     /** Writes a comment, and handles its event. */
     async command(body, { actor = "writer", issue = undefined, env = {} } = {}) {
@@ -117,6 +120,13 @@ export async function pullRequestOn(
       await world.push(files);
       return world.event({ type: "push" });
     },
+    /** Takes in what Assay has pushed, and gives the last commit's message. */
+    async pull() {
+      await forge.fetch(repo, branch);
+      repo.git("reset", "--quiet", "--hard", "FETCH_HEAD");
+      return repo.git("log", "-1", "--format=%B");
+    },
+
     async commitToMain(files) {
       repo.git("checkout", "--quiet", "main");
       await forge.push(repo.commit(files), "main");

@@ -9,12 +9,14 @@ import type {
   Thread,
 } from "../../../core/forge.ts";
 import { MARKERS } from "../../../core/ledger.ts";
+import { splitLines } from "../../../core/text.ts";
 import { type Api, unless } from "../api.ts";
 import { HubReader } from "../hub.ts";
 import {
   basicAuthorization,
   checkState,
   commentFields,
+  gitUrls,
   listOf,
   reaction,
   text,
@@ -27,6 +29,7 @@ const reviewComment = commentFields.extend({
   path: z.string(),
   position: z.int(),
   original_position: z.int(),
+  diff_hunk: text,
   resolver: z.object({ login: z.string() }).nullish(),
 });
 
@@ -41,7 +44,7 @@ export class GiteaReader extends HubReader implements ForgeReader {
   ) {
     super(address, api, "src/commit");
     this.remote = {
-      url: `${address.site}/${address.repo}.git`,
+      ...gitUrls(address),
       authorization: async () => basicAuthorization("assay", token),
     };
   }
@@ -90,6 +93,15 @@ export class GiteaReader extends HubReader implements ForgeReader {
           comments: [toComment(found)],
           resolvedBy: found.resolver?.login ?? null,
           mayBeDisliked: true,
+          // The hunk is cut off at the comment's line.
+          standsOn: {
+            code:
+              side === "RIGHT"
+                ? splitLines(found.diff_hunk)
+                    .findLast((row) => /^[+ ]/.test(row))
+                    ?.slice(1)
+                : undefined,
+          },
         });
     }
     return threads;

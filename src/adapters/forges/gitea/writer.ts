@@ -102,6 +102,10 @@ export class GiteaWriter extends HubWriter implements ForgeWriter {
     });
   }
 
+  markDraft({ number, title }: PullRequest): Promise<void> {
+    return this.api.write("PATCH", `${this.repo}/pulls/${number}`, { title: `WIP: ${title}` });
+  }
+
   async requireCheck(name: string): Promise<void> {
     const branch = await this.reader.defaultBranch();
     const path = `${this.repo}/branch_protections`;

@@ -75,6 +75,15 @@ export class GraphQL {
     return states;
   }
 
+  async markDraft(id: string): Promise<boolean> {
+    const query =
+      "mutation ($id: ID!) { convertPullRequestToDraft(input: {pullRequestId: $id}) { pullRequest { isDraft } } }";
+    const schema = answer(z.object({ convertPullRequestToDraft: z.object({}) }));
+    return (
+      (await this.api.write("POST", this.url, { query, variables: { id } }, schema)) !== undefined
+    );
+  }
+
   /** False without `contents: write`. */
   async setResolved(threadId: string, resolved: boolean): Promise<boolean> {
     const mutation = resolved ? "resolveReviewThread" : "unresolveReviewThread";

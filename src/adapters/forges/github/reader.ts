@@ -15,6 +15,7 @@ import {
   basicAuthorization,
   checkState,
   commentFields,
+  gitUrls,
   id,
   reaction,
   text,
@@ -28,6 +29,7 @@ const reviewComment = commentFields.extend({
   // An outdated comment has only its original line, and one on a whole file has neither.
   line: z.int().nullish(),
   original_line: z.int().nullish(),
+  subject_type: text,
   side: z.enum(["LEFT", "RIGHT"]).nullish(),
   in_reply_to_id: id.nullish(),
   reactions: z.object({ "-1": z.int() }).optional(),
@@ -58,7 +60,7 @@ export class GitHubReader extends HubReader implements ForgeReader {
   ) {
     super(address, api, "blob");
     this.remote = {
-      url: `${address.site}/${address.repo}.git`,
+      ...gitUrls(address),
       authorization: async () => basicAuthorization("x-access-token", await credentials.token()),
     };
   }
@@ -102,6 +104,7 @@ export class GitHubReader extends HubReader implements ForgeReader {
           comments: [toComment(first), ...replies.map(toComment)],
           resolvedBy: state?.isResolved ? (state.resolvedBy?.login ?? "") : null,
           mayBeDisliked: first.reactions?.["-1"] !== 0,
+          standsOn: { isOutdated: !first.line && first.subject_type !== "file" },
         } satisfies Thread;
       },
     );

@@ -10,6 +10,7 @@ import type {
   Subject,
   Thread,
 } from "../../../core/forge.ts";
+import { ForgeFailure } from "../../../core/forge.ts";
 import { type Api, unless } from "../api.ts";
 import { HubWriter, review } from "../hub.ts";
 import { id } from "../shapes.ts";
@@ -86,6 +87,19 @@ export class GitHubWriter extends HubWriter implements ForgeWriter {
     return earlier?.state === "pending"
       ? this.api.write("PATCH", `${this.repo}/check-runs/${earlier.id}`, run)
       : this.api.write("POST", `${this.repo}/check-runs`, { ...run, head_sha: commit });
+  }
+
+  async markDraft({ number }: PullRequest): Promise<void> {
+    const { node_id } = await this.api.get(
+      `${this.repo}/pulls/${number}`,
+      z.object({ node_id: z.string() }),
+    );
+    if (await this.graphql.markDraft(node_id)) return;
+    throw new ForgeFailure(
+      "GitHub did not make the pull request a draft.",
+      "The token needs to write contents and pull requests.",
+      { status: 403 },
+    );
   }
 
   async requireCheck(name: string): Promise<void> {

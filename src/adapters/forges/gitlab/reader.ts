@@ -14,7 +14,7 @@ import type {
   Thread,
 } from "../../../core/forge.ts";
 import { type Api, unless } from "../api.ts";
-import { basicAuthorization, checkState, encodePath, text } from "../shapes.ts";
+import { basicAuthorization, checkState, encodePath, gitUrls, text } from "../shapes.ts";
 import { account, issue, mergeRequest, note, noteUrl, projectPath, subjectPath } from "./shapes.ts";
 
 const DEVELOPER = 30;
@@ -37,7 +37,7 @@ export class GitLabReader implements ForgeReader {
   ) {
     this.project = projectPath(address);
     this.remote = {
-      url: `${address.site}/${address.repo}.git`,
+      ...gitUrls(address),
       authorization: async () => basicAuthorization("oauth2", token),
     };
   }
@@ -98,7 +98,7 @@ export class GitLabReader implements ForgeReader {
       note,
     );
     return notes
-      .filter(({ system, position }) => !system && !position)
+      .filter(({ system, internal, position }) => !system && !internal && !position)
       .map((found) => this.commentOf(subject, found));
   }
 
@@ -131,6 +131,8 @@ export class GitLabReader implements ForgeReader {
           comments: [this.commentOf(subject, first), ...spoken],
           resolvedBy: first.resolved ? (first.resolved_by?.login ?? "") : null,
           mayBeDisliked: true,
+          // GitLab moves a position to each new head for as long as its line is unchanged.
+          standsOn: { head: first.position.head_sha },
         },
       ];
     });

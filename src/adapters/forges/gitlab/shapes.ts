@@ -15,10 +15,16 @@ export const note = z.object({
   body: text,
   author: account,
   system: z.boolean().optional(),
+  internal: z.boolean().optional(),
   resolved: z.boolean().nullish(),
   resolved_by: account.nullish(),
   position: z
-    .object({ new_path: text, new_line: z.int().nullish(), old_line: z.int().nullish() })
+    .object({
+      new_path: text,
+      new_line: z.int().nullish(),
+      old_line: z.int().nullish(),
+      head_sha: z.string().optional(),
+    })
     .nullish(),
 });
 
@@ -31,6 +37,7 @@ const issueFields = z.object({
   state: z.string(),
   labels: listOf(z.string()),
   id: id.default(""),
+  confidential: z.boolean().optional(),
   discussion_locked: z.boolean().nullish(),
   created_at: text,
   updated_at: text,
@@ -49,6 +56,7 @@ function toIssue(found: z.output<typeof issueFields>): Issue {
     author,
     isOpen: found.state === "opened",
     id: found.id,
+    isConfidential: found.confidential,
     isLocked: found.discussion_locked === true,
     createdAt: found.created_at,
     updatedAt: found.updated_at,
@@ -78,6 +86,7 @@ export const mergeRequest = issueFields
       head: found.sha ?? "",
       branch: found.source_branch,
       targetBranch: found.target_branch,
+      sourceRepo: null,
     }),
   );
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import type { Issue } from "../../../core/forge.ts";
 import {
   type Check,
   type Comment,
@@ -15,7 +16,7 @@ import {
 } from "../../../core/forge.ts";
 import { TRIES } from "../../../core/wait.ts";
 import { type Api, unless } from "../api.ts";
-import { note, noteUrl, projectPath, subjectPath } from "./shapes.ts";
+import { issue, note, noteUrl, projectPath, subjectPath } from "./shapes.ts";
 
 const diffRefs = z.object({
   base_sha: z.string().nullable(),
@@ -125,11 +126,25 @@ export class GitLabWriter implements ForgeWriter {
   }
 
   dispatch(workflow: string, ref: string, inputs: Record<string, string>): Promise<void> {
-    const variables = Object.entries({ workflow, ...inputs }).map(([key, value]) => ({
-      key: key.toUpperCase(),
-      value,
-    }));
+    const variables = Object.entries({ ...(workflow && { workflow }), ...inputs }).map(
+      ([key, value]) => ({
+        key: key.toUpperCase(),
+        value,
+      }),
+    );
     return this.api.write("POST", `${this.project}/pipeline`, { ref, variables });
+  }
+
+  openIssue(title: string, description: string): Promise<Issue> {
+    return this.api.write("POST", `${this.project}/issues`, { title, description }, issue);
+  }
+
+  editIssue(number: number, description: string): Promise<void> {
+    return this.api.write("PUT", this.pathOf({ kind: "issue", number }), { description });
+  }
+
+  markDraft(pull: PullRequest): Promise<void> {
+    return this.api.write("PUT", this.pathOf(pull), { title: `Draft: ${pull.title}` });
   }
 
   /** A commit status joins the pipeline, which can be required only as a whole. */

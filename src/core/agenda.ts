@@ -1,0 +1,25 @@
+import type { Finding } from "./finding.ts";
+import type { Feedback, FixMemory } from "./fix.ts";
+import type { Comment, Thread } from "./forge.ts";
+import type { FixCommit } from "./trailers.ts";
+
+/** Feedback, with where it is answered. */
+export interface Concern {
+  feedback: Feedback;
+  thread?: Thread;
+  finding?: Finding;
+}
+
+export interface Agenda {
+  due: Concern[];
+  /** Bots' comments that the cap keeps out. */
+  capped: number;
+  /** Pushed, but not yet answered. */
+  unanswered: { commit: FixCommit; concerns: Concern[] }[];
+  /** With the rounds that the trailers show. */
+  memory: FixMemory;
+  memoryComment: Comment | undefined;
+}
+
+/** Marks the reply that says which commit applied a comment. A finding that outlives its fix can get several. */
+export const appliedKey = (id: string, commit: string): string => `${id}@${commit}`;

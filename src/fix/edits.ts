@@ -1,0 +1,132 @@
+// Turns a model's edits into whole files, and refuses those that it may not make.
+
+import { isUtf8 } from "node:buffer";
+import { posix } from "node:path";
+import type { Change } from "../core/change.ts";
+import { isLockFile } from "../core/file-kinds.ts";
+import type { Edit, EditedFile, Feedback } from "../core/fix.ts";
+import { LEARNED_FILE } from "../core/learned.ts";
+import { foldersAbove, pathMatcher } from "../core/paths.ts";
+import { MASK, type SecretScanner } from "../core/secrets.ts";
+import { clip, normalizeLineEnds } from "../core/text.ts";
+
+const isWorkflow = pathMatcher([
+  ...[
+    "/.github/{workflows,actions}",
+    "/.gitea",
+    "/.forgejo",
+    "/.gitlab",
+    "/.circleci",
+    "/.buildkite",
+    "/.woodpecker*",
+  ],
+  ...[
+    "*.gitlab-ci.yml",
+    "/.drone.yml",
+    "/.travis.yml",
+    "jenkinsfile",
+    "azure-pipelines*.yml",
+    "bitbucket-pipelines.yml",
+    "action.y{a,}ml",
+  ],
+  ...["codeowners", ".gitattributes", ".gitmodules"],
+]);
+const isPolicy = pathMatcher([
+  ".review.y{a,}ml",
+  LEARNED_FILE,
+  "review.md",
+  "agents.md",
+  "claude.md",
+  "security-guidelines.md",
+]);
+
+/** `retry` marks a slip, which a model may mend. */
+export interface Refusal {
+  why: string;
+  retry?: true;
+}
+
+/** The files as they are with these edits too. `files` is left as it is. */
+export async function withEdits(
+  files: ReadonlyMap<string, EditedFile>,
+  edits: readonly Edit[],
+  place: Feedback["place"],
+  change: Change,
+): Promise<Map<string, EditedFile> | Refusal> {
+  const edited = new Map(files);
+  for (const edit of edits) {
+    const path = posix.normalize(edit.file);
+    const forbidden = await reasonNotToEdit(path, change);
+    if (forbidden) return { why: `${clip(path, 200)} ${forbidden}` };
+    const bytes = edited.has(path) ? undefined : await change.trees?.head.read(path);
+    if (bytes && (!isUtf8(bytes) || bytes.includes(0))) return { why: `${path} is not UTF-8 text` };
+    const { before = bytes?.toString() ?? null, content = before } = edited.get(path) ?? {};
+    const after = replaced(content, edit, place?.path === path ? place.line : undefined);
+    if (typeof after !== "string") return { why: `${after.why} ${path}`, retry: true };
+    if (await addsSecret(content ?? "", after, change.scanner))
+      return { why: `it would add a secret to ${path}` };
+    edited.set(path, { path, before, content: after });
+  }
+  return edited;
+}
+
+async function reasonNotToEdit(path: string, change: Change): Promise<string | undefined> {
+  const listing = await change.trees?.head.list();
+  const lower = path.toLowerCase();
+  if (/^(\.\.?(\/|$)|\/|[a-z]:)|\/$|[\\\p{C}]|(^|\/)(\.git[. ]*|git~1)(\/|$)/u.test(lower))
+    return "is outside the repository";
+  if (isWorkflow(lower)) return "is part of the repository's workflows";
+  if (isPolicy(lower) || lower === change.snapshot.policy.security_guidelines?.toLowerCase())
+    return "is part of Assay's policy";
+  if (change.isExcused(path) || isLockFile(path)) return "is ignored or generated";
+  const kind = listing?.get(path)?.kind;
+  const isBelowEntry = foldersAbove(path).some((folder) => listing?.has(folder.slice(0, -1)));
+  const isTaken = (other: string): boolean =>
+    other.toLowerCase() === lower || other.startsWith(`${path}/`);
+  if (kind === "file") return (await change.trees?.head.read(path)) ? undefined : "cannot be read";
+  return isBelowEntry || [...(listing?.keys() ?? [])].some(isTaken)
+    ? "is no regular file"
+    : undefined;
+}
+
+/** A model sees no carriage returns, so line ends match either way, and new ones follow the file. */
+function replaced(text: string | null, edit: Edit, line: number | undefined): string | Refusal {
+  if (edit.old === "")
+    return text === null || text === ""
+      ? edit.new
+      : { why: "`old` is empty, but there is text in" };
+  if (text === null) return { why: "there is no file" };
+  const pattern = normalizeLineEnds(edit.old)
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replaceAll("\n", "\\r?\\n");
+  const all = [...text.matchAll(new RegExp(pattern, "g"))];
+  const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
+  const atLine =
+    all.length > 1 && all.length < 100 && line !== undefined
+      ? all.filter(
+          ({ index, 0: found }) =>
+            lineAt(index) <= line && line <= lineAt(index + found.trimEnd().length),
+        )
+      : all;
+  const [match, ...others] = atLine;
+  if (!match || others.length > 0)
+    return { why: all.length === 0 ? "`old` is not in" : "`old` stands more than once in" };
+  const lineEnd = /\r?\n/.exec(text.slice(match.index))?.[0] ?? /\r?\n/.exec(text)?.[0] ?? "\n";
+  return (
+    text.slice(0, match.index) +
+    edit.new.replace(/\r?\n/g, lineEnd) +
+    text.slice(match.index + match[0].length)
+  );
+}
+
+/** The report is masked, so a secret that a model wrote arrives as a mask. */
+async function addsSecret(before: string, after: string, scanner: SecretScanner): Promise<boolean> {
+  const valuesIn = async (text: string): Promise<string[]> =>
+    (await scanner.find(text)).map(({ start, end }) => text.slice(start, end));
+  const [known, now] = [await valuesIn(before), await valuesIn(after)];
+  return (
+    after.split(MASK).length > before.split(MASK).length ||
+    now.length > known.length ||
+    now.some((value) => !known.includes(value))
+  );
+}

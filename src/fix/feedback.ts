@@ -1,0 +1,174 @@
+// The requests for changes that stand in a pull request's conversation.
+
+import type { Concern } from "../core/agenda.ts";
+import type { Change } from "../core/change.ts";
+import { findEarlier } from "../core/earlier.ts";
+import type { Feedback } from "../core/fix.ts";
+import type { Comment, ForgeReader, PullRequest, Review, Thread } from "../core/forge.ts";
+import { sameLogin } from "../core/forge.ts";
+import { MARKERS } from "../core/ledger.ts";
+import { permissionLookUp, saysNo } from "../core/maintainers.ts";
+import { isMarked, withoutMarker } from "../core/marker.ts";
+import type { Memory } from "../core/memory.ts";
+import { withoutHiddenText } from "../core/task-text.ts";
+import { clip } from "../core/text.ts";
+import { feedbackOfFinding, passesFilter } from "./priority.ts";
+
+export interface Conversation {
+  comments: Comment[];
+  reviews: Review[];
+  threads: Thread[];
+}
+
+const LONGEST_TEXT = 4000;
+const PLEASANTRY =
+  /^[\W\d]*(?:(?:lgtm|looks good(?: to me)?|thanks?(?: you)?|done|nice|great|ok(?:ay)?|approved?|ship it)\W*)*$/i;
+const REWORK = /^\s*\/(?:[\w-]+ +)?rework\b[:,]?/;
+
+export async function readConversation(
+  reader: ForgeReader,
+  pull: PullRequest,
+): Promise<Conversation> {
+  const reviews = reader.abilities.reviews ? await reader.reviews(pull.number) : [];
+  return {
+    comments: await reader.comments(pull),
+    // Reviews are numbered apart from comments.
+    reviews: reviews
+      .filter(({ state }) => state !== "pending" && state !== "dismissed")
+      .map((found) => ({ ...found, id: `review-${found.id}` })),
+    threads: await reader.threads(pull.number),
+  };
+}
+
+/** All that is unresolved, not outdated, and from someone who counts, whether or not a round has dealt with it. */
+export async function openConcerns(
+  { comments, reviews, threads }: Conversation,
+  memory: Memory,
+  change: Change,
+  reader: ForgeReader,
+): Promise<Concern[]> {
+  const { policy } = change.snapshot;
+  const mayWrite = permissionLookUp(reader);
+  async function feedbackOf({ id, author, body, url }: Comment): Promise<Feedback | undefined> {
+    const text = withoutHiddenText(body).replace(REWORK, "").trim();
+    const isOwn = sameLogin(author.login, memory.self) && isMarked(body);
+    if (
+      isOwn ||
+      /^\/[a-z-]+(\s|$)/.test(text) ||
+      (PLEASANTRY.test(text) && !/[^\P{L}a-zA-Z]/u.test(text))
+    )
+      return undefined;
+    const isNamedBot = policy.fix.bots.some(
+      (login) =>
+        sameLogin(login.replace("[bot]", ""), author.login.replace("[bot]", "")) &&
+        (author.isBot || sameLogin(login, author.login)),
+    );
+    if (isNamedBot ? !passesFilter(text) : author.isBot || !(await mayWrite(author.login)))
+      return undefined;
+    const said = clip(await change.scanner.mask(text), LONGEST_TEXT);
+    return {
+      id,
+      source: isNamedBot ? "bot" : "human",
+      author: author.login,
+      text: said,
+      earlier: [],
+      url,
+      place: null,
+      history: [],
+    };
+  }
+
+  const concerns: Concern[] = [];
+  for (const comment of [...comments, ...reviews]) {
+    const feedback = await feedbackOf(comment);
+    if (feedback) concerns.push({ feedback });
+  }
+  const ownThreads = new Map(
+    [...memory.threads].map(
+      ([
+        id,
+        {
+          comments: [first],
+        },
+      ]) => [first.id, id],
+    ),
+  );
+  const spokenFor = new Set<string>();
+  for (const thread of threads) {
+    const [first] = thread.comments;
+    const finding = memory.ledger.findings.find(({ id }) => id === ownThreads.get(first.id));
+    const place = await placeNow(thread, change);
+    if (thread.resolvedBy !== null || !place || (finding && finding.state !== "open")) continue;
+    const turns: Feedback[] = finding ? [feedbackOfFinding(finding, first.id, first.url)] : [];
+    for (const comment of thread.comments) {
+      const isOwnReply =
+        sameLogin(comment.author.login, memory.self) && MARKERS.reply.marks(comment.body);
+      const turn = isOwnReply
+        ? {
+            ...(turns[0] as Feedback),
+            source: "assay" as const,
+            author: "Assay",
+            text: withoutMarker(comment.body),
+          }
+        : await feedbackOf(comment);
+      if (turn && (turns.length > 0 || !isOwnReply)) turns.push(turn);
+    }
+    // A person's word goes before a bot's, whoever spoke last.
+    const last =
+      turns.findLast(({ source }) => source === "human") ??
+      turns.findLast(({ source }) => source === "bot");
+    if (!last) continue;
+    if (finding && (saysNo(last.text) || !memory.answered.has(last.id))) spokenFor.add(finding.id);
+    if (saysNo(last.text)) continue;
+    const earlier = turns
+      .slice(0, turns.indexOf(last))
+      .slice(-5)
+      .map(({ author, text }) => ({ author, text }));
+    concerns.push({ feedback: { ...last, earlier, place }, thread });
+  }
+  // The ledger follows a finding's code, where its thread may have gone out of date.
+  for (const { entry, now } of [
+    ...(await findEarlier(change)),
+    ...memory.ledger.findings
+      .filter(({ task }) => task)
+      .map((entry) => ({ entry, now: undefined })),
+  ]) {
+    const thread = memory.threads.get(entry.id);
+    const isCurrent = now !== undefined || memory.ledger.outcome?.head === change.snapshot.head;
+    if (
+      entry.state !== "open" ||
+      !isCurrent ||
+      spokenFor.has(entry.id) ||
+      (thread && thread.resolvedBy !== null)
+    )
+      continue;
+    const finding = { ...entry, ...(now && { path: now.anchor.path, line: now.anchor.start }) };
+    concerns.push({
+      feedback: feedbackOfFinding(
+        finding,
+        thread?.comments[0].id ?? entry.id,
+        thread?.comments[0].url ?? null,
+      ),
+      thread,
+      finding,
+    });
+  }
+  return concerns;
+}
+
+/** Undefined if the thread is out of date, or on a file that no model may see. */
+async function placeNow(
+  { path, line, side, standsOn }: Thread,
+  change: Change,
+): Promise<Feedback["place"] | undefined> {
+  const { isOutdated, head, code } = standsOn;
+  if (isOutdated || (head && head !== change.snapshot.head)) return undefined;
+  const source = await change.source(path, side);
+  if (!source) return undefined;
+  if (code === undefined) return { path, line };
+  const wanted = (await change.scanner.mask(code)).trim();
+  const [nearest] = source.lines
+    .flatMap((text, index) => (text?.trim() === wanted ? index + 1 : []))
+    .sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+  return nearest === undefined ? undefined : { path, line: nearest };
+}

@@ -1,0 +1,131 @@
+import { isDeepStrictEqual } from "node:util";
+import type { BuildResult } from "../core/build.ts";
+import type { Change } from "../core/change.ts";
+import { AssayError } from "../core/errors.ts";
+import { LONGEST } from "../core/finding.ts";
+import type { Decision, EditedFile, Feedback, FixPlan, FixReport, Ruled } from "../core/fix.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import { digest } from "../core/reviewed.ts";
+import { maskStrings } from "../core/secrets.ts";
+import { clip } from "../core/text.ts";
+import { breaksSyntax } from "../graph/breaks-parse.ts";
+import { changedPublicSignature } from "../graph/public-signatures.ts";
+import { withEdits } from "./edits.ts";
+
+/** Decides which edits stand, and what may be claimed. It takes nothing in the report on trust. */
+export async function gateFixes(
+  untrusted: FixReport,
+  change: Change,
+  resources: GraphResources,
+): Promise<FixPlan> {
+  const { snapshot, scanner } = change;
+  if (untrusted.run_id !== snapshot.runId)
+    throw new AssayError(
+      "input",
+      "The report belongs to another run than the prepared change.",
+      "Run the steps again, from the first.",
+    );
+  const { decisions, summary } = await maskStrings(untrusted, scanner);
+  let files = new Map<string, EditedFile>();
+  const rulings: Ruled[] = [];
+  // In the report's order, so that feedback which came later cannot alter the edits.
+  for (const decision of decisions) {
+    const feedback = snapshot.feedback.find(({ id }) => id === decision.id);
+    if (!feedback || rulings.some((ruling) => ruling.feedback === feedback)) continue;
+    const ruling = claimOf(decision, feedback, snapshot.head);
+    if (ruling.outcome !== "apply") {
+      rulings.push(ruling);
+      continue;
+    }
+    const edited = await withEdits(files, decision.edits, feedback.place, change);
+    const why = edited instanceof Map ? await faultIn(edited, files, resources) : edited.why;
+    if (!why && edited instanceof Map) files = edited;
+    // Two comments may ask for the same edit.
+    const isShared =
+      why &&
+      decisions.some(
+        (other) =>
+          rulings.some((done) => done.outcome === "apply" && done.feedback.id === other.id) &&
+          isDeepStrictEqual(other.edits, decision.edits),
+      );
+    rulings.push(why && !isShared ? { ...ruling, outcome: "refused", reply: why } : ruling);
+  }
+  const changed = [...files.values()].filter(({ before, content }) => before !== content);
+  const undecided = snapshot.feedback.filter(
+    (feedback) => !rulings.some((ruling) => ruling.feedback === feedback),
+  );
+  let unparsable: string | null = null;
+  for (const { path, before, content } of changed)
+    if (await breaksSyntax(path, before ?? "", content, resources)) unparsable ??= path;
+  return {
+    summary: clip(summary, LONGEST.note),
+    rulings: [
+      ...rulings.map(
+        (ruling): Ruled =>
+          ruling.outcome === "apply" && changed.length === 0
+            ? { ...ruling, outcome: "unclear" }
+            : ruling,
+      ),
+      ...undecided.map(
+        (feedback): Ruled => ({ feedback, outcome: "unclear", reply: "", commit: null }),
+      ),
+    ],
+    files: changed,
+    digest: digest(
+      24,
+      change.trees?.head.id,
+      changed.map(({ path, content }) => [path, content]),
+    ),
+    unparsable,
+  };
+}
+
+/** A claim that lacks what it needs is no claim. */
+function claimOf(
+  { outcome, reply, edits, commit }: Decision,
+  feedback: Feedback,
+  head: string | null,
+): Ruled {
+  const text = clip(reply.trim(), 1000);
+  const isEmpty =
+    (outcome === "apply" && edits.length === 0) ||
+    ((outcome === "ask" || outcome === "disagree") && text === "");
+  const known = [...feedback.history.map(({ id }) => id), ...(head ? [head] : [])];
+  const named = commit?.trim()
+    ? known.find((id) => id.startsWith(commit.trim()))
+    : (known[0] ?? null);
+  const isUnfounded =
+    (outcome === "already_addressed" && named === undefined) ||
+    (outcome === "ask" && feedback.source !== "human");
+  return {
+    feedback,
+    outcome: isEmpty || isUnfounded ? "unclear" : outcome,
+    reply: text,
+    commit: named ?? null,
+  };
+}
+
+async function faultIn(
+  edited: ReadonlyMap<string, EditedFile>,
+  earlier: ReadonlyMap<string, EditedFile>,
+  resources: GraphResources,
+): Promise<string | undefined> {
+  const touched = [...edited.values()].filter(
+    ({ path, before, content }) => content !== (earlier.get(path)?.content ?? before),
+  );
+  for (const { path, before, content } of touched) {
+    // The build gives the better message for that, and nothing is pushed in either case.
+    if (before === null || (await breaksSyntax(path, before, content, resources))) continue;
+    const name = await changedPublicSignature(path, before, content, resources);
+    if (name) return `it would change the public signature of \`${name}\` in ${path}`;
+  }
+  return touched.length > 0 ? undefined : "its edits change nothing";
+}
+
+/** What a build comes to for this plan. A file in no project is not built, but must still parse. */
+export function buildFor({ unparsable }: FixPlan, build: BuildResult): BuildResult {
+  const passes = build.outcome === "passed" || build.outcome === "nothing-built";
+  return passes && unparsable !== null
+    ? { ...build, outcome: "failed", excerpt: `${unparsable} no longer parses.` }
+    : build;
+}

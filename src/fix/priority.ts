@@ -1,0 +1,40 @@
+// Which comments by bots are worth an edit. Whether a 🟡 is more than taste is left to the model.
+
+import type { Finding } from "../core/finding.ts";
+import type { Feedback } from "../core/fix.ts";
+
+const GRAVE_OR_MIDDLING =
+  /🔴|🟠|🟡|^\W*(?:(?:severity|priority)\W+)?(blocker|critical|high|major|medium|minor|potential issue)\b/imu;
+const TASTE = /^\W*nit(pick)?\b/imu;
+
+export function passesFilter(text: string): boolean {
+  const start = text.slice(0, 300);
+  return start.includes("🔴") || (GRAVE_OR_MIDDLING.test(start) && !TASTE.test(start));
+}
+
+/** An unverified finding starts no fix that nobody asked for. */
+export function isWorthFixing({ severity, proof }: Finding, isRequested: boolean): boolean {
+  return severity !== "nit" && (isRequested || proof !== "unverified");
+}
+
+export function feedbackOfFinding(finding: Finding, id: string, url: string | null): Feedback {
+  const { severity, title, message, suggestion, fix, path, line, quote, evidence } = finding;
+  const parts = [
+    `${severity}: ${title}`,
+    message !== title && message,
+    suggestion,
+    fix && `Suggested for lines ${fix.start_line} to ${fix.end_line}:\n${fix.replacement}`,
+    ...evidence.map((item) => `${item.path}:${item.line} ${item.quote}`),
+  ];
+  const text = parts.filter(Boolean).join("\n");
+  return {
+    id,
+    source: "assay",
+    author: "Assay",
+    text,
+    earlier: [],
+    url,
+    place: quote === "" ? null : { path, line },
+    history: [],
+  };
+}

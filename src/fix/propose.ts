@@ -1,0 +1,220 @@
+import * as z from "zod";
+import fixPrompt from "../../prompts/fix.md?raw";
+import type { Agent } from "../agent/agent.ts";
+import type { Answer, Job } from "../agent/job.ts";
+import type { Change } from "../core/change.ts";
+import { groupBy, isRecord } from "../core/collections.ts";
+import { renderRow, unchangedRows } from "../core/diff-view.ts";
+import type { Decision, Feedback, FixReport } from "../core/fix.ts";
+import { editSchema, OUTCOMES } from "../core/fix.ts";
+import { maskStrings } from "../core/secrets.ts";
+import { compareText, plural } from "../core/text.ts";
+import { toParameters } from "../core/tool.ts";
+import { intentOf } from "../review/beside-diff.ts";
+import type { Brief } from "../review/brief.ts";
+import { joinSections } from "../review/brief.ts";
+import { diffsThatFit } from "../review/diffs-that-fit.ts";
+import { withEdits } from "./edits.ts";
+
+const replySchema = z.object({
+  decisions: z.array(
+    z.object({
+      id: z.string(),
+      reply: z.string(),
+      outcome: z.enum(OUTCOMES),
+      edits: z.array(editSchema).optional(),
+      commit: z.string().optional(),
+    }),
+  ),
+  summary: z.string(),
+});
+
+const SUBMIT_FIXES: Job<unknown>["submit"] = {
+  name: "submit_fixes",
+  description: "Give your decisions, and end the job.",
+  parameters: toParameters(replySchema),
+  listField: "decisions",
+  template: `{"decisions": [{"id": "c1", "reply": string, "outcome": ${OUTCOMES.map((word) => `"${word}"`).join(" | ")}, "edits"?: [{"file": string, "old": string, "new": string}], "commit"?: string}], "summary": string}`,
+};
+
+const looseDecision = z.object({
+  id: z.coerce.string(),
+  outcome: z.enum(OUTCOMES),
+  reply: z.string().nullish(),
+  edits: z.array(editSchema).nullish(),
+  commit: z.string().nullish(),
+});
+
+type Proposal = Pick<FixReport, "failure" | "summary" | "decisions">;
+
+/** The first try, and why its build failed. */
+export interface Setback {
+  report: FixReport;
+  excerpt: string;
+}
+
+const LINES_AROUND = 40;
+
+export async function proposeFixes(
+  brief: Brief,
+  agent: Agent,
+  setback?: Setback,
+): Promise<FixReport> {
+  const { runId, pull, head, feedback } = brief.change.snapshot;
+  agent.context.progress.status(
+    setback ? "Repairing the edits" : `Acting on ${plural(feedback.length, "comment")}`,
+  );
+  const proposal = await maskStrings(
+    await propose(brief, agent, feedback, setback),
+    brief.change.scanner,
+  );
+  return {
+    schema: 1,
+    kind: "fix",
+    run_id: runId,
+    url: pull?.url ?? null,
+    head,
+    ...proposal,
+    models: agent.answeredBy,
+    usage: agent.context.budget.usage,
+  };
+}
+
+async function propose(
+  brief: Brief,
+  agent: Agent,
+  feedback: readonly Feedback[],
+  setback: Setback | undefined,
+): Promise<Proposal> {
+  const outcome = await agent.run(await fixJob(brief, feedback, setback));
+  if ("value" in outcome) return outcome.value;
+  if (outcome.failure !== "overflow")
+    return { failure: outcome.reason, summary: "", decisions: [] };
+  // Comments on one file stay together where they can, since their edits must not overlap.
+  const sorted = feedback.toSorted((a, b) => compareText(a.place?.path ?? "", b.place?.path ?? ""));
+  const half = Math.ceil(sorted.length / 2);
+  const parts = await Promise.all(
+    [sorted.slice(0, half), sorted.slice(half)].map((some) => propose(brief, agent, some, setback)),
+  );
+  return (
+    parts.find(({ failure }) => failure) ?? {
+      failure: null,
+      summary: parts.map(({ summary }) => summary).join(" "),
+      decisions: parts.flatMap(({ decisions }) => decisions),
+    }
+  );
+}
+
+async function fixJob(
+  brief: Brief,
+  feedback: readonly Feedback[],
+  setback: Setback | undefined,
+): Promise<Job<Proposal>> {
+  const { change } = brief;
+  const { policy } = change.snapshot;
+  const numberOf = (id: string): string => `c${feedback.findIndex((item) => item.id === id) + 1}`;
+  const comments = feedback.map(({ id, source, author, place, earlier, text, history }) =>
+    JSON.stringify({
+      id: numberOf(id),
+      from: source === "human" ? "a person" : "a bot",
+      author,
+      file: place?.path,
+      line: place?.line,
+      earlier: earlier.length > 0 ? earlier : undefined,
+      comment: text,
+      last_commits:
+        history.length > 0
+          ? history.map(({ id: commit, ...rest }) => ({ commit: commit.slice(0, 10), ...rest }))
+          : undefined,
+    }),
+  );
+  const tried = setback?.report.decisions.flatMap((decision) =>
+    numberOf(decision.id) === "c0" ? [] : { ...decision, id: numberOf(decision.id) },
+  );
+  let mayCorrect = policy.requests.retries > 0;
+  return {
+    system: joinSections(
+      fixPrompt,
+      policy.output_language !== "en" &&
+        `Write each reply in this language: ${policy.output_language}.`,
+      brief.guidance.textFor(feedback.flatMap(({ place }) => place?.path ?? [])),
+    ),
+    prompt: joinSections(
+      intentOf(brief),
+      await codeFor(brief, feedback),
+      comments.join("\n"),
+      setback
+        ? `You decided so:\n${JSON.stringify(tried)}\n\nThe build then failed:\n${JSON.stringify(setback.excerpt)}\n\nThose edits are undone. Decide on each comment again, with edits that build.`
+        : "Decide on each comment above.",
+    ),
+    tools: brief.tools,
+    submit: SUBMIT_FIXES,
+    budgetShare: 1,
+    splittable: feedback.length > 1,
+    async read(answer): Promise<Answer<Proposal>> {
+      const proposal = readProposal(answer, feedback);
+      if (proposal.decisions.length === 0)
+        return { problem: "no decision has a comment's id and an outcome" };
+      const slip = mayCorrect && (await slipIn(proposal.decisions, change));
+      mayCorrect = false;
+      return slip ? { problem: slip } : { value: proposal };
+    },
+  };
+}
+
+function readProposal(answer: unknown, feedback: readonly Feedback[]): Proposal {
+  const { summary, decisions } = isRecord(answer) ? answer : {};
+  const read = [decisions].flat().flatMap((entry): Decision[] => {
+    const { data } = looseDecision.safeParse(entry);
+    const id = feedback[Number(/^c?(\d+)$/i.exec(data?.id.trim() ?? "")?.[1]) - 1]?.id;
+    return data && id
+      ? [
+          {
+            id,
+            outcome: data.outcome,
+            reply: data.reply ?? "",
+            edits: data.edits ?? [],
+            commit: data.commit ?? null,
+          },
+        ]
+      : [];
+  });
+  return { failure: null, summary: typeof summary === "string" ? summary : "", decisions: read };
+}
+
+/** Each decision is tried by itself: overlaps are for the gate. */
+async function slipIn(decisions: readonly Decision[], change: Change): Promise<string | undefined> {
+  for (const { id, edits } of decisions.filter(({ outcome }) => outcome === "apply")) {
+    const edited = await withEdits(
+      new Map(),
+      edits,
+      change.snapshot.feedback.find((item) => item.id === id)?.place ?? null,
+      change,
+    );
+    if (!(edited instanceof Map) && edited.retry) return edited.why;
+  }
+  return undefined;
+}
+
+/** The code around each place and, for a comment that has none, the diffs that fit. */
+async function codeFor(brief: Brief, feedback: readonly Feedback[]): Promise<string> {
+  const { change } = brief;
+  const parts: string[] = [];
+  for (const [path, places] of groupBy(
+    feedback.flatMap(({ place }) => place ?? []),
+    (place) => place.path,
+  )) {
+    const source = await change.source(path);
+    const rows = places.flatMap(({ line }) =>
+      source ? unchangedRows(source, line - LINES_AROUND, line + LINES_AROUND) : [],
+    );
+    const distinct = [...new Map(rows.map((row) => [row.newLine, row])).values()].sort(
+      (a, b) => a.newLine - b.newLine,
+    );
+    parts.push(
+      [`<file path=${JSON.stringify(path)}>`, ...distinct.map(renderRow), "</file>"].join("\n"),
+    );
+  }
+  const unplaced = feedback.filter(({ place }) => !place).map(({ text }) => text);
+  return joinSections(unplaced.length > 0 && (await diffsThatFit(brief, unplaced)), ...parts);
+}

@@ -1,0 +1,112 @@
+// A fix round in one process.
+
+import { admit } from "../../admit/admit.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { Sandbox } from "../../core/build.ts";
+import type { Change } from "../../core/change.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { FixResult } from "../../core/fix.ts";
+import { emptyFixResult, failedFixReport } from "../../core/fix.ts";
+import type { Model } from "../../core/model.ts";
+import type { Trigger } from "../../core/trigger.ts";
+import { concludeFix } from "../../pipeline/fix-conclude.ts";
+import type { Rework } from "../../pipeline/fix-open.ts";
+import { needsModel, openFix } from "../../pipeline/fix-open.ts";
+import type { Attempt } from "../../pipeline/fix-steps.ts";
+import { analyzeFix, checkFix, lastAttempt, needsRepair } from "../../pipeline/fix-steps.ts";
+import { toJson } from "../../render/escape.ts";
+import { renderFix } from "../../render/fix.ts";
+import { connectModels } from "./analyzer.ts";
+import { terminalOf } from "./console.ts";
+import type { CliOutlet } from "./forge.ts";
+import { EXIT } from "./host.ts";
+import { openSandbox } from "./sandbox.ts";
+import type { Session } from "./session.ts";
+import { explain } from "./session.ts";
+
+export async function connectFixer(
+  session: Session,
+  settings: OperatorSettings,
+  change: Change,
+): Promise<[Model, ...Model[]]> {
+  const { runId, policy } = change.snapshot;
+  const [first, ...rest] = await connectModels(session, settings, runId, policy.requests.proxy);
+  if (first) return [first, ...rest];
+  throw new AssayError(
+    "config",
+    "Nothing can be fixed without a model.",
+    "Set ASSAY_MODEL or --model.",
+  );
+}
+
+/** Proposes, checks, and repairs once. */
+export async function attemptFix(
+  session: Session,
+  settings: OperatorSettings,
+  change: Change,
+  sandbox: Sandbox,
+): Promise<Attempt> {
+  const models = await connectFixer(session, settings, change);
+  async function attempt(earlier?: Attempt): Promise<Attempt> {
+    const report = await analyzeFix(change, models, settings, session, earlier);
+    session.signal.throwIfAborted();
+    return { report, check: await checkFix(change, report, sandbox, session) };
+  }
+  const first = await attempt();
+  return lastAttempt(first, needsRepair(first) ? await attempt(first) : undefined);
+}
+
+/** The last step admits the trigger again, since a round takes a while. */
+export async function fixPullRequest(
+  session: Session,
+  settings: OperatorSettings,
+  trigger: Trigger,
+  admission: Rework,
+  outlet: CliOutlet,
+  writes: boolean,
+): Promise<FixResult> {
+  const opened = await openFix(admission, outlet);
+  if (!needsModel(opened)) return concludeFix(opened, undefined, outlet, writes);
+  let attempt: Attempt;
+  try {
+    attempt = await attemptFix(
+      session,
+      settings,
+      opened.change,
+      await openSandbox(session, settings, outlet.store),
+    );
+  } catch (error) {
+    const { message, remedy } = explain(error, session.signal.aborted);
+    outlet.windDown();
+    const report = failedFixReport(
+      opened.change.snapshot,
+      `${message} ${remedy}`.replace(/\.$/, ""),
+    );
+    await concludeFix(opened, { report, check: undefined }, outlet, writes).catch(() => {});
+    throw error;
+  }
+  const again = await admit(trigger, outlet);
+  if (again.verb === "rework")
+    return concludeFix(await openFix(again, outlet), attempt, outlet, writes);
+  return {
+    ...emptyFixResult(
+      session.id,
+      "skipped",
+      "not-admitted",
+      "reason" in again ? again.reason : null,
+    ),
+    usage: attempt.report.usage,
+  };
+}
+
+export function printFix(
+  { host, progress }: Session,
+  result: FixResult,
+  { format }: { format: string },
+): number {
+  progress.endStatus();
+  host.stdout.write(
+    format === "json" ? toJson(result) : renderFix(result, terminalOf(host.stdout, host.env)),
+  );
+  return result.status === "failed" ? EXIT.incomplete : EXIT.done;
+}

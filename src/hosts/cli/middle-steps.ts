@@ -1,0 +1,93 @@
+// The steps of a fix round that hold no token: propose, check, and repair.
+
+import type { AnyReport } from "../../adapters/work-folder.ts";
+import { readReport, type WorkFolder } from "../../adapters/work-folder.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { Change } from "../../core/change.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { FixReport } from "../../core/fix.ts";
+import { fixReportSchema } from "../../core/fix.ts";
+import type { Attempt } from "../../pipeline/fix-steps.ts";
+import {
+  analyzeFix,
+  checkFix,
+  checkRecordSchema,
+  lastAttempt,
+  needsRepair,
+} from "../../pipeline/fix-steps.ts";
+import { buildLine } from "../../render/fix.ts";
+import { connectFixer } from "./fix-round.ts";
+import { reopenChange } from "./open-change.ts";
+import { openSandbox } from "./sandbox.ts";
+import { openStore } from "./scratch.ts";
+import type { Session } from "./session.ts";
+
+export async function proposeStep(
+  session: Session,
+  settings: OperatorSettings,
+  change: Change,
+  earlier?: Attempt,
+): Promise<FixReport> {
+  return analyzeFix(
+    change,
+    await connectFixer(session, settings, change),
+    settings,
+    session,
+    earlier,
+  );
+}
+
+/** It runs the change's code, so it belongs in a job that has no secrets. Returns whether a repair is due. */
+export async function checkStep(
+  session: Session,
+  settings: OperatorSettings,
+  folder: WorkFolder,
+): Promise<boolean> {
+  if (await folder.readSkip()) return false;
+  const repair = await folder.readLater("repair", fixReportSchema);
+  const report = repair ?? (await readReport(folder.reportPath, "report.json"));
+  if (!("kind" in report) || report.kind !== "fix") return false;
+  const sandbox = await openSandbox(session, settings, openStore(session, folder));
+  const check = await checkFix(await reopenChange(session, folder), report, sandbox, session);
+  await folder.writeLater(repair ? "recheck" : "check", check);
+  if (check.build) session.progress.notice(`${buildLine(check.build)} ${check.build.excerpt}`);
+  return !repair && needsRepair({ report, check });
+}
+
+export async function repairStep(
+  session: Session,
+  settings: OperatorSettings,
+  folder: WorkFolder,
+): Promise<void> {
+  const [first] = await attemptsIn(folder);
+  if (first && needsRepair(first))
+    await folder.writeLater(
+      "repair",
+      await proposeStep(session, settings, await reopenChange(session, folder), first),
+    );
+}
+
+export async function attemptIn(folder: WorkFolder): Promise<Attempt | undefined> {
+  const [first, repair] = await attemptsIn(folder);
+  return first && lastAttempt(first, repair);
+}
+
+async function attemptsIn(folder: WorkFolder): Promise<Attempt[]> {
+  const [report, repair] = [
+    await reportIn(folder),
+    await folder.readLater("repair", fixReportSchema),
+  ];
+  if (!report || !("kind" in report) || report.kind !== "fix") return [];
+  const first = { report, check: await folder.readLater("check", checkRecordSchema) };
+  return repair
+    ? [first, { report: repair, check: await folder.readLater("recheck", checkRecordSchema) }]
+    : [first];
+}
+
+/** Undefined if the job that makes it did not get so far. */
+export function reportIn(folder: WorkFolder): Promise<AnyReport | undefined> {
+  return readReport(folder.reportPath, "report.json").catch((error: unknown) => {
+    if (!(error instanceof AssayError)) throw error;
+    return undefined;
+  });
+}

@@ -1,0 +1,218 @@
+// The last step of a fix round on a pull request: push, and then reply.
+
+import { AssayError } from "../core/errors.ts";
+import { isBlocking, standing } from "../core/finding.ts";
+import type { FixPlan, FixResult, FixSkip } from "../core/fix.ts";
+import { emptyFixResult } from "../core/fix.ts";
+import { pullUrl } from "../core/forge.ts";
+import { NO_USAGE } from "../core/result.ts";
+import { clip, plural } from "../core/text.ts";
+import type { FixCommit } from "../core/trailers.ts";
+import { fixCommitsIn, fixMessage } from "../core/trailers.ts";
+import { allOf } from "../publish/forge/deliver.ts";
+import type { Desk } from "../publish/forge/desk.ts";
+import {
+  answer,
+  keepFixMemory,
+  say,
+  sayApplied,
+  sayBuildFailed,
+} from "../publish/forge/fix-replies.ts";
+import { suggest } from "../publish/forge/suggestions.ts";
+import { markdownProse } from "../render/escape.ts";
+import { HAND_OFF, replyText } from "../render/fix.ts";
+import type { Gathered, OpenedFix } from "./fix-open.ts";
+import type { Attempt } from "./fix-steps.ts";
+import { decideFix } from "./fix-steps.ts";
+import { handToAgent } from "./follow-up.ts";
+import type { Outlet } from "./outlet.ts";
+import { deskOf } from "./outlet.ts";
+
+const SKIPS: Partial<Record<FixSkip, string>> = {
+  "no-delta": "Nothing to rework: there is no new feedback.",
+  "max-ai-rounds":
+    "The cap on rounds is reached, so bots' comments are left alone. People's comments still count.",
+  "merge-conflict": "The branch conflicts with its target, so nothing was changed.",
+  "head-moved": "The branch moved during the round, so nothing was pushed.",
+  closed: "The pull request is closed.",
+  draft: "The pull request is a draft.",
+  off: "The policy does not allow this round.",
+};
+
+/** `attempt` is undefined if it was lost, or none was needed. Without `writes`, nothing is pushed or said. */
+export async function concludeFix(
+  opened: OpenedFix,
+  attempt: Attempt | undefined,
+  outlet: Outlet,
+  writes: boolean,
+): Promise<FixResult> {
+  const { pull, policy } = opened.admission.case;
+  const { address } = outlet.reader;
+  const desk = deskOf(outlet, opened.admission.case);
+  const { agenda } = opened;
+  for (const { commit, concerns } of (writes && agenda?.unanswered) || [])
+    await sayApplied(desk, commit, concerns);
+  const result = await carryOut(opened, attempt, outlet, desk, writes);
+  if (writes && agenda) await keepFixMemory(desk, agenda, {});
+  if (writes) await handOff(desk, opened, result);
+  if (result.edits === "pushed" && policy.fix.auto) await outlet.follow?.("review", pull.number);
+  return {
+    ...result,
+    head: pull.head,
+    target: {
+      forge: address.forge,
+      repo: address.repo,
+      number: pull.number,
+      url: pullUrl(address, pull.number),
+    },
+    rounds: agenda
+      ? { count: agenda.memory.rounds, max: policy.fix.max_rounds, capped: agenda.capped }
+      : null,
+  };
+}
+
+async function carryOut(
+  opened: OpenedFix,
+  attempt: Attempt | undefined,
+  outlet: Outlet,
+  desk: Desk,
+  writes: boolean,
+): Promise<FixResult> {
+  const { id } = outlet.run;
+  const skipped = (reason: FixSkip): FixResult => ({
+    ...emptyFixResult(id, "skipped", reason, SKIPS[reason]),
+    usage: attempt?.report.usage ?? NO_USAGE,
+  });
+  if (attempt && attempt.report.head !== desk.pull.head) return skipped("head-moved");
+  if (opened.skip !== undefined || !opened.agenda) return skipped(opened.skip ?? "off");
+  const { change, agenda } = opened;
+  if (desk.policy.fix.mode === "task") {
+    const detail = writes
+      ? await handToAgent(desk, opened.admission, agenda)
+      : `${plural(agenda.due.length, "comment")} would go into a task.`;
+    return emptyFixResult(id, "complete", null, detail);
+  }
+  if (!attempt)
+    return emptyFixResult(
+      id,
+      "failed",
+      "the run failed, timed out or was cancelled before it had a report",
+    );
+  if (attempt.report.url !== change.snapshot.pull?.url)
+    throw new AssayError(
+      "input",
+      "The report is not about this pull request.",
+      "Run the steps again, from the first.",
+    );
+  const { plan, result } = await decideFix(attempt, change, outlet.run);
+  if (!writes || result.status === "failed") return result;
+
+  const ruled = plan.rulings.filter(({ feedback }) =>
+    attempt.report.decisions.some((decision) => decision.id === feedback.id),
+  );
+  const idsOf = (test: RegExp): string[] =>
+    ruled.filter(({ outcome }) => test.test(outcome)).map(({ feedback }) => feedback.id);
+  if (result.reason === "build-failed") {
+    await keepFixMemory(desk, agenda, { passed: [...agenda.memory.passed, ...idsOf(/./)] });
+    return result;
+  }
+  const delivered = result.edits ? await deliverEdits(desk, opened, plan, result) : result;
+  if (delivered.reason === "head-moved")
+    return { ...delivered, detail: SKIPS["head-moved"] ?? null };
+  await allOf([
+    ...ruled.map((ruling) => async () => {
+      const [text, concern] = [
+        replyText(ruling),
+        agenda.due.find(({ feedback }) => feedback.id === ruling.feedback.id),
+      ];
+      if (text && concern) await answer(desk, concern, ruling.feedback.id, text);
+    }),
+    () =>
+      keepFixMemory(desk, agenda, {
+        ignored: [...agenda.memory.ignored, ...idsOf(/ignore/)],
+        passed: [...agenda.memory.passed, ...idsOf(/unclear|refused/)],
+      }),
+  ]);
+  return delivered;
+}
+
+async function deliverEdits(
+  desk: Desk,
+  { change, branch, agenda }: Gathered,
+  plan: FixPlan,
+  result: FixResult,
+): Promise<FixResult> {
+  const { pull, reader } = desk;
+  const concerns = agenda.due.filter(({ feedback }) =>
+    plan.rulings.some((ruling) => ruling.feedback.id === feedback.id && ruling.outcome === "apply"),
+  );
+  const idsOf = (isHuman: boolean): string[] =>
+    concerns
+      .filter(({ feedback }) => (feedback.source === "human") === isHuman)
+      .map(({ feedback }) => feedback.id);
+  const message = fixMessage({ summary: plan.summary, human: idsOf(true), ai: idsOf(false) });
+  const id = await branch.commit(plan.files, message, desk.memory.self ?? "assay");
+  const isDefault = !pull.isFork && pull.branch === (await reader.defaultBranch());
+  if (pull.isFork) await keepFixMemory(desk, agenda, { commits: [...agenda.memory.commits, id] });
+  const outcome = isDefault
+    ? { refusal: "Assay never pushes to the default branch" }
+    : await branch.push(id);
+  if (outcome === "moved")
+    return { ...result, status: "skipped", reason: "head-moved", edits: null };
+  if (outcome !== "pushed") {
+    const why = await change.scanner.mask(outcome.refusal);
+    await suggest(
+      desk,
+      change,
+      plan,
+      result.diff,
+      pull.isFork ? "the fork does not allow it" : why,
+    );
+    return { ...result, edits: "suggested", detail: why };
+  }
+  const [commit] = fixCommitsIn([{ id, message }]) as [FixCommit];
+  await allOf([
+    () =>
+      keepFixMemory(desk, agenda, { rounds: agenda.memory.rounds + Number(commit.ai.length > 0) }),
+    () => sayApplied(desk, commit, concerns, result.build ?? undefined),
+  ]);
+  return { ...result, edits: "pushed", commit: id };
+}
+
+/** Whoever asked hears how it ended, and no loop ends in silence. A sweep speaks only of a failed build. */
+async function handOff(
+  desk: Desk,
+  { admission: { by, case: found } }: OpenedFix,
+  result: FixResult,
+): Promise<void> {
+  const { status, reason, detail, build, edits, decisions } = result;
+  const key = found.origin?.id ?? `${reason} ${desk.pull.head}`;
+  if (reason === "build-failed" && build) return sayBuildFailed(desk, key, build);
+  const isAwaited = by === "review" || found.origin !== undefined;
+  if (
+    !isAwaited ||
+    reason === "off" ||
+    (by === "review" && /head-moved|draft|closed/.test(reason ?? ""))
+  )
+    return;
+  if (status === "failed")
+    return say(
+      desk,
+      key,
+      `The round failed: ${markdownProse(clip(reason ?? "", 500))}. Nothing was pushed. ${HAND_OFF}`,
+    );
+  if (status === "skipped") {
+    const isBlocked = standing(desk.memory.ledger.findings).some(isBlocking);
+    return say(
+      desk,
+      key,
+      `${detail}${isBlocked ? ` The pull request is still blocked. ${HAND_OFF}` : ""}`,
+    );
+  }
+  const left = decisions.filter(
+    ({ outcome }) => outcome === "unclear" || outcome === "refused",
+  ).length;
+  if (desk.policy.fix.mode === "task" || (edits && left === 0)) return;
+  const rest = left > 0 ? ` ${plural(left, "comment")} could not be settled.` : "";
+  return say(desk, key, `${edits ? "" : "Nothing was changed."}${rest} ${HAND_OFF}`.trim());
+}
