@@ -4,13 +4,10 @@ import { byImportance, type Candidate, type Dropped, drop } from "./finding.ts";
 import { wordStems } from "./words.ts";
 
 // Within one run, findings are mostly meant to differ, and hiding one is worse than repeating one.
-const SAME_WORDING = 0.6;
+export const SAME_WORDING = 0.6;
 // A check's wording is fixed, so a model that reports the same thing shares few of its words.
 const SAME_AS_CHECK = 0.2;
-// Tuned on half of the pull requests of the `duplicates` benchmark.
-const REPEAT = { similarity: 0.32, sharedStems: 4, perConflict: 0.05 };
 const STEM_LENGTH = 5;
-const NAME_OR_NUMBER = /\b\w*(?:[a-z][A-Z]|_)\w*|(?<![^\s`])\.[\w-]+|\d+/g;
 
 /** Keeps the most important of each set of candidates that report one defect in one place. */
 export function mergeDuplicates(candidates: readonly Anchored[]): {
@@ -48,26 +45,8 @@ export function isAlike(a: string, b: string): boolean {
   return compare(a, b).similarity >= SAME_WORDING;
 }
 
-/** Whether two comments on one place, written apart, report the same defect. */
-export function isRepeat(a: string, b: string): boolean {
-  const { similarity, shared } = compare(a, b);
-  // If each names things that the other does not, they are likelier one fault in two places.
-  const [first, second] = [a, b].map((text) => new Set(text.match(NAME_OR_NUMBER))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  const conflicts =
-    Math.min(first.size, second.size) - [...first].filter((name) => second.has(name)).length;
-  return (
-    similarity >=
-    (shared >= REPEAT.sharedStems
-      ? REPEAT.similarity + REPEAT.perConflict * Math.log1p(conflicts)
-      : SAME_WORDING)
-  );
-}
-
 /** `similarity` is the cosine of the two texts' sets of word stems. */
-function compare(a: string, b: string): { similarity: number; shared: number } {
+export function compare(a: string, b: string): { similarity: number; shared: number } {
   const [first, second] = [stems(a), stems(b)];
   const shared = [...first].filter((stem) => second.has(stem)).length;
   return {
@@ -76,6 +55,6 @@ function compare(a: string, b: string): { similarity: number; shared: number } {
   };
 }
 
-function stems(text: string): Set<string> {
+export function stems(text: string): Set<string> {
   return new Set(wordStems(text).map((stem) => stem.slice(0, STEM_LENGTH)));
 }

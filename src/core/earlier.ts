@@ -3,10 +3,11 @@
 import { type Anchored, anchorCandidate } from "./anchor.ts";
 import type { Change } from "./change.ts";
 import { hunkRanges, overlaps } from "./diff.ts";
-import { isAlike, isRepeat, wordingOf } from "./duplicates.ts";
+import { isAlike, wordingOf } from "./duplicates.ts";
 import { type Candidate, isBlocking } from "./finding.ts";
 import type { Entry } from "./ledger.ts";
 import { squash } from "./quote-search.ts";
+import { saidAgain } from "./repeats.ts";
 import { digestOfLine } from "./reviewed.ts";
 
 export interface Earlier {
@@ -62,14 +63,31 @@ async function relocate(change: Change, entry: Entry): Promise<Anchored | undefi
   return undefined;
 }
 
-/** The earlier finding that a claim says again, if there is one. */
+/**
+ * The earlier finding that a claim says again, if there is one. `claims` are all of this round.
+ * Remarks have no say here, or anyone could tie a new defect to a dismissed one.
+ */
 export function repeatedBy(
   change: Change,
   claim: Anchored,
   earlier: readonly Earlier[],
+  claims: readonly Anchored[] = [claim],
 ): Earlier | undefined {
   const { candidate, anchor } = claim;
-  const isSame = ({ entry, now }: Earlier): boolean => {
+  const mayReword = (other: Anchored, finding: Earlier): boolean =>
+    other.candidate.source !== "check" &&
+    finding.entry.source !== "check" &&
+    other.candidate.category === finding.entry.category &&
+    !outranks(other.candidate, finding.entry) &&
+    isAt(change, other, finding);
+  const near = earlier.filter((finding) => mayReword(claim, finding));
+  const reworded = saidAgain(
+    claim,
+    claims.filter((other) => near.some((finding) => mayReword(other, finding))),
+    near.map(({ entry }) => ({ author: "earlier", text: wordingOf(entry), entry })),
+  );
+  const isSame = (finding: Earlier): boolean => {
+    const { entry } = finding;
     if (candidate.source === "check" || entry.source === "check") {
       const isOtherSecret =
         entry.state === "dismissed" &&
@@ -78,33 +96,39 @@ export function repeatedBy(
       return (
         candidate.source === entry.source &&
         candidate.title === entry.title &&
-        isAt(now, entry) &&
+        isAt(change, claim, finding) &&
         !isOtherSecret
       );
     }
-    // Nothing that was said of a lesser finding may hide a blocker.
-    if (candidate.severity === "blocker" && /minor|nit/.test(entry.severity)) return false;
+    if (outranks(candidate, entry)) return false;
     if (candidate.same_as === entry.id) return true;
-    const compare = candidate.category === entry.category ? isRepeat : isAlike;
-    return isAt(now, entry) && compare(wordingOf(candidate), wordingOf(entry));
-  };
-  const isAt = (now: Anchored | undefined, entry: Entry): boolean => {
-    if (now)
-      return (
-        now.anchor.path === anchor.path &&
-        now.anchor.side === anchor.side &&
-        overlaps(now.anchor, anchor)
-      );
-    // An open finding that is wrongly taken for a claim keeps it in sight. A dismissed one would hide it.
-    if (entry.state === "open") return entry.path === anchor.path || !change.file(entry.path);
-    return (
-      entry.state === "dismissed" &&
-      entry.path === anchor.path &&
-      Math.abs(entry.line - anchor.start) <= NEARBY
-    );
+    return candidate.category === entry.category
+      ? reworded.some((said) => said.entry === entry)
+      : isAt(change, claim, finding) && isAlike(wordingOf(candidate), wordingOf(entry));
   };
   const same = earlier.filter(isSame);
   return same.find(({ now }) => now) ?? same[0];
+}
+
+/** Nothing that was said of a lesser finding may hide a blocker. */
+function outranks(candidate: Candidate, entry: Entry): boolean {
+  return candidate.severity === "blocker" && /minor|nit/.test(entry.severity);
+}
+
+function isAt(change: Change, { anchor }: Anchored, { entry, now }: Earlier): boolean {
+  if (now)
+    return (
+      now.anchor.path === anchor.path &&
+      now.anchor.side === anchor.side &&
+      overlaps(now.anchor, anchor)
+    );
+  // An open finding that is wrongly taken for a claim keeps it in sight. A dismissed one would hide it.
+  if (entry.state === "open") return entry.path === anchor.path || !change.file(entry.path);
+  return (
+    entry.state === "dismissed" &&
+    entry.path === anchor.path &&
+    Math.abs(entry.line - anchor.start) <= NEARBY
+  );
 }
 
 /** Whether a claim would make an earlier finding block, which did not. */

@@ -3,10 +3,10 @@
 import { posix } from "node:path";
 import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
-import { isRepeat } from "../core/duplicates.ts";
 import { type Earlier, isGraver } from "../core/earlier.ts";
 import type { Dropped } from "../core/finding.ts";
 import { BY_RESOLVING, type Entry } from "../core/ledger.ts";
+import { isRepeat } from "../core/repeats.ts";
 import type { Report } from "../core/report.ts";
 import type { FileResult } from "../core/result.ts";
 import { digestOfFile } from "../core/reviewed.ts";

@@ -3,10 +3,11 @@
 import type { Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import { existsOn, isChanged, numberOn } from "../core/diff.ts";
-import { isAlike, isRepeat, wordingOf } from "../core/duplicates.ts";
+import { isAlike, wordingOf } from "../core/duplicates.ts";
 import { type Earlier, findEarlier, NEARBY, repeatedBy } from "../core/earlier.ts";
 import { type Dropped, drop, isBlocking } from "../core/finding.ts";
 import { rulesOver } from "../core/learned.ts";
+import { saidAgain } from "../core/repeats.ts";
 import type { Report } from "../core/report.ts";
 import type { FileResult } from "../core/result.ts";
 import type { Remark } from "../core/snapshot.ts";
@@ -45,8 +46,9 @@ export async function judgeRound(
       change,
       claim,
       earlier.filter((finding) => finding.now || !raisedAgain.has(finding)),
+      claims,
     );
-    const remark = change.snapshot.history.remarks.find((other) => isSaidBy(other, claim));
+    const remark = remarkOn(claim, claims, change.snapshot.history.remarks);
     const rule = rulesOver(change.snapshot.learned, { ...candidate, path: anchor.path }).find(
       ({ text }) => isAlike(text, candidate.title) || text.startsWith(candidate.title),
     );
@@ -78,10 +80,26 @@ export async function judgeRound(
   return round;
 }
 
-function isSaidBy({ place, text }: Remark, { candidate, anchor }: Anchored): boolean {
-  if (!place) return isAlike(text, wordingOf(candidate));
-  const isNear = place.line >= anchor.start - NEARBY && place.line <= anchor.end + NEARBY;
-  return place.path === anchor.path && (isNear ? isRepeat : isAlike)(text, wordingOf(candidate));
+/** A remark that has made the claim already. One that is not beside it must have much the same words. */
+function remarkOn(
+  claim: Anchored,
+  claims: readonly Anchored[],
+  remarks: readonly Remark[],
+): Remark | undefined {
+  const near = remarks.filter((remark) => isNear(remark, claim));
+  const rivals = claims.filter((other) => near.some((remark) => isNear(remark, other)));
+  const isAlikeFromAfar = (remark: Remark): boolean =>
+    (!remark.place || (remark.place.path === claim.anchor.path && !isNear(remark, claim))) &&
+    isAlike(remark.text, wordingOf(claim.candidate));
+  return saidAgain(claim, rivals, near)[0] ?? remarks.find(isAlikeFromAfar);
+}
+
+function isNear({ place }: Remark, { anchor }: Anchored): boolean {
+  return (
+    place?.path === anchor.path &&
+    place.line >= anchor.start - NEARBY &&
+    place.line <= anchor.end + NEARBY
+  );
 }
 
 function isOnOldCode(change: Change, { anchor }: Anchored): boolean {
