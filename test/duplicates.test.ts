@@ -103,3 +103,11 @@ test("a remark cannot tie a claim to an earlier finding", async () => {
   ]);
   expect(result.findings.map(({ title }) => title).sort()).toEqual([TERSE, PAST_END]);
 });
+
+test("a claim that loses an earlier finding to another is verified", async () => {
+  const pr = await pullRequestOn(github, { found: [saying(PAST_END)] });
+  await pr.review();
+  const claims = [SKIPS_FIRST, REWORDED].map(saying);
+  const { result } = await pr.pushAndReview({ "cart.js": `${BUGGY_CART}// end\n` }, claims);
+  expect(result.findings.find(({ title }) => title === SKIPS_FIRST).proof).toBe("verified");
+});

@@ -71,7 +71,7 @@ export function repeatedBy(
   change: Change,
   claim: Anchored,
   earlier: readonly Earlier[],
-  claims: readonly Anchored[] = [claim],
+  claims: readonly Anchored[],
 ): Earlier | undefined {
   const { candidate, anchor } = claim;
   const mayReword = (other: Anchored, finding: Earlier): boolean =>

@@ -38,7 +38,9 @@ export async function reviewWithModel(
   const rounds = [first, ...later];
   const sifted = await sift(change, [...checks, ...rounds.flatMap((round) => round.candidates)]);
 
-  const repeated = new Map(sifted.kept.map((claim) => [claim, repeatedBy(change, claim, earlier)]));
+  const repeated = new Map(
+    sifted.kept.map((claim) => [claim, repeatedBy(change, claim, earlier, sifted.kept)]),
+  );
   const toVerify = sifted.kept.filter((claim) => {
     const entry = repeated.get(claim)?.entry;
     const isKnown = entry && entry.state !== "fixed" && !isGraver(claim.candidate, entry);
