@@ -3,11 +3,18 @@ import { foldersAbove } from "../core/paths.ts";
 import type { Policy } from "../core/policy.ts";
 import type { SecretScanner } from "../core/secrets.ts";
 import type { Tree, TreeEntry } from "../core/tree.ts";
-import { type Build, buildsFor } from "./commands.ts";
+import { type Attempt, blame } from "./blame.ts";
+import { buildsFor } from "./commands.ts";
 import { excerptOf } from "./excerpt.ts";
-import { type Failure, runBuilds, SETUP, setUp } from "./run-builds.ts";
+import { runBuilds, setUp } from "./run-builds.ts";
 
-/** Builds what the edits touch. Only if that fails is it built without them too. */
+const HEADINGS = {
+  edits: "fails with the edits",
+  "already-broken": "fails without the edits too",
+  unfinished: "did not finish, so the edits are unchecked",
+};
+
+/** Builds what the edits touch, in a fresh checkout. */
 export async function checkEdits(
   sandbox: Sandbox,
   head: Tree,
@@ -25,39 +32,21 @@ export async function checkEdits(
   const projects = builds.map(({ name }) => name);
   if (builds.length === 0) return { outcome: "nothing-built", projects, excerpt: "" };
 
-  const attempt = (written: readonly FileEdit[], chosen: Build[]): Promise<Failure[]> =>
+  const attempt: Attempt = (written, chosen) =>
     sandbox.withCheckout(head, async (checkout) => {
       // Before the set-up, because an edit may add a dependency.
       await checkout.write(written);
       const failure = await setUp(checkout, fix.setup);
       return failure ? [failure] : runBuilds(checkout, chosen);
     });
-  const result = async (
-    outcome: BuildResult["outcome"],
-    failure: Failure,
-    what: string,
-  ): Promise<BuildResult> => ({
-    outcome,
+  const blamed = await blame(attempt, head, edits, builds, fix);
+  if (!blamed) return { outcome: "passed", projects, excerpt: "" };
+  const { cause, failure } = blamed;
+  return {
+    outcome: cause === "already-broken" ? cause : "failed",
     projects,
-    excerpt: await excerptOf(`${failure.name} ${what}:`, failure, scanner),
-  });
-
-  const failures = await attempt(edits, builds);
-  const [first] = failures;
-  if (!first) return { outcome: "passed", projects, excerpt: "" };
-  const unbuilt = failures.find(({ name, end }) => name === SETUP || end !== "failed");
-  if (unbuilt) return result("failed", unbuilt, "did not finish, so the edits are unchecked");
-
-  const again = (await buildsFor(head, edits, fix, true)).filter((build) =>
-    failures.some(({ name }) => name === build.name),
-  );
-  const before = again.length > 0 ? await attempt([], again) : [];
-  const ours = failures.find(
-    (failure) => !before.some(({ name, end }) => name === failure.name && end === "failed"),
-  );
-  return ours
-    ? result("failed", ours, "fails with the edits")
-    : result("already-broken", before[0] ?? first, "fails without the edits too");
+    excerpt: await excerptOf(`${failure.name} ${HEADINGS[cause]}:`, failure, scanner),
+  };
 }
 
 /** Through a link, the build would check another file than the one that is committed. */

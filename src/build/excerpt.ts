@@ -16,7 +16,13 @@ export async function tellingLines(output: string, scanner: SecretScanner): Prom
     .map((line) => clip(line.trimEnd(), LONGEST_LINE))
     .filter((line) => !NOISE.test(line));
   const first = lines.findIndex((line) => TELLING.test(line));
-  return first < 0 ? lines.slice(-MOST_LINES) : lines.slice(first, first + MOST_LINES);
+  if (first < 0) return lines.slice(-MOST_LINES);
+  // Python names the error at the end of its traceback.
+  const error = /^\s+File "/.test(lines[first] ?? "")
+    ? lines.findIndex((line, index) => index > first && /^\S/.test(line))
+    : first;
+  const start = Math.max(first, error + 1 - MOST_LINES);
+  return lines.slice(start, start + MOST_LINES);
 }
 
 export async function excerptOf(

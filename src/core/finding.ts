@@ -24,6 +24,15 @@ const fixSchema = z.object({
 });
 export type Fix = z.infer<typeof fixSchema>;
 
+export const reproductionSchema = z.object({
+  path: z
+    .string()
+    .describe("The file that holds the test. If it exists, the test goes at its end."),
+  code: z.string(),
+  output: z.string().describe("How the test fails on the change."),
+});
+export type Reproduction = z.infer<typeof reproductionSchema>;
+
 const assessment = {
   severity: z.enum(SEVERITIES),
   category: z.enum(CATEGORIES),
@@ -33,6 +42,9 @@ const assessment = {
   confidence: z.number().min(0).max(1),
   source: z.enum(["model", "check"]),
   proof: z.enum(PROOFS),
+  reproduction: reproductionSchema
+    .optional()
+    .describe("The failing test, in the round in which the finding was reproduced."),
 };
 
 /** What a model or a check claims. Nothing in it is trusted until the gate has found its quote. */
@@ -111,4 +123,11 @@ export function isBlocking({ severity }: Pick<Finding, "severity">): boolean {
 }
 
 /** In characters. */
-export const LONGEST = { title: 160, message: 2000, quotedLine: 400, note: 300 } as const;
+export const LONGEST = {
+  title: 160,
+  message: 2000,
+  quotedLine: 400,
+  note: 300,
+  test: 6000,
+  testOutput: 1500,
+} as const;

@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import type { Anchor, Anchored } from "../core/anchor.ts";
 import type { Change } from "../core/change.ts";
 import { contains, hunkRanges } from "../core/diff.ts";
-import { type Finding, LONGEST } from "../core/finding.ts";
+import { type Candidate, type Finding, LONGEST } from "../core/finding.ts";
 import type { GraphResources } from "../core/graph-resources.ts";
 import type { Excerpt } from "../core/plan.ts";
 import { squash } from "../core/quote-search.ts";
+import { maskStrings } from "../core/secrets.ts";
 import { textAt } from "../core/source.ts";
 import { clip } from "../core/text.ts";
 import { applicableFix } from "./fix.ts";
@@ -48,7 +49,7 @@ export async function placeFindings(
       suggestion: candidate.suggestion,
       confidence: candidate.confidence,
       source: candidate.source,
-      proof: candidate.proof,
+      ...(await proofOf(change, candidate, known.state)),
       evidence: claim.evidence.map((item) => ({ ...item, quote: shortQuote(item.quote) })),
       fix: await applicableFix(claim, resources),
       placement: known.placement,
@@ -78,6 +79,25 @@ export async function placeFindings(
     else placed.findings.push(asItWas);
   }
   return placed;
+}
+
+/** A new finding counts as reproduced only with its test. The ledger keeps none for earlier ones. */
+async function proofOf(
+  { scanner }: Change,
+  { proof, reproduction }: Candidate,
+  state: Finding["state"],
+): Promise<Pick<Finding, "proof" | "reproduction">> {
+  if (proof !== "reproduced") return { proof };
+  if (!reproduction) return { proof: state === "new" ? "unverified" : proof };
+  const { path, code, output } = await maskStrings(reproduction, scanner);
+  return {
+    proof,
+    reproduction: {
+      path: clip(path, LONGEST.note),
+      code: clip(code, LONGEST.test),
+      output: clip(output, LONGEST.testOutput),
+    },
+  };
 }
 
 /** Forges refuse a comment unless one hunk holds all of its lines. */

@@ -14,6 +14,7 @@ export function slim(entry: Entry, longestMessage: number): Entry {
     suggestion: null,
     evidence: entry.evidence.slice(0, 2),
     fix: null,
+    reproduction: undefined,
   };
 }
 
@@ -27,7 +28,7 @@ export function fitLedger(whole: Ledger, room: number): Ledger {
   const fits = (candidate: Ledger): boolean => MARKERS.summary.wrap("", candidate).length <= room;
   let ledger = withFindings(whole, (entry) =>
     entry.state === "open" && entry.placement === "summary"
-      ? { ...entry, fix: null }
+      ? { ...entry, fix: null, reproduction: undefined }
       : slim(entry, 600),
   );
   if (!fits(ledger))

@@ -6,6 +6,7 @@ import {
   printable,
   withoutMarkers,
 } from "../escape.ts";
+import { reproductionBlocks } from "../reproduction.ts";
 import { bodyOf } from "../wording.ts";
 import { blocks, citation, codeBlock, footer, type Page } from "./page.ts";
 
@@ -33,6 +34,7 @@ export function renderInline(page: Page, finding: Finding, asEdit: boolean): str
     markdownProse(bodyOf(finding)),
     ...evidence.slice(0, MOST_EVIDENCE).map((item) => citation(page, item)),
     more > 0 && `And ${more} more.`,
+    ...reproductionBlocks(finding, (text, path) => codeBlock(page, text, path)),
     finding.suggestion && `Fix: ${markdownProse(finding.suggestion)}`,
     fix &&
       fix.replacement.length <= LONGEST_FIX &&

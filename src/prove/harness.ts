@@ -1,0 +1,105 @@
+// Where a finding's test goes, and what runs it. The repository decides this, never the model.
+
+import { posix } from "node:path";
+import { relative, textIn } from "../build/commands.ts";
+import { folderOf, kindsOf, projectsAmong, projectsOf } from "../build/projects.ts";
+import { isRecord } from "../core/collections.ts";
+import { extensionOf, foldersAbove } from "../core/paths.ts";
+import { parseJson } from "../core/text.ts";
+import type { Tree } from "../core/tree.ts";
+import { RUNNERS, type Runner } from "./runners.ts";
+
+export interface Harness {
+  runner: Runner;
+  /** Where the runner starts. */
+  folder: string;
+  /** A new file or, for Rust, the source file that the test is added to. */
+  path: string;
+  /** A test of the project's own, to learn its ways from. */
+  example?: string;
+}
+
+const JAVASCRIPT_TEST = /([._-](test|spec)|(?<=__tests__\/[^/.]+))\.[cm]?[jt]sx?$/;
+/** These need services, and often have another runner. */
+const NO_UNIT_TEST =
+  /(^|\/)(e2e|integration|cypress|playwright|fixtures?|testdata|node_modules)[/.]/;
+
+/** Undefined if no supported runner tests such a file. */
+export async function harnessFor(tree: Tree, source: string): Promise<Harness | undefined> {
+  const listing = await tree.list();
+  const projects = projectsAmong(listing.keys());
+  const [project] = projectsOf(source, projects);
+  const root = project?.folder ?? "";
+  const nearestTest = (pattern: RegExp): string | undefined =>
+    nearestTo(
+      source,
+      [...listing.keys()].filter(
+        (path) =>
+          pattern.test(path) &&
+          !NO_UNIT_TEST.test(path.slice(root.length)) &&
+          projectsOf(path, projects)[0] === project,
+      ),
+    );
+  const unused = (stem: string, suffix: string): string =>
+    listing.has(stem + suffix) ? unused(`${stem}x`, suffix) : stem + suffix;
+
+  const [kind] = kindsOf(source);
+  if (kind === "cargo" && project) return { runner: RUNNERS.cargo, folder: root, path: source };
+  if (kind === "go" && project) {
+    const folder = folderOf(source);
+    const path = unused(`${folder}assay_proof`, "_test.go");
+    return { runner: RUNNERS.go, folder, path, example: nearestTest(/_test\.go$/) };
+  }
+  if (kind === "python") {
+    const example = nearestTest(/(^|\/)test_[^/]*\.py$|_test\.py$/);
+    const path = unused(`${folderOf(example ?? source)}test_assay_proof`, ".py");
+    return { runner: RUNNERS.pytest, folder: root, path, example };
+  }
+  if (kind !== "node") return undefined;
+
+  // Beside the project's own tests and named like them, it is within what the runner is set to find.
+  const example = nearestTest(JAVASCRIPT_TEST);
+  const stem = `${folderOf(example ?? source)}assay-proof`;
+  const isTypeScript = extensionOf(source).includes("ts");
+  const manifests = await manifestsAbove(tree, source);
+  for (const { folder, script, dependencies } of manifests) {
+    const names = ["vitest", "jest"] as const;
+    const name =
+      names.find((each) => new RegExp(`\\b${each}\\b`).test(script)) ??
+      names.find((each) => dependencies.includes(each));
+    if (/\b(node|tsx)\b.* --test\b/.test(script)) break;
+    if (!name) continue;
+    const suffix =
+      JAVASCRIPT_TEST.exec(example ?? "")?.[0] ?? `.test.${isTypeScript ? "ts" : "js"}`;
+    return { runner: RUNNERS[name], folder, path: unused(stem, suffix), example };
+  }
+  const hasTsx = isTypeScript && manifests.some(({ dependencies }) => dependencies.includes("tsx"));
+  const path = unused(stem, isTypeScript ? ".test.mts" : ".test.mjs");
+  return { runner: hasTsx ? RUNNERS.tsx : RUNNERS.node, folder: root, path, example };
+}
+
+/** Nearest first, since a workspace may name its runner only at the root. */
+async function manifestsAbove(
+  tree: Tree,
+  source: string,
+): Promise<{ folder: string; script: string; dependencies: string[] }[]> {
+  const record = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+  const manifests = foldersAbove(source).map(async (folder) => {
+    const json = record(parseJson(await textIn(tree, `${folder}package.json`)));
+    return {
+      folder,
+      script: String(record(json.scripts).test ?? ""),
+      dependencies: Object.keys({ ...record(json.dependencies), ...record(json.devDependencies) }),
+    };
+  });
+  return (await Promise.all(manifests)).reverse();
+}
+
+/** The source's own test if there is one, else the one that is fewest folders away. */
+function nearestTo(source: string, tests: readonly string[]): string | undefined {
+  const { name } = posix.parse(source);
+  const distance = (path: string): number =>
+    (posix.basename(path).includes(name) ? 0 : 100) +
+    relative(folderOf(source), path).split("/").length;
+  return tests.toSorted((a, b) => distance(a) - distance(b))[0];
+}

@@ -1,0 +1,68 @@
+import { Agent } from "../../src/agent/agent.ts";
+import { Budget } from "../../src/agent/budget.ts";
+import { operatorSchema } from "../../src/config/operator.ts";
+import { proofRunSchema, proofTestSchema } from "../../src/core/proof.ts";
+import { proofWarnings, withPlacedFixes, withProofs } from "../../src/gate/proofs.ts";
+import { connectModels } from "../../src/hosts/cli/analyzer.ts";
+import { prepareChange } from "../../src/hosts/cli/open-change.ts";
+import { openSandbox } from "../../src/hosts/cli/sandbox.ts";
+import { openStore, temporaryFolder } from "../../src/hosts/cli/scratch.ts";
+import { decide, limitsOf } from "../../src/pipeline/steps.ts";
+import { runProofs } from "../../src/prove/run-proofs.ts";
+import { writeProofTests } from "../../src/prove/write-tests.ts";
+import { briefFor } from "../../src/review/brief.ts";
+import { emptyReport } from "../../src/review/review.ts";
+import { calls, startEndpoint } from "./endpoint.ts";
+import { startSession } from "./sandbox.ts";
+
+/** A verified, major claim on one line. `replacement` is its fix. */
+export function claim(path, line, quote, title, replacement = undefined) {
+  return {
+    ...{ path, line, quote, title, side: "RIGHT", message: title, suggestion: null, evidence: [] },
+    ...{ severity: "major", category: "correctness", confidence: 0.9 },
+    ...{ source: "model", proof: "verified" },
+    fix: replacement === undefined ? null : { start_line: line, end_line: line, replacement },
+  };
+}
+
+/** Takes claims on a working tree through proving and the gate. The model answers from `tests`, by title. */
+export async function prove(repo, claims, tests, { env = {}, sandbox = {} } = {}) {
+  const endpoint = await startEndpoint(({ prompt }) => {
+    const test = tests[/"title":"(.*?)"/.exec(prompt)[1]];
+    return calls(["submit_test", { tests: test ? [test] : [] }]);
+  });
+  const session = await startSession(repo.path, { ...endpoint.env, ...env });
+  const { ASSAY_MODEL, ASSAY_BASE_URL } = endpoint.env;
+  const settings = operatorSchema.parse({
+    sandbox,
+    models: [ASSAY_MODEL],
+    base_url: ASSAY_BASE_URL,
+  });
+  const folder = await temporaryFolder(session);
+  const change = await prepareChange(session, folder, { paths: [] });
+  const models = await connectModels(session, settings, session.id, false);
+  const { policy } = change.snapshot;
+  const context = { ...session, policy, maxTurns: 3, budget: new Budget(limitsOf(settings)) };
+  const brief = await briefFor(change, undefined, models[0]);
+
+  // Between the steps, all is JSON, as between CI jobs.
+  const passed = (schema, list) => schema.array().parse(JSON.parse(JSON.stringify(list)));
+  const candidates = await withPlacedFixes(change, claims, session.resources);
+  const written = await writeProofTests(brief, new Agent(models, context, 4), candidates);
+  const box = await openSandbox(session, settings, openStore(session, folder));
+  const runs = passed(
+    proofRunSchema,
+    await runProofs(box, change, candidates, passed(proofTestSchema, written)),
+  );
+  const gated = async (all) =>
+    (await decide({ ...emptyReport(change, true), candidates: all }, change, session)).result
+      .findings;
+  const findings = await gated(withProofs(candidates, runs));
+  return {
+    findings: Object.fromEntries(findings.map((finding) => [finding.title, finding])),
+    warnings: proofWarnings(candidates, runs),
+    requests: endpoint.requests,
+    said: session.said(),
+    gated,
+  };
+}
