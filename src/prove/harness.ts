@@ -1,9 +1,9 @@
 // Where a finding's test goes, and what runs it. The repository decides this, never the model.
 
-import { posix } from "node:path";
 import { relative, textIn } from "../build/commands.ts";
 import { folderOf, kindsOf, projectsAmong, projectsOf } from "../build/projects.ts";
 import { isRecord } from "../core/collections.ts";
+import { familyOf } from "../core/file-kinds.ts";
 import { extensionOf, foldersAbove } from "../core/paths.ts";
 import { parseJson } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
@@ -19,7 +19,21 @@ export interface Harness {
   example?: string;
 }
 
-const JAVASCRIPT_TEST = /([._-](test|spec)|(?<=__tests__\/[^/.]+))\.[cm]?[jt]sx?$/;
+/** A name alone would take `run-test.ts` for a test. */
+interface Signs {
+  name: RegExp;
+  text: RegExp;
+}
+
+const TESTS = {
+  go: { name: /_test\.go$/, text: /^func Test/m },
+  python: { name: /(^|\/)test_[^/]*\.py$|_test\.py$/, text: /^[ \t]*(async )?def test/m },
+  javascript: {
+    name: /([._-](test|spec)|(?<=__tests__\/[^/.]+))\.[cm]?[jt]sx?$/,
+    text: /^[ \t]*(test|it|describe)(\.\w+)*[(`]/m,
+  },
+} satisfies Record<string, Signs>;
+const MOST_EXAMPLES_READ = 50;
 /** These need services, and often have another runner. */
 const NO_UNIT_TEST =
   /(^|\/)(e2e|integration|cypress|playwright|fixtures?|testdata|node_modules)[/.]/;
@@ -30,16 +44,16 @@ export async function harnessFor(tree: Tree, source: string): Promise<Harness | 
   const projects = projectsAmong(listing.keys());
   const [project] = projectsOf(source, projects);
   const root = project?.folder ?? "";
-  const nearestTest = (pattern: RegExp): string | undefined =>
-    nearestTo(
-      source,
-      [...listing.keys()].filter(
-        (path) =>
-          pattern.test(path) &&
-          !NO_UNIT_TEST.test(path.slice(root.length)) &&
-          projectsOf(path, projects)[0] === project,
-      ),
+  const nearestTest = async ({ name, text }: Signs): Promise<string | undefined> => {
+    const named = [...listing.keys()].filter(
+      (path) => name.test(path) && !NO_UNIT_TEST.test(path.slice(root.length)),
     );
+    for (const path of byNearness(source, named).slice(0, MOST_EXAMPLES_READ)) {
+      if (projectsOf(path, projects)[0] === project && text.test(await textIn(tree, path)))
+        return path;
+    }
+    return undefined;
+  };
   const unused = (stem: string, suffix: string): string =>
     listing.has(stem + suffix) ? unused(`${stem}x`, suffix) : stem + suffix;
 
@@ -48,17 +62,17 @@ export async function harnessFor(tree: Tree, source: string): Promise<Harness | 
   if (kind === "go" && project) {
     const folder = folderOf(source);
     const path = unused(`${folder}assay_proof`, "_test.go");
-    return { runner: RUNNERS.go, folder, path, example: nearestTest(/_test\.go$/) };
+    return { runner: RUNNERS.go, folder, path, example: await nearestTest(TESTS.go) };
   }
   if (kind === "python") {
-    const example = nearestTest(/(^|\/)test_[^/]*\.py$|_test\.py$/);
+    const example = await nearestTest(TESTS.python);
     const path = unused(`${folderOf(example ?? source)}test_assay_proof`, ".py");
     return { runner: RUNNERS.pytest, folder: root, path, example };
   }
   if (kind !== "node") return undefined;
 
   // Beside the project's own tests and named like them, it is within what the runner is set to find.
-  const example = nearestTest(JAVASCRIPT_TEST);
+  const example = await nearestTest(TESTS.javascript);
   const stem = `${folderOf(example ?? source)}assay-proof`;
   const isTypeScript = extensionOf(source).includes("ts");
   const manifests = await manifestsAbove(tree, source);
@@ -70,7 +84,7 @@ export async function harnessFor(tree: Tree, source: string): Promise<Harness | 
     if (/\b(node|tsx)\b.* --test\b/.test(script)) break;
     if (!name) continue;
     const suffix =
-      JAVASCRIPT_TEST.exec(example ?? "")?.[0] ?? `.test.${isTypeScript ? "ts" : "js"}`;
+      TESTS.javascript.name.exec(example ?? "")?.[0] ?? `.test.${isTypeScript ? "ts" : "js"}`;
     return { runner: RUNNERS[name], folder, path: unused(stem, suffix), example };
   }
   const hasTsx = isTypeScript && manifests.some(({ dependencies }) => dependencies.includes("tsx"));
@@ -95,11 +109,13 @@ async function manifestsAbove(
   return (await Promise.all(manifests)).reverse();
 }
 
-/** The source's own test if there is one, else the one that is fewest folders away. */
-function nearestTo(source: string, tests: readonly string[]): string | undefined {
-  const { name } = posix.parse(source);
+/** The source's own test first, then those that are fewest folders away. */
+function byNearness(source: string, tests: readonly string[]): string[] {
   const distance = (path: string): number =>
-    (posix.basename(path).includes(name) ? 0 : 100) +
+    (familyOf(path) === familyOf(source) ? 0 : 100) +
     relative(folderOf(source), path).split("/").length;
-  return tests.toSorted((a, b) => distance(a) - distance(b))[0];
+  return tests
+    .map((path) => ({ path, distance: distance(path) }))
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ path }) => path);
 }

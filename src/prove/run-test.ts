@@ -37,6 +37,9 @@ export function runTest(
     const failures = verdicts.filter(({ status }) => status === "failed");
     if (end !== "failed" || failures.length === 0) {
       const said = verdicts.find(({ message }) => message)?.message ?? output;
+      const foundNone = report && report.end === "succeeded" && verdicts.length === 0;
+      if (foundNone)
+        return { status: "did-not-run", output: `The runner found no test in ${path}.` };
       const why = note ?? (await tellingLines(said, scanner)).slice(0, 3).join("\n");
       return { status: "did-not-run", output: why };
     }

@@ -52,7 +52,7 @@ test("TypeScript with no script of its own is checked, through its references to
 test("an edited test is compiled, and an edited manifest is read", async () => {
   const { check } = await open(ALL);
   const edits = {
-    "api/price_test.go": "package api\n\nvar _ = Triple(1)\n",
+    "api/price_test.go": "package api\n\nvar _ = 1 Triple\n",
     "engine/tests/price.rs": "#[test]\nfn triple() { engine::triple(1); }\n",
     "tools/pyproject.toml": "[project\n",
   };

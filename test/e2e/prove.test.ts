@@ -35,7 +35,8 @@ const RUNNERS = {
       "package.json": manifest("vitest"),
       "vitest.config.mjs": 'export default { test: { include: ["packages/*/test/*.spec.ts"] } };',
       "packages/a/package.json": "{}",
-      "packages/a/test/other.spec.ts": "throw new Error('not to be run');",
+      "packages/a/test/other.spec.ts": "test('not to be run', fail);",
+      "packages/a/src/run-test.ts": "export const isNoTest = true;",
     },
     setup: linking("vitest"),
     path: "packages/a/test/assay-proof.spec.ts",
@@ -44,7 +45,7 @@ const RUNNERS = {
   },
   Jest: {
     source: ["lib/age.js", "exports.isAdult = (age) =>\n  age >= 18;\n"],
-    files: { "package.json": manifest("jest"), "lib/__tests__/age.js": "" },
+    files: { "package.json": manifest("jest"), "lib/__tests__/age.js": "it('is not run', fail);" },
     tools: installJest,
     path: "lib/__tests__/assay-proof.js",
     reason: "Received: false",
@@ -55,7 +56,7 @@ const RUNNERS = {
     source: ["src/shop/age.py", "def is_adult(age):\n    return age >= 18\n"],
     files: {
       "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "--no-such-plugin"\n',
-      "tests/test_other.py": "",
+      "tests/test_other.py": "def test_not_run(): assert False",
     },
     path: "tests/test_assay_proof.py",
     test: (age) =>

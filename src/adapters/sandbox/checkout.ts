@@ -132,6 +132,8 @@ export class FolderCheckout implements Checkout {
       CI: "true",
       NO_COLOR: "1",
       LANG: "C.UTF-8",
+      // Python would trust it after an edit of the same length within the same second.
+      PYTHONDONTWRITEBYTECODE: "1",
       // Java reads the home folder from the user's account.
       MAVEN_OPTS: `-Duser.home=${this.home}`,
       GRADLE_USER_HOME: join(this.home, ".gradle"),

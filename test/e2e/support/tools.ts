@@ -9,14 +9,8 @@ const JEST = "jest@29.7.0";
 export function installJest() {
   const tools = process.env.E2E_TOOLS ?? join(tmpdir(), `assay-e2e-tools-${process.getuid()}`);
   const prefix = join(tools, "jest");
+  const options = [`--prefix=${prefix}`, "--ignore-scripts", "--loglevel=error"];
   if (!existsSync(join(prefix, "node_modules/.bin/jest")))
-    execFileSync("npm", [
-      "install",
-      "--prefix",
-      prefix,
-      "--ignore-scripts",
-      "--loglevel=error",
-      JEST,
-    ]);
+    execFileSync("npm", ["install", ...options, JEST]);
   return join(prefix, "node_modules");
 }
