@@ -15,7 +15,7 @@ export const policyFileSchema = policySchema.extend({
 });
 
 /** The settings that flags can set. */
-export type PolicyOverrides = Partial<Pick<Policy, "preset" | "effort" | "branches">>;
+export type PolicyOverrides = Partial<Pick<Policy, "preset" | "effort" | "prove" | "branches">>;
 
 const OPERATOR_KEYS = [...Object.keys(operatorSchema.shape), "model", "api_key"];
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { candidateSchema, droppedSchema, LONGEST } from "./finding.ts";
+import { proofTestSchema } from "./proof.ts";
 import { judgementSchema } from "./requirements.ts";
 import { resultSchema, usageSchema } from "./result.ts";
 import type { SecretScanner } from "./secrets.ts";
@@ -42,6 +43,8 @@ export const reportSchema = z.object({
   /** Of those on which it was asked, but failed. */
   unjudged: z.array(z.string()).default([]),
   answer: answerSchema.nullable().default(null),
+  /** With `prove`, for the step that may run code. */
+  tests: z.array(proofTestSchema).default([]),
   requirements: judgementSchema
     .extend({ task: z.string().describe("A digest of what was judged.") })
     .nullable()

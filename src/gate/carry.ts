@@ -48,11 +48,17 @@ export function carry(
 
 /** It keeps its first wording, and never grows lighter. Only a check's is made anew, since it is derived. */
 function renewed(entry: Entry, raised: Anchored): Earlier {
-  const { line, fix, severity } = raised.candidate;
+  const { line, fix, severity, proof, reproduction } = raised.candidate;
   const candidate =
     entry.source === "check"
       ? raised.candidate
-      : { ...entry, line, fix, ...(isGraver(raised.candidate, entry) && { severity }) };
+      : {
+          ...entry,
+          line,
+          fix,
+          ...(reproduction && { proof, reproduction }),
+          ...(isGraver(raised.candidate, entry) && { severity }),
+        };
   return {
     entry: entry.state === "fixed" ? { ...entry, state: "open" } : entry,
     now: { ...raised, candidate },

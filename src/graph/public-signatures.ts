@@ -14,13 +14,18 @@ const DECLARATION =
   /^\s*(?:\w+\s+)*?(?:def|fn|fun|func|function|sub|class|interface|struct|trait|protocol|object)\s+([\w.]+)/;
 
 /** Languages in which privacy is not a keyword beside the name. */
-const IS_PRIVATE: Record<string, (name: string, line: string, definition: Definition) => boolean> =
-  {
-    py: (name) => /^_(?!_.*__$)/.test(name),
-    go: (name) => !/^\p{Lu}/u.test(name),
-    rs: (_, line, { isMember }) => !isMember && !/\bpub\s/.test(line),
-    c: (_, line) => /^static\b/.test(line),
-  };
+const IS_PRIVATE: Record<string, (name: string, lead: string, above: string[]) => boolean> = {
+  py: (name) => /^_(?!_.*__$)/.test(name),
+  go: (name) => !/^\p{Lu}/u.test(name),
+  // The members of a trait, of its implementations and of an enum are public without saying so.
+  rs: (_, lead, above) => {
+    const owner = /^\s/.test(lead)
+      ? above.findLast((line) => /^(pub\S* )?(unsafe )?(impl|trait|enum|struct|mod)\b/.test(line))
+      : "";
+    return !/\bpub\s/.test(lead) && !/^pub (unsafe )?(trait|enum)\b|\sfor\s/.test(owner ?? "");
+  },
+  c: (_, lead) => /^static\b/.test(lead),
+};
 
 /** The name of a public declaration whose signature an edit changes or removes, if there is one. */
 export async function changedPublicSignature(
@@ -45,7 +50,7 @@ export async function changedPublicSignature(
       ).symbols();
       return symbols
         .map(({ definition }) => definition)
-        .filter((definition) => isPublic(path, definition, lines[definition.nameLine - 1] ?? ""));
+        .filter((definition) => isPublic(path, definition, lines));
     }),
   );
   const signatureOf = (definition: Definition): string =>
@@ -68,7 +73,7 @@ export async function changedPublicSignature(
   return changed && qualifiedName(changed);
 }
 
-function isPublic(path: string, definition: Definition, line: string): boolean {
+function isPublic(path: string, definition: Definition, lines: readonly string[]): boolean {
   const { scope, seen, kind, name, container, setOnSelf } = definition;
   if (scope || setOnSelf || seen === "inside" || container.some((outer) => outer.startsWith("<")))
     return false;
@@ -78,10 +83,14 @@ function isPublic(path: string, definition: Definition, line: string): boolean {
     (kind === "import" && seen !== "outside" && !path.endsWith("__init__.py"))
   )
     return false;
+  const line = lines[definition.nameLine - 1] ?? "";
+  const at = line.search(new RegExp(`\\b${name.replace(/\W/g, ".")}\\b`));
+  // The words before the name, back to the last declaration on its line.
+  const lead = at < 0 ? line : line.slice(0, at).replace(/.*[;{}]/, "");
   return (
     !name.startsWith("#") &&
-    !PRIVATE.test(line) &&
-    !IS_PRIVATE[extensionOf(path)]?.(name, line, definition)
+    !PRIVATE.test(lead) &&
+    !IS_PRIVATE[extensionOf(path)]?.(name, lead, lines.slice(0, definition.nameLine))
   );
 }
 

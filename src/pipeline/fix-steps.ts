@@ -1,13 +1,12 @@
 // The middle of a fix round, which is the same for a pull request and for local work: propose, and check.
 
-import * as z from "zod";
 import { Agent } from "../agent/agent.ts";
 import { Budget } from "../agent/budget.ts";
 import { checkEdits } from "../build/check-edits.ts";
 import type { OperatorSettings } from "../config/operator.ts";
 import type { Sandbox } from "../core/build.ts";
-import { buildResultSchema } from "../core/build.ts";
 import type { Change } from "../core/change.ts";
+import type { CheckRecord } from "../core/check-record.ts";
 import type { FixPlan, FixReport, FixResult } from "../core/fix.ts";
 import { emptyFixResult } from "../core/fix.ts";
 import type { Model } from "../core/model.ts";
@@ -20,16 +19,6 @@ import { diffOf } from "../render/fix.ts";
 import { briefFor } from "../review/brief.ts";
 import type { Run } from "./steps.ts";
 import { lessSpent, limitsOf } from "./steps.ts";
-
-/** What the step that runs code hands on, as `check.json`. */
-export const checkRecordSchema = z.object({
-  schema: z.literal(1),
-  run_id: z.string(),
-  /** Of the edits that were built. */
-  digest: z.string().nullable(),
-  build: buildResultSchema.nullable(),
-});
-export type CheckRecord = z.infer<typeof checkRecordSchema>;
 
 /** A proposal, and its check if it had one. */
 export interface Attempt {
@@ -75,7 +64,7 @@ export async function checkFix(
   run: Run,
 ): Promise<CheckRecord> {
   const plan = await gateFixes(report, change, run.resources);
-  const record = { schema: 1 as const, run_id: report.run_id, digest: plan.digest };
+  const record = { schema: 1 as const, run_id: report.run_id, digest: plan.digest, proofs: [] };
   if (plan.files.length === 0 || !change.trees) return { ...record, build: null };
   run.progress.status("Building the edits");
   return {

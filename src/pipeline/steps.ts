@@ -62,10 +62,12 @@ export async function analyze(
   for (const warning of early) progress.notice(warning);
 
   progress.status("Running the checks");
-  const report = await maskReport(
-    await review(change, await openGraph(change, resources), agent),
-    scanner,
-  );
+  const graph = await openGraph(change, resources);
+  const found = await maskReport(await review(change, graph, agent), scanner);
+  const report =
+    policy.prove && agent && found.failure === null
+      ? await (await import("./prove.ts")).withTests(found, change, graph, agent, resources)
+      : found;
   for (const warning of report.warnings) progress.notice(warning);
   return { ...report, warnings: [...early, ...report.warnings] };
 }

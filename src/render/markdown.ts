@@ -3,6 +3,7 @@ import type { Printout } from "../core/plan.ts";
 import type { Result } from "../core/result.ts";
 import { besideChecklist, checklistMarkdown } from "./checklist.ts";
 import { markdownCode, markdownProse, markdownSource, markdownText } from "./escape.ts";
+import { reproductionBlocks } from "./reproduction.ts";
 import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
 
 export function renderMarkdown({ result }: Printout): string {
@@ -31,6 +32,7 @@ function findingBlocks(finding: Finding): string[] {
       .join(" · "),
     markdownSource(finding.path, finding.quote),
     markdownProse(bodyOf(finding)),
+    ...reproductionBlocks(finding),
     ...finding.evidence.flatMap(({ path, line, quote }) => [
       `Evidence at ${markdownCode(`${path}:${line}`)}:`,
       markdownSource(path, quote),

@@ -6,6 +6,7 @@ import type { Severity } from "../core/severity.ts";
 import { clip, splitLines } from "../core/text.ts";
 import { besideChecklist, checklistHeadline, ITEM_WORDS } from "./checklist.ts";
 import { literal, printable, withoutLogCommands } from "./escape.ts";
+import { reproductionLines } from "./reproduction.ts";
 import { type Colour, Style, type Terminal } from "./style.ts";
 import { bodyOf, closingLine, droppedLine, headline, leftOut, placeOf } from "./wording.ts";
 
@@ -58,6 +59,7 @@ function findingLines(finding: Finding, excerpt: Excerpt | undefined, style: Sty
   const parts = [
     excerpt ? frame(finding, excerpt, colour, style) : [],
     style.paragraph(bodyOf(finding), 2),
+    reproductionLines(finding, style),
     finding.evidence.flatMap(({ path, line, quote }) => [
       `  ${style.paint("cyan", literal(`${path}:${line}`))}`,
       ...splitLines(quote)

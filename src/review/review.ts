@@ -54,6 +54,7 @@ export function emptyReport({ snapshot }: Change, withModel: boolean): Report {
     upheld: [],
     unjudged: [],
     answer: null,
+    tests: [],
     requirements: null,
     models: [],
     fallbacks: [],

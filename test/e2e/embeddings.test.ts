@@ -17,8 +17,8 @@ async function startEmbeddings() {
       "install",
       "--quiet",
       "onnxruntime==1.32.0",
-      "tokenizers==1.0.0",
-      "huggingface_hub==2.8.0",
+      "tokenizers==0.22.2",
+      "huggingface_hub==1.33.0",
     ]);
     writeFileSync(join(folder, "installed"), "");
   }

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { CART, finding } from "../support/cli.ts";
-import { reviewer } from "../support/endpoint.ts";
+import { calls, reviewer } from "../support/endpoint.ts";
 import { edit, fixable, fixer, MEND } from "../support/fix.ts";
 import { BUGGY_CART } from "../support/forge/world.ts";
 import { GITHUB_TOKEN } from "../support/secrets.ts";
@@ -249,4 +249,43 @@ test("a sweep takes five, and gives each reason", async () => {
   expect((await pr.sweep()).result.applied).toMatchObject([
     { target: { number: numbers["quota-5"] }, edits: "pushed" },
   ]);
+});
+
+test("--prove reproduces a real bug and not a false one, on a pull request, in steps", async () => {
+  const before = { "package.json": '{"type": "module", "scripts": {"test": "node --test"}}' };
+  const pr = await fixable(gitea, { env, before, policy: { prove: true }, fix: { check: null } });
+  const untrue = finding({
+    line: 2,
+    code_quote: "let sum = 0;",
+    title: "It is not a function",
+    message: "Nothing is exported.",
+  });
+  const testOf = (check) =>
+    `import assert from "node:assert";\nimport { test } from "node:test";\nimport { total } from "./cart.js";\ntest("total", () => ${check});\n`;
+  pr.script = (request) => {
+    if (!request.tools.includes("submit_test")) return reviewer([finding(), untrue])(request);
+    const check = request.prompt.includes(untrue.title)
+      ? 'assert.equal(typeof total, "function")'
+      : "assert.equal(total([{ price: 2 }]), 2)";
+    return calls([
+      "submit_test",
+      { tests: [{ code: testOf(check), fails_with: "reading 'price'" }] },
+    ]);
+  };
+  const proofs = (await pr.review(["--prove"])).result.findings.map(({ line, proof }) => [
+    line,
+    proof,
+  ]);
+  expect(proofs).toEqual([
+    [3, "reproduced"],
+    [2, "verified"],
+  ]);
+  const step = pr.inSteps({ type: "opened" }, env);
+  for (const name of ["prepare", "analyze", "check", "publish"])
+    expect((await step(name)).code).toBe(0);
+  expect(
+    (await pr.threads())
+      .map(({ body }) => /fails on the change[\s\S]*reading 'price'[\s\S]*reproduced/.test(body))
+      .sort(),
+  ).toEqual([false, true]);
 });

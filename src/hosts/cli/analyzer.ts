@@ -1,3 +1,4 @@
+import type { ObjectStore } from "../../adapters/git/object-store.ts";
 import { parseModelNames } from "../../adapters/models/choice.ts";
 import { planModels } from "../../adapters/models/connect.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
@@ -9,14 +10,21 @@ import type { Wishes } from "../../core/snapshot.ts";
 import * as steps from "../../pipeline/steps.ts";
 import type { Session } from "./session.ts";
 
-export type Analyzer = (change: Change) => Promise<Report>;
+/** With the `store` that holds the change, findings are also proven, if the policy asks for that. */
+export type Analyzer = (change: Change, store?: ObjectStore) => Promise<Report>;
 
 /** Checks the models' settings at once, and connects to them only when there is a change to review. */
 export async function analyzer(session: Session, settings: OperatorSettings): Promise<Analyzer> {
   if (settings.models.length === 0) return (change) => steps.analyze(change, [], settings, session);
   await planModels(settings, session.host.env);
-  return async (change) => {
+  return async (change, store) => {
     const { policy, runId, wishes } = change.snapshot;
+    // Before any request, so that a machine with no sandbox costs nothing.
+    const sandbox =
+      store &&
+      policy.prove &&
+      !change.snapshot.question &&
+      (await (await import("./sandbox.ts")).openSandbox(session, settings, store));
     const { granted, refusals } = grant(wishes, settings);
     for (const refusal of refusals) session.progress.notice(refusal);
     const report = await steps.analyze(
@@ -25,7 +33,10 @@ export async function analyzer(session: Session, settings: OperatorSettings): Pr
       granted,
       session,
     );
-    return { ...report, warnings: [...refusals, ...report.warnings] };
+    const noted = { ...report, warnings: [...refusals, ...report.warnings] };
+    if (!sandbox || session.signal.aborted) return noted;
+    const { checkProofs, proven } = await import("../../pipeline/prove.ts");
+    return proven(noted, await checkProofs(change, report, sandbox, session));
   };
 }
 

@@ -15,7 +15,7 @@ import { prepareChange, reopenChange } from "./open-change.ts";
 import type { ModelOptions, PublishOptions, ReviewOptions } from "./options.ts";
 import { printPreview } from "./preview.ts";
 import { printResult } from "./print.ts";
-import { temporaryFolder } from "./scratch.ts";
+import { openStore, temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
@@ -46,9 +46,10 @@ export async function review(
     settings.models.length > 0
       ? new LocalHistory(session, settings, options.full === true)
       : undefined;
+  const folder = await temporaryFolder(session);
   const change = await prepareChange(
     session,
-    await temporaryFolder(session),
+    folder,
     { ...options, seeksTask: history !== undefined && !options.preview },
     history,
   );
@@ -58,7 +59,11 @@ export async function review(
     session.progress.notice(
       `${reused} of the files are as the last review saw them, and keep its results. --full looks again.`,
     );
-  const plan = await steps.decide(await analyzeChange(change), change, session);
+  const plan = await steps.decide(
+    await analyzeChange(change, openStore(session, folder)),
+    change,
+    session,
+  );
   await history?.keep(plan.memory);
   return printResult(
     session,
@@ -135,14 +140,15 @@ export async function publish(
       { result: skipped, excerpts: new Map(), offerEdits: false },
       options,
     );
-  const report = await readReport(path, name);
-  if ("decisions" in report)
+  const read = await readReport(path, name);
+  if ("decisions" in read)
     throw new AssayError(
       "input",
       `${name} is of a fix round.`,
       "Publish it with `assay event --step publish`.",
     );
-  if ("kind" in report) return (await forIssues()).publishIssue(session, report, folder, options);
+  if ("kind" in read) return (await forIssues()).publishIssue(session, read, folder, options);
+  const report = await (await import("./middle-steps.ts")).provenIn(folder, read);
   if (report.target)
     return (await forPullRequests()).publishPullRequest(
       session,

@@ -22,7 +22,7 @@ import { analyze } from "./commands.ts";
 import { printFix } from "./fix-round.ts";
 import { openOutlet } from "./forge.ts";
 import { EXIT } from "./host.ts";
-import { attemptIn, checkStep, repairStep, reportIn } from "./middle-steps.ts";
+import { attemptIn, checkStep, provenIn, repairStep, reportIn } from "./middle-steps.ts";
 import type { EventOptions } from "./options.ts";
 import { printResult } from "./print.ts";
 import type { Handled } from "./respond.ts";
@@ -55,7 +55,8 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
       "Name the folder in which the steps hand over.",
     );
   const handed = new WorkFolder(resolve(outer.host.cwd, dir ?? ""));
-  if (step === "analyze") return analyze(outer, handed.path, options);
+  if (step === "analyze")
+    return analyze(outer, handed.path, options).finally(() => withholdTask(handed));
   if (step === "check")
     return handOver(outer, { repair: await checkStep(outer, settings, handed) });
   if (step === "repair") return repairStep(outer, settings, handed).then(() => EXIT.done);
@@ -97,6 +98,13 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
       ...(leg === "rework" && { command: leg }),
     });
   return printHandled(session, await publishStep(trigger, { ...outlet, follow }, handed), options);
+}
+
+/** The folder may become an artifact, whose readers need not be the board's. */
+async function withholdTask(folder: WorkFolder): Promise<void> {
+  const { snapshot } = (await folder.readIfPrepared()) ?? {};
+  if (snapshot?.requirements && snapshot.policy.prove)
+    await folder.writeSnapshot({ ...snapshot, requirements: null });
 }
 
 type Outputs = Record<string, string | number | boolean>;
@@ -162,7 +170,7 @@ async function publishStep(
     };
   const analysis =
     report && !("kind" in report)
-      ? report
+      ? await provenIn(handed, report)
       : { lost: LOST, head: "head" in trigger ? trigger.head : undefined };
   return { kind: "review", ...(await concludeAfresh(admission, analysis, outlet)) };
 }

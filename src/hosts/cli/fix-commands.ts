@@ -109,9 +109,10 @@ async function fixLocally(
   const { snapshot, trees, scanner } = reviewed;
   if (snapshot.policy.fix.mode === "off")
     return emptyFixResult(session.id, "skipped", "off", "`fix.mode` is off.");
-  const sandbox = await openSandbox(session, settings, openStore(session, folder));
+  const store = openStore(session, folder);
+  const sandbox = await openSandbox(session, settings, store);
   const { result: review, memory } = await decide(
-    await (await analyzer(session, settings))(reviewed),
+    await (await analyzer(session, settings))(reviewed, store),
     reviewed,
     session,
   );

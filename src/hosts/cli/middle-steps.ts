@@ -1,20 +1,17 @@
-// The steps of a fix round that hold no token: propose, check, and repair.
+// The steps that hold no token: proposing edits, running code, and the repair.
 
 import type { AnyReport } from "../../adapters/work-folder.ts";
 import { readReport, type WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import type { Change } from "../../core/change.ts";
+import { checkRecordSchema } from "../../core/check-record.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { FixReport } from "../../core/fix.ts";
 import { fixReportSchema } from "../../core/fix.ts";
+import type { Report } from "../../core/report.ts";
 import type { Attempt } from "../../pipeline/fix-steps.ts";
-import {
-  analyzeFix,
-  checkFix,
-  checkRecordSchema,
-  lastAttempt,
-  needsRepair,
-} from "../../pipeline/fix-steps.ts";
+import { analyzeFix, checkFix, lastAttempt, needsRepair } from "../../pipeline/fix-steps.ts";
+import { checkProofs, proven } from "../../pipeline/prove.ts";
 import { buildLine } from "../../render/fix.ts";
 import { connectFixer } from "./fix-round.ts";
 import { reopenChange } from "./open-change.ts";
@@ -46,9 +43,16 @@ export async function checkStep(
   if (await folder.readSkip()) return false;
   const repair = await folder.readLater("repair", fixReportSchema);
   const report = repair ?? (await readReport(folder.reportPath, "report.json"));
-  if (!("kind" in report) || report.kind !== "fix") return false;
+  if ("assessments" in report) return false;
+  const change = await reopenChange(session, folder);
+  const isFix = "kind" in report;
+  if (!isFix && !change.snapshot.policy.prove) return false;
   const sandbox = await openSandbox(session, settings, openStore(session, folder));
-  const check = await checkFix(await reopenChange(session, folder), report, sandbox, session);
+  if (!isFix)
+    return folder
+      .writeLater("check", await checkProofs(change, report, sandbox, session))
+      .then(() => false);
+  const check = await checkFix(change, report, sandbox, session);
   await folder.writeLater(repair ? "recheck" : "check", check);
   if (check.build) session.progress.notice(`${buildLine(check.build)} ${check.build.excerpt}`);
   return !repair && needsRepair({ report, check });
@@ -65,6 +69,10 @@ export async function repairStep(
       "repair",
       await proposeStep(session, settings, await reopenChange(session, folder), first),
     );
+}
+
+export async function provenIn(folder: WorkFolder, report: Report): Promise<Report> {
+  return proven(report, await folder.readLater("check", checkRecordSchema));
 }
 
 export async function attemptIn(folder: WorkFolder): Promise<Attempt | undefined> {

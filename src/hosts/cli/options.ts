@@ -6,6 +6,7 @@ export interface PolicyOptions {
   preset?: (typeof PRESETS)[number];
   effort?: (typeof EFFORTS)[number];
   config?: string;
+  prove?: boolean;
 }
 
 export interface ChangeOptions extends PolicyOptions {
@@ -79,6 +80,7 @@ export function withPolicyOptions(command: Command): Command {
   return command
     .optionsGroup("Policy:")
     .option("--config <file>", "read this instead of .review.yml")
+    .option("--prove", "run a test for each major or blocking finding, in the sandbox")
     .addOption(new Option("--preset <name>", "a set of settings").choices(PRESETS))
     .addOption(
       new Option("--effort <level>", "how hard to look; medium, if unset").choices(EFFORTS),

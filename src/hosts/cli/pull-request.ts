@@ -48,7 +48,7 @@ export async function reviewPullRequest(
       await reviewAndPost(trigger, opened, outlet, async () => analyze),
       options,
     );
-  const report = opened.change && (await analyze?.(opened.change));
+  const report = opened.change && (await analyze?.(opened.change, outlet.store));
   return printResult(session, await concludeDryRun(opened, report, outlet), options);
 }
 
@@ -64,7 +64,7 @@ export async function reviewAndPost(
   try {
     const analyze = await analyzerOf();
     await announceReview(opened, outlet);
-    report = await analyze(opened.change);
+    report = await analyze(opened.change, outlet.store);
     outlet.run.signal.throwIfAborted();
     afresh = await open(trigger, { ...outlet, mayHaveAnnounced: true });
   } catch (error) {
@@ -96,10 +96,11 @@ export async function preparePullRequest(
   });
   const opened = await open({ kind: "call", number, full: options.full === true }, outlet);
   if (needsAnalysis(opened)) {
-    const { preset, effort, config } = options;
+    const { preset, effort, prove, config } = options;
     await folder.writeSnapshot(opened.change.snapshot, {
       preset,
       effort,
+      prove,
       task,
       config: config && resolve(session.host.cwd, config),
     });

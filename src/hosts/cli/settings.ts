@@ -64,6 +64,7 @@ export async function readPolicy(
   const overrides = {
     preset: options.preset,
     effort: options.effort,
+    prove: options.prove,
     ...(branches.length > 0 && { branches }),
   };
   if (options.config !== undefined) {

@@ -1,4 +1,5 @@
 import { COPY_AT, lines, type SetUp } from "./plan.ts";
+import { SANDBOX_SETTINGS } from "./steps.ts";
 
 export function gitlabPipeline({ policy, model, secrets, board, fixes }: SetUp): string {
   const middle = fixes ? ["check", "repair", "recheck"] : policy.prove ? ["check"] : [];
@@ -13,6 +14,7 @@ export function gitlabPipeline({ policy, model, secrets, board, fixes }: SetUp):
       name === "repair"
         ? "  environment: { name: assay-review, action: access }"
         : "  # It has no environment, so no scoped variable. The runner must allow user namespaces.",
+      name !== "repair" && `  variables:\n    ${SANDBOX_SETTINGS}`,
       "  script:",
       name !== "repair" &&
         "    - apt-get update -qq && apt-get install -y -qq --no-install-recommends bubblewrap",

@@ -11,6 +11,7 @@ import {
   job,
   keysOf,
   runner,
+  SANDBOX_SETTINGS,
   script,
   step,
   upload,
@@ -138,12 +139,7 @@ function middleJobs(setUp: SetUp): Map<"check" | "repair" | "recheck", string> {
       download(setUp, "work"),
       name === "recheck" && download(setUp, "repair"),
       script("Set up the sandbox", SANDBOX),
-      step(
-        setUp,
-        "check",
-        [`ASSAY_SETTINGS: ${expression("vars.ASSAY_SANDBOX_SETTINGS")}`],
-        ["id: check"],
-      ),
+      step(setUp, "check", [SANDBOX_SETTINGS], ["id: check"]),
       upload(setUp, name),
     );
   const after = (name: string, test: string): string[] => [

@@ -97,6 +97,9 @@ export function checkout({ action, forge }: SetUp): string | false {
   );
 }
 
+/** The job has no secrets, so downloading dependencies gives nothing away. */
+export const SANDBOX_SETTINGS = `ASSAY_SETTINGS: ${JSON.stringify("{sandbox: {setup_network: true}}")}`;
+
 export function script(name: string, commands: string[]): string {
   return item(`name: ${name}`, `run: |\n${indent(lines(...commands), 2)}`);
 }

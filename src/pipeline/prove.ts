@@ -1,0 +1,64 @@
+// `--prove`: a model writes tests in analyze, the check step runs them, and publish takes the runs in.
+
+import type { Agent } from "../agent/agent.ts";
+import type { Sandbox } from "../core/build.ts";
+import type { Change } from "../core/change.ts";
+import type { CheckRecord } from "../core/check-record.ts";
+import type { GraphResources } from "../core/graph-resources.ts";
+import type { Report } from "../core/report.ts";
+import { maskStrings } from "../core/secrets.ts";
+import { plural } from "../core/text.ts";
+import { proofWarnings, withPlacedFixes, withProofs } from "../gate/proofs.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
+import { runProofs } from "../prove/run-proofs.ts";
+import { writeProofTests } from "../prove/write-tests.ts";
+import { briefFor } from "../review/brief.ts";
+import type { Run } from "./steps.ts";
+
+export async function withTests(
+  report: Report,
+  change: Change,
+  graph: ChangeGraph | undefined,
+  agent: Agent,
+  resources: GraphResources,
+): Promise<Report> {
+  const candidates = await withPlacedFixes(change, report.candidates, resources);
+  const tests = await writeProofTests(
+    await briefFor(change, graph, agent.models[0]),
+    agent,
+    candidates,
+  );
+  return {
+    ...report,
+    candidates,
+    tests: await maskStrings(tests, change.scanner),
+    usage: agent.context.budget.usage,
+  };
+}
+
+export async function checkProofs(
+  change: Change,
+  report: Report,
+  sandbox: Sandbox,
+  { progress }: Run,
+): Promise<CheckRecord> {
+  progress.status(`Running ${plural(report.tests.length, "test")}`);
+  const proofs = await runProofs(sandbox, change, report.candidates, report.tests);
+  return { schema: 1, run_id: report.run_id, digest: null, build: null, proofs };
+}
+
+export function proven(report: Report, check: CheckRecord | undefined): Report {
+  if (check?.run_id !== report.run_id) {
+    const unrun =
+      report.tests.length > 0
+        ? ["The findings' tests were not run, as the check step failed or was left out."]
+        : [];
+    return { ...report, warnings: [...report.warnings, ...unrun] };
+  }
+  const { candidates, warnings } = report;
+  return {
+    ...report,
+    candidates: withProofs(candidates, check.proofs),
+    warnings: [...warnings, ...proofWarnings(candidates, check.proofs)],
+  };
+}
