@@ -11,6 +11,7 @@ import { cost } from "./cost.ts";
 import { diffs } from "./diffs.ts";
 import { duplicates } from "./duplicates.ts";
 import { excerpts } from "./excerpts.ts";
+import { matcher } from "./matcher.ts";
 import { mcp } from "./mcp.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
@@ -28,6 +29,7 @@ const BENCHMARKS = {
   duplicates: { run: duplicates, needs: ["data"] },
   excerpts: { run: excerpts, needs: ["repos"] },
   tasks: { run: tasks, needs: ["repos"] },
+  matcher: { run: matcher, needs: ["data"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
 };

@@ -15,6 +15,7 @@ const STEPS = [
   "fix",
   "build",
   "prove",
+  "eval",
 ];
 const MAY_IMPORT = {
   core: [],
@@ -30,6 +31,7 @@ const MAY_IMPORT = {
   tasks: ["core"],
   triage: BELOW_STEPS,
   build: ["core"],
+  eval: ["core", "agent"],
   fix: [...BELOW_STEPS, "review"],
   prove: [...BELOW_STEPS, "build", "review"],
   gate: ["core", "graph"],
@@ -48,6 +50,7 @@ const MAY_IMPORT = {
     "tasks",
     "admit",
     "fix",
+    "eval",
     "review",
     "tools",
   ],

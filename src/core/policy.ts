@@ -47,6 +47,10 @@ export const policySchema = z.object({
     .describe(
       "`low`: one pass, no reading tools. `medium`: adds tools and the verifier. `high`: each file by itself, and each lens over the whole diff. `max`: repeats `high` until a round finds nothing new, three at most.",
     ),
+  verify: z
+    .boolean()
+    .default(true)
+    .describe("Have each finding looked at a second time, unless the effort is `low`."),
   prove: z
     .boolean()
     .default(false)

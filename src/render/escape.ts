@@ -72,6 +72,11 @@ export function withoutMarkers(code: string): string {
   return code.replace(/<!(?=--\s*assay)/gi, `$&${ZERO_WIDTH_SPACE}`);
 }
 
+/** For an element's content, or an attribute in quotes. */
+export function htmlText(text: string): string {
+  return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
 /** SARIF reads `[text](target)` in a plain message as a link. */
 export function sarifText(text: string): string {
   return breakAutolinks(oneLine(text)).replace(/[\\[\]]/g, "\\$&");

@@ -42,7 +42,7 @@ export async function briefFor(
       change.snapshot.feedback.length === 0
         ? await chooseContext(graph)
         : NO_CONTEXT,
-    verifies: thorough,
+    verifies: thorough && change.snapshot.policy.verify,
     earlier: await findEarlier(change),
   };
 }

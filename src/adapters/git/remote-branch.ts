@@ -1,9 +1,8 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import type { FileEdit } from "../../core/build.ts";
 import type { Commit, Feedback, PullBranch } from "../../core/fix.ts";
 import type { PullRequest, Remote } from "../../core/forge.ts";
 import { clip } from "../../core/text.ts";
+import { editTree } from "./edit-tree.ts";
 import { type Git, GitFailure } from "./git.ts";
 import type { ObjectStore } from "./object-store.ts";
 
@@ -74,27 +73,8 @@ export class RemoteBranch implements PullBranch {
   }
 
   async commit(files: readonly FileEdit[], message: string, login: string): Promise<string> {
-    const { store } = this.means;
     const { head } = this.pull;
-    const index = join(store.folder, "fix-index");
-    const git = store.git.with({
-      env: { GIT_INDEX_FILE: index },
-      settings: ["core.protectNTFS=true", "core.protectHFS=true"],
-    });
-    try {
-      await git.bytes(["read-tree", head]);
-      for (const { path, content } of files) {
-        const blob = await git.bytes(["hash-object", "-w", "--no-filters", "--stdin"], {
-          input: Buffer.from(content),
-        });
-        const mode =
-          (await git.text(["ls-tree", head, "--", `:(literal)${path}`])).slice(0, 6) || "100644";
-        await git.bytes(["update-index", "--add", "--cacheinfo", mode, String(blob).trim(), path]);
-      }
-      return await this.commitTree(await git.text(["write-tree"]), [head], message, login);
-    } finally {
-      await rm(index, { force: true });
-    }
+    return this.commitTree(await editTree(this.means.store, head, files), [head], message, login);
   }
 
   async push(commit: string): ReturnType<PullBranch["push"]> {

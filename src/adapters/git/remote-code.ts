@@ -63,6 +63,11 @@ export class RemoteCode implements Code {
     });
   }
 
+  /** Brings two commits that are known by their ids. */
+  fetchEnds(base: string, head: string): Promise<void> {
+    return this.fetch(this.store, "--depth=1", { base, head });
+  }
+
   async branchOf(pull: PullRequest): Promise<PullBranch> {
     const { base, trees } = await this.change(pull);
     const target = trees?.target.id ?? "";

@@ -78,6 +78,7 @@ export function addReviewCommands(program: Command, run: Runner, paths: string[]
     );
 
   addFixCommands(program, run, paths);
+  addEvalCommands(program.command("eval").description("score a model on labelled changes"), run);
 }
 
 export function addGraphCommands(graph: Command, run: Runner, paths: string[]): void {
@@ -102,6 +103,41 @@ export function addGraphCommands(graph: Command, run: Runner, paths: string[]): 
       run(load(), options, (c, session) =>
         c.askGraph(session, "impact", "", { ...options, range, paths }),
       ),
+    );
+}
+
+function addEvalCommands(parent: Command, run: Runner): void {
+  const load = (): Promise<typeof import("../eval/commands.ts")> => import("../eval/commands.ts");
+  withModelOptions(withPolicyOptions(parent.command("run", { isDefault: true })))
+    .description("review each case, and score the findings; it goes on where it stopped")
+    .argument("<cases>", "a file of labelled changes")
+    .optionsGroup("Evaluation:")
+    .option("--out <dir>", "where the run is kept", "assay-eval")
+    .option("--repos <dir>", "clones, as owner/name; if unset, commits are fetched")
+    .option("--first <n>", "only so many cases", wholeNumber)
+    .option("--findings <file>", "score these, made elsewhere, and review nothing")
+    .option("--judge <provider/id>", "a model that matches findings to labels")
+    .option("--name <text>", "what to call this run")
+    .addOption(textOrJson())
+    .action((file, options) =>
+      run(load(), options, (c, session) => c.evaluate(session, file, options)),
+    );
+  parent
+    .command("compare")
+    .description("set two runs side by side")
+    .argument("<first>")
+    .argument("<second>")
+    .option("--page <file>", "also write a page with charts")
+    .addOption(textOrJson())
+    .action((first, second, options) =>
+      run(load(), options, (c, session) => c.compareRuns(session, [first, second], options)),
+    );
+  parent
+    .command("cases")
+    .description("print cases made from this repository's bug fixes, turned backwards")
+    .option("--last <n>", "how many", wholeNumber, 30)
+    .action((options) =>
+      run(load(), options, (c, session) => c.casesFromHistory(session, options)),
     );
 }
 

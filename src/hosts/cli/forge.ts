@@ -94,6 +94,7 @@ export interface CliOutlet extends Outlet {
   /** Lets the forge be reached for a little longer, though the run was interrupted. */
   windDown(): void;
   store: ObjectStore;
+  code: RemoteCode;
 }
 
 export function openOutlet(

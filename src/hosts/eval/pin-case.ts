@@ -1,0 +1,101 @@
+// Finds a case's code, in a clone or on its forge, and pins it as a change.
+
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { siteOf, sitesIn } from "../../adapters/forges/access.ts";
+import { isWebAddress, parseRepoUrl } from "../../adapters/forges/address.ts";
+import { readDiff } from "../../adapters/git/diff.ts";
+import { editTree } from "../../adapters/git/edit-tree.ts";
+import { Git } from "../../adapters/git/git.ts";
+import type { ObjectStore } from "../../adapters/git/object-store.ts";
+import { findRepository, notARepository } from "../../adapters/git/repository.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { FileEdit } from "../../core/build.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { EvalCase } from "../../core/eval.ts";
+import type { PinnedChange } from "../../core/snapshot.ts";
+import { sourcesOf, withoutExplanations } from "../../eval/reversed.ts";
+import { openOutlet } from "../cli/forge.ts";
+import { openStore, temporaryFolder } from "../cli/scratch.ts";
+import type { Session } from "../cli/session.ts";
+
+/** Undefined if the folder holds no clone of `owner/name`. */
+export function cloneIn(folder: string, repo: string): string | undefined {
+  const flat = repo.replaceAll("/", "+");
+  return [`${flat}/repo`, flat, repo, `${repo}.git`]
+    .map((name) => join(folder, name))
+    .find(existsSync);
+}
+
+async function storeOf(
+  session: Session,
+  settings: OperatorSettings,
+  { repo, base_sha, head_sha }: EvalCase,
+  clones: string | undefined,
+): Promise<ObjectStore> {
+  const { cwd, env } = session.host;
+  const folder = await temporaryFolder(session);
+  const path =
+    isAbsolute(repo) || repo.startsWith(".")
+      ? resolve(cwd, repo)
+      : clones && cloneIn(resolve(cwd, clones), repo);
+  if (path) {
+    const clone = existsSync(path) && (await findRepository(new Git(path, env, session.signal)));
+    if (!clone) throw notARepository(path);
+    const store = openStore(session, folder);
+    await store.create(clone.objectFolders, clone.objectFormat);
+    return store;
+  }
+  if (clones)
+    throw new AssayError(
+      "input",
+      `${clones} holds no clone of ${repo}.`,
+      "Clone it there, or leave --repos out to fetch it.",
+    );
+  const address = parseRepoUrl(
+    isWebAddress(repo) ? repo : `${siteOf("github", env)?.site}/${repo}`,
+    sitesIn(env),
+  );
+  const { code, store } = openOutlet(session, {
+    address,
+    settings,
+    options: {},
+    folder,
+    writes: false,
+  });
+  await code.fetchEnds(base_sha, head_sha);
+  return store;
+}
+
+export async function pinCase(
+  session: Session,
+  settings: OperatorSettings,
+  labelled: EvalCase,
+  clones: string | undefined,
+): Promise<{ pinned: PinnedChange; store: ObjectStore }> {
+  const store = await storeOf(session, settings, labelled, clones);
+  const { head_sha: head, reversed } = labelled;
+  let base = labelled.base_sha;
+  if (reversed) {
+    const fixed: FileEdit[] = [];
+    for (const file of sourcesOf(await readDiff(store.git, base, head, [])))
+      fixed.push({
+        path: file.path,
+        content: withoutExplanations(String(await store.tree(base).read(file.path)), file),
+      });
+    base = await editTree(store, head, fixed);
+  }
+  const trees = { base: store.tree(base), head: store.tree(head), target: store.tree(base) };
+  return {
+    store,
+    pinned: {
+      description: labelled.id,
+      base,
+      head,
+      files: await readDiff(store.git, base, head, []),
+      untracked: [],
+      trees,
+      warnings: [],
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { readRequired } from "../../adapters/files.ts";
+import { RecordLog } from "../../adapters/record-log.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Scores } from "../../core/eval.ts";
+import { scoresSchema } from "../../core/eval.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { digest } from "../../core/reviewed.ts";
+import { decodeText, parseJson } from "../../core/text.ts";
+import { describeIssues } from "../../core/tool.ts";
+import { toJson } from "../../render/escape.ts";
+
+/** Where a run keeps each case as it ends, so that it can go on after an interruption. */
+export class RunFolder {
+  private readonly log: RecordLog<unknown>;
+
+  constructor(readonly path: string) {
+    this.log = new RecordLog(join(path, "run.jsonl"));
+  }
+
+  /** A run is one reviewer, so the folder refuses another's cases. */
+  async claim(reviewer: unknown): Promise<void> {
+    const wanted = digest(12, reviewer);
+    await this.log.update((now) => {
+      if (!now.has("reviewer")) return [["reviewer", wanted]];
+      if (now.get("reviewer") === wanted) return [];
+      throw new AssayError(
+        "usage",
+        `${this.path} holds a run with other models or settings.`,
+        "Name another folder with --out.",
+      );
+    });
+  }
+
+  /** `make` is called only if nothing that `isFinal` accepts is stored under the key. */
+  async once<T>(
+    key: unknown,
+    make: () => Promise<T>,
+    isFinal: (value: T) => boolean = () => true,
+  ): Promise<T> {
+    const name = digest(18, key);
+    const stored = (await this.log.read()).get(name) as T | undefined;
+    if (stored !== undefined && isFinal(stored)) return stored;
+    const value = await make();
+    await this.log.update(() => [[name, value]]);
+    return value;
+  }
+
+  async writeScores(scores: Scores, page: string): Promise<void> {
+    await mkdir(this.path, { recursive: true });
+    await writeFile(join(this.path, "scores.json"), toJson(scores));
+    await writeFile(join(this.path, "index.html"), page);
+  }
+
+  async readScores(): Promise<Scores> {
+    const path = this.path.endsWith(".json") ? this.path : join(this.path, "scores.json");
+    const { data, error } = scoresSchema.safeParse(
+      parseJson(decodeText(await readRequired(path, path, LIMITS.changeBytes))),
+    );
+    if (data) return data;
+    throw new AssayError(
+      "input",
+      `${path} holds no scores (${describeIssues(error)}).`,
+      "Make it with `assay eval CASES --out DIR`.",
+    );
+  }
+}
