@@ -3,10 +3,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parsePatch } from "diff";
 import { reviewer, startEndpoint } from "../test/support/endpoint.ts";
 import { assay, BIN, measure, medians } from "./measure.ts";
-import { referenceChange } from "./reference-change.ts";
+import { changedLines, referenceChange, threeFindings } from "./reference-change.ts";
 import { atLeast, atMost, show } from "./scoreboard.ts";
 
 /** Long enough that requests sent together are all under way before one is answered. */
@@ -16,22 +15,7 @@ const COMMENT = /^\s*(\/?\*|\/\/|$)/;
 export async function cost() {
   const repo = referenceChange();
   const lines = changedLines(repo);
-  const longestByFile = new Map(
-    lines
-      .filter(({ mark }) => mark === "+")
-      .sort((a, b) => a.text.length - b.text.length)
-      .map((row) => [row.path, row]),
-  );
-  const three = [...longestByFile.values()].slice(-3).map(({ path, line, text }) => ({
-    file: path,
-    line,
-    code_quote: text,
-    message:
-      "An empty input reaches this line and makes it throw, which ends the fiber. Return early when it is empty.",
-    severity: "major",
-    category: "correctness",
-    confidence: 0.9,
-  }));
+  const three = threeFindings(lines);
 
   for (const [findings, limit] of [
     [[], 160],
@@ -104,17 +88,6 @@ async function review(repo, findings, replyMs) {
 }
 
 /** Read from git's own diff, not by Assay's code. */
-function changedLines(repo) {
-  return parsePatch(repo.git("diff", "-U0", "--no-prefix", "HEAD~", "HEAD")).flatMap(
-    ({ newFileName: path, hunks }) =>
-      hunks.flatMap(({ lines, oldStart, newStart }) => {
-        const next = { "-": oldStart, "+": newStart };
-        return lines
-          .filter((raw) => raw[0] in next)
-          .map((raw) => ({ path, mark: raw[0], line: next[raw[0]]++, text: raw.slice(1) }));
-      }),
-  );
-}
 
 /** The unchanged code of each function that gains a line of code, told by indentation alone. */
 function enclosingLines(repo, changed) {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { parsePatch } from "diff";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { Repo } from "../test/support/repo.ts";
 
@@ -56,4 +57,36 @@ export function referenceChange({ copies = 1, changedCopies = copies, moreCaller
   const repo = new Repo(Object.fromEntries(version("effect@3.22.1", copies)));
   repo.commit(Object.fromEntries(version("effect@3.22.6", changedCopies))).git("gc", "--quiet");
   return repo;
+}
+
+export function changedLines(repo) {
+  return parsePatch(repo.git("diff", "-U0", "--no-prefix", "HEAD~", "HEAD")).flatMap(
+    ({ newFileName: path, hunks }) =>
+      hunks.flatMap(({ lines, oldStart, newStart }) => {
+        const next = { "-": oldStart, "+": newStart };
+        return lines
+          .filter((raw) => raw[0] in next)
+          .map((raw) => ({ path, mark: raw[0], line: next[raw[0]]++, text: raw.slice(1) }));
+      }),
+  );
+}
+
+/** On the longest added lines of three files. */
+export function threeFindings(lines) {
+  const longestByFile = new Map(
+    lines
+      .filter(({ mark }) => mark === "+")
+      .sort((a, b) => a.text.length - b.text.length)
+      .map((row) => [row.path, row]),
+  );
+  return [...longestByFile.values()].slice(-3).map(({ path, line, text }) => ({
+    file: path,
+    line,
+    code_quote: text,
+    message:
+      "An empty input reaches this line and makes it throw, which ends the fiber. Return early when it is empty.",
+    severity: "major",
+    category: "correctness",
+    confidence: 0.9,
+  }));
 }

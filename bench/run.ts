@@ -13,6 +13,7 @@ import { duplicates } from "./duplicates.ts";
 import { excerpts } from "./excerpts.ts";
 import { matcher } from "./matcher.ts";
 import { mcp } from "./mcp.ts";
+import { peers } from "./peers.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
 import { speed } from "./speed.ts";
@@ -30,6 +31,7 @@ const BENCHMARKS = {
   excerpts: { run: excerpts, needs: ["repos"] },
   tasks: { run: tasks, needs: ["repos"] },
   matcher: { run: matcher, needs: ["data"] },
+  peers: { run: peers, needs: ["peers"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
 };
@@ -39,6 +41,7 @@ const { values, positionals } = parseArgs({
     data: { type: "string" },
     repos: { type: "string" },
     scip: { type: "string" },
+    peers: { type: "string" },
     spring: { type: "string" },
     seed: { type: "string", default: "0" },
   },

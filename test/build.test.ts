@@ -203,11 +203,11 @@ describe("checking edits", () => {
     [{ "x.rs": "" }, {}, /^Cargo\.toml did not finish[\s\S]*cargo.*not found[\s\S]*is missing/],
     [EDIT, { setup: "echo no registry; exit 1" }, /^fix\.setup did not finish.*\nno registry/],
     [EDIT, { check: "sleep 600" }, /stopped after 1 s/],
-  ])("a build that could not run has failed: %j %j", async (edits, fix, excerpt) => {
+  ])("a build that could not run is unfinished: %j %j", async (edits, fix, excerpt) => {
     const files = { ...FILES, "Cargo.toml": "" };
     const { check } = await unconfinedOver(files, { settings: { timeout: 1 } });
     expect(await check(edits, fix)).toMatchObject({
-      outcome: "failed",
+      outcome: "unfinished",
       excerpt: expect.stringMatching(excerpt),
     });
   });

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { sitesIn } from "../src/adapters/forges/access.ts";
 import { parsePullUrl, parseRepoUrl } from "../src/adapters/forges/address.ts";
 import { parseCommand } from "../src/admit/command.ts";
-import { saysNo } from "../src/collect/dismissals.ts";
 import { parseLearned } from "../src/core/learned.ts";
 import { issuesOf } from "../src/core/linked-issue.ts";
+import { saysNo } from "../src/core/maintainers.ts";
 
 const TRIGGERS = { namespace: "assay", exact_command: false, chain: { execute: "a.yml" } };
 

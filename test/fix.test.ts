@@ -74,6 +74,7 @@ describe("local work", () => {
     [edit("", "x", "src/AGENTS.md"), "policy"],
     [edit("", "x", "vendor/a.js"), "ignored"],
     [edit("let sum = 0;", `let sum = "${GITHUB_TOKEN}";`), "secret"],
+    [edit("", "{}", "package.json"), "scripts"],
     [edit("no such text", "x"), "is not in cart.js"],
     [edit("", "x"), "there is text"],
   ])("%j is refused", async (decision, why) => {
@@ -148,6 +149,26 @@ test.each([
   for (const pair of allowed) expect(await changed(pair), pair[1]).toBeUndefined();
 });
 
+test.each([
+  ["a.js", "function f(a) {}\nexport { f };", "f(a)", "f(a, b)"],
+  ["a.js", "function f(a) {}\nmodule.exports = { f };", "f(a)", "f(a, b)"],
+  ["a.js", "exports.f = function (a) { return 1; };", "(a)", "(a, b)"],
+  ["a.ts", "export default function (a: 1) { return 1; }", "(a: 1)", "(a: 2)"],
+  ["a.ts", "export type T = { a: 1 };", "a: 1", "a: 2"],
+  ["a.ts", "export interface T {\n  a: 1;\n}", "a: 1", "a: 2"],
+  ["a.go", "package a\ntype S struct {\n\tA int\n}\n", "A int", "A uint"],
+  ["a.rs", "pub enum E {\n    A(u8),\n}\n", "u8", "u16"],
+  ["A.cs", "public class A {\n  public int P { get; set; }\n}", " set;", ""],
+  ["A.kt", "fun f(\n  a: Int,\n) { return 1; }\n", "Int", "Long"],
+])("in %s, the head of %j is public, and its body is not", async (path, code, old, text) => {
+  const changed = (after) =>
+    changedPublicSignature(path, code, after, openGraphResources(undefined));
+  expect([
+    await changed(code.replace(old, text)),
+    await changed(`// Why.\n${code.replace("return 1", "return 2")}`),
+  ]).toEqual([expect.any(String), undefined]);
+});
+
 test("the priority filter, the clamp, and a commit message that acts on nothing", () => {
   expect(
     ["🤖 [AI Review]\n🔴 Null", "🟡 Faster", "**major:** x", "Nitpick 🟡 name", "Rename it"].map(
@@ -180,9 +201,14 @@ describe("a pull request", () => {
       ["🔴 By another bot", "other[bot]"],
       ["🔴 Grave", "lint[bot]"],
       ["Unmarked", "lint[bot]"],
-      ["Won't fix"],
     ])
       await pr.ask(body, author);
+    await pr.forge.reply(
+      pr.number,
+      { id: await pr.ask("🔴 Declined", "lint[bot]") },
+      "writer",
+      "Won't fix",
+    );
     for (const body of ["LGTM 👍", "/review", "In the conversation", "请加测试"])
       await pr.forge.say(pr.number, "writer", body);
     const { requests, result } = await pr.fix([]);
@@ -243,6 +269,7 @@ describe("a pull request", () => {
       "repair",
       "check",
       "publish",
+      "publish",
     );
     expect(runs.slice(0, 5).map(({ stdout }) => /(check|repair)=\w+/.exec(stdout)?.[0])).toEqual([
       "check=true",
@@ -251,6 +278,7 @@ describe("a pull request", () => {
       undefined,
       "repair=false",
     ]);
+    expect([runs[6].code, (await pr.said()).join().includes("branch moved")]).toEqual([0, false]);
     expect([await pr.pull(), dispatches().at(-1)]).toEqual([
       expect.stringContaining("Applied-AI-Comments"),
       { pr_number: "1" },
@@ -265,6 +293,42 @@ describe("a pull request", () => {
     expect(
       (await (await fixable(github, { policy: { preset: "strict" } })).fix()).result.reason,
     ).toBe("off");
+  });
+
+  test("a failed build or a slip uses no comment up, and a repeated event says nothing more", async () => {
+    const pr = await fixable(github);
+    pr.script = fixer(() => edit("i <= items.length", "BROKEN"));
+    await pr.command("/rework By design it stops at the last item");
+    pr.script = fixer(() => edit("no such text", "x"));
+    await pr.command("/rework");
+    pr.script = fixer(() => MEND);
+    const { id } = await pr.command("/rework");
+    const said = await pr.said();
+    await pr.event({ type: "comment", id, body: "/rework" });
+    expect([await pr.pull(), await pr.said()]).toEqual([
+      expect.stringContaining("Applied-Human"),
+      said,
+    ]);
+  });
+
+  test("a reply does not hide its finding, /rework works in any thread, and no edit undoes another", async () => {
+    const pr = await fixable(github);
+    pr.script = fixer(
+      ({ comment }) =>
+        /catch/.test(comment)
+          ? { outcome: "ignore" }
+          : /Keep/.test(comment)
+            ? MEND
+            : edit("i < items", "i <= items"),
+      reviewer([finding()]),
+    );
+    await pr.review();
+    await pr.forge.reply(pr.number, (await pr.threads())[0], "writer", "Good catch.");
+    const thread = { id: await pr.ask("Keep it short") };
+    const { stdout } = await pr.replyTo(thread, "/rework");
+    expect(
+      JSON.parse(stdout).decisions.map(({ source, outcome }) => `${source} ${outcome}`),
+    ).toEqual(["human ignore", "human apply", "assay refused"]);
   });
 
   test("a branch that was reset during the round is not pushed to", async () => {

@@ -25,6 +25,7 @@ export interface Origin {
   id: string;
   author: string;
   thread?: Thread;
+  body?: string;
 }
 
 export interface Case extends Rules {

@@ -92,7 +92,7 @@ async function onComment(
   // Whoever lost access during the review has left an announcement to take back.
   if (!mayWrite && !sources.mayHaveAnnounced) return lacksAccess(actor);
 
-  const origin: Origin = { subject, id, author: actor.login };
+  const origin: Origin = { subject, id, author: actor.login, body };
   const pull = await pullFor(subject, sources);
   if (!mayWrite)
     return lacksAccess(actor, typeof pull === "string" ? undefined : await caseOf(pull, sources));
@@ -118,6 +118,7 @@ async function onThread({ number, actor, id }: On<"thread">, sources: Sources): 
   if (!(await sources.reader.mayWrite(actor.login))) return lacksAccess(actor);
   return admitThreadReply(
     await caseOf(await requirePull(number, sources), sources),
+    await sources.reader.threads(number),
     actor.login,
     id,
   );

@@ -1,5 +1,6 @@
 // What a maintainer's words in a pull request ask for.
 
+import { doneKey } from "../core/agenda.ts";
 import { sameLogin, type Thread } from "../core/forge.ts";
 import { MARKERS } from "../core/ledger.ts";
 import { saysNo } from "../core/maintainers.ts";
@@ -24,7 +25,8 @@ export function admitCommand(found: Case & { origin: Origin }, command: Command)
   if (command.verb === "review") return admitReview(found, command, "command");
   if (command.verb === "refuse") return refuse(command.reason);
   if (command.verb === "rework" || command.verb === "defer") {
-    if (memory.answered.has(origin.id)) return skip("the command was carried out already");
+    if (memory.answered.has(command.verb === "rework" ? doneKey(origin.id) : origin.id))
+      return skip("the command was carried out already");
     if (command.verb === "rework" && policy.fix.mode === "off")
       return refuse("Fixing is turned off, by `fix.mode`.");
   }
@@ -43,12 +45,24 @@ export function admitCommand(found: Case & { origin: Origin }, command: Command)
 }
 
 /** With no `id`, it takes up this person's oldest reply that waits for an answer, or else their newest. */
-export function admitThreadReply(found: Case, login: string, id: string | undefined): Admission {
+export function admitThreadReply(
+  found: Case,
+  all: readonly Thread[],
+  login: string,
+  id: string | undefined,
+): Admission {
   const { policy, memory, pull } = found;
   if (policy.triggers.exact_command || !policy.triggers.events.includes("command"))
     return skip("replies are turned off");
-  const replies = [...memory.threads.values()]
+  const own = new Set([...memory.threads.values()].map((thread) => thread.comments[0].id));
+  const replies = all
     .flatMap((thread) => thread.comments.map((comment) => ({ thread, comment })))
+    // In other people's threads, only these are meant for Assay.
+    .filter(
+      ({ thread, comment }) =>
+        own.has(thread.comments[0].id) ||
+        /rework|defer/.test(parseCommand(comment.body, policy.triggers)?.verb ?? ""),
+    )
     .filter(({ comment }) => sameLogin(comment.author.login, login) && !isMarked(comment.body))
     .filter(({ comment }) => id === undefined || comment.id === id)
     .sort((a, b) => Number(a.comment.id) - Number(b.comment.id))

@@ -43,7 +43,7 @@ export async function checkEdits(
   if (!blamed) return { outcome: "passed", projects, excerpt: "" };
   const { cause, failure } = blamed;
   return {
-    outcome: cause === "already-broken" ? cause : "failed",
+    outcome: cause === "edits" ? "failed" : cause,
     projects,
     excerpt: await excerptOf(`${failure.name} ${HEADINGS[cause]}:`, failure, scanner),
   };

@@ -74,23 +74,27 @@ export async function buildsFor(
   const listing = await tree.list();
   const edited = edits.map(({ path }) => path).filter((path) => !asBefore || listing.has(path));
   const paths = new Set([...listing.keys(), ...edited]);
-  const projects = projectsAmong(paths);
-  const owners = edits.flatMap(({ path }) =>
-    projectsOf(path, projects).map((project) => ({ project, path })),
-  );
-  const builds: Build[] = [];
-  for (const [project, owned] of groupBy(owners, (owner) => owner.project)) {
-    const commands = await COMMANDS[project.kind]({
-      ...project,
-      tree,
-      has: (path) => paths.has(path),
-      edited: owned
-        .filter(({ path }) => paths.has(path))
-        .map(({ path }) => `./${path.slice(project.folder.length)}`),
-    });
-    if (commands.length > 0) builds.push({ name: project.manifest, commands });
+  async function buildsAmong(projects: readonly Project[]): Promise<Build[]> {
+    const owners = edits.flatMap(({ path }) =>
+      projectsOf(path, projects).map((project) => ({ project, path })),
+    );
+    const builds: Build[] = [];
+    for (const [project, owned] of groupBy(owners, (owner) => owner.project)) {
+      const commands = await COMMANDS[project.kind]({
+        ...project,
+        tree,
+        has: (path) => paths.has(path),
+        edited: owned
+          .filter(({ path }) => paths.has(path))
+          .map(({ path }) => `./${path.slice(project.folder.length)}`),
+      });
+      // A package of a workspace may be built from the top alone.
+      if (commands.length === 0) return buildsAmong(projects.filter((other) => other !== project));
+      builds.push({ name: project.manifest, commands });
+    }
+    return builds;
   }
-  return builds;
+  return buildsAmong(projectsAmong(paths));
 }
 
 export async function textIn(tree: Tree, path: string): Promise<string> {

@@ -23,3 +23,6 @@ export interface Agenda {
 
 /** Marks the reply that says which commit applied a comment. A finding that outlives its fix can get several. */
 export const appliedKey = (id: string, commit: string): string => `${id}@${commit}`;
+
+/** Marks a `/rework` as carried out. Its own id would also mark its text as dealt with. */
+export const doneKey = (commentId: string): string => `done ${commentId}`;

@@ -12,9 +12,9 @@ export interface FileEdit {
 export const buildResultSchema = z.object({
   /**
    * `already-broken`: the build ran, and fails without the edits too, so they are unchecked.
-   * `failed`: the edits broke it, or it could not run (no toolchain, a failed set-up, a time-out).
+   * `unfinished`: it could not run, for want of a toolchain, a set-up or time.
    */
-  outcome: z.enum(["passed", "nothing-built", "failed", "already-broken"]),
+  outcome: z.enum(["passed", "nothing-built", "failed", "already-broken", "unfinished"]),
   /** The manifests of the projects that were built, or `fix.check`. */
   projects: z.array(z.string()),
   /** A few lines of the failure, with no secret and no path of the machine. Empty if it passed. */

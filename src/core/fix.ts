@@ -116,6 +116,7 @@ export type FixSkip =
   | "off"
   | "merge-conflict"
   | "head-moved"
+  | "feedback-changed"
   | "build-failed"
   | "max-ai-rounds"
   | "quota-5"

@@ -58,6 +58,8 @@ export interface Comment {
   url: string;
   author: Account;
   body: string;
+  /** GitLab lets people resolve what is not on the code, too. */
+  isResolved?: boolean;
 }
 
 export interface Review extends Comment {

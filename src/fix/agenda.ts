@@ -47,11 +47,11 @@ export function agendaOf(
   const isReviewed = ({ id }: FixCommit): boolean =>
     reviewedAt >= 0 && commits.findIndex((other) => other.id === id) >= reviewedAt;
 
-  const fresh = concerns.filter(({ feedback: { id }, finding }) => {
+  const fresh = concerns.filter(({ feedback: { id, source }, finding }) => {
+    const isRetried = isRequested && (source === "human" || !stored.ignored.includes(id));
     if (
       memory.answered.has(id) ||
-      stored.ignored.includes(id) ||
-      (!isRequested && stored.passed.includes(id))
+      (!isRetried && [...stored.ignored, ...stored.passed].includes(id))
     )
       return false;
     // A finding that a later review has left open was not fixed after all.

@@ -2,13 +2,14 @@
 
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../core/change.ts";
 import { isLockFile } from "../core/file-kinds.ts";
 import type { Edit, EditedFile, Feedback } from "../core/fix.ts";
 import { LEARNED_FILE } from "../core/learned.ts";
 import { foldersAbove, pathMatcher } from "../core/paths.ts";
 import { MASK, type SecretScanner } from "../core/secrets.ts";
-import { clip, normalizeLineEnds } from "../core/text.ts";
+import { clip, normalizeLineEnds, parseJson } from "../core/text.ts";
 
 const isWorkflow = pathMatcher([
   ...[
@@ -65,6 +66,8 @@ export async function withEdits(
     if (typeof after !== "string") return { why: `${after.why} ${path}`, retry: true };
     if (await addsSecret(content ?? "", after, change.scanner))
       return { why: `it would add a secret to ${path}` };
+    if (changesScripts(path, content, after))
+      return { why: `it would change the scripts in ${path}, by which the edits are checked` };
     edited.set(path, { path, before, content: after });
   }
   return edited;
@@ -128,5 +131,15 @@ async function addsSecret(before: string, after: string, scanner: SecretScanner)
     after.split(MASK).length > before.split(MASK).length ||
     now.length > known.length ||
     now.some((value) => !known.includes(value))
+  );
+}
+
+function changesScripts(path: string, before: string | null, after: string): boolean {
+  const scriptsIn = (text: string): unknown =>
+    (parseJson(text.trim()) as { scripts?: unknown } | null | undefined)?.scripts;
+  // A new one would take the files beside it out of their project.
+  return (
+    posix.basename(path) === "package.json" &&
+    (before === null || !isDeepStrictEqual(scriptsIn(before), scriptsIn(after)))
   );
 }

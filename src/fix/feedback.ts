@@ -21,6 +21,7 @@ export interface Conversation {
 }
 
 const LONGEST_TEXT = 4000;
+const COMMAND = /^\/([\w-]+ +)?(review|defer|pause|resume|ask|remember|dismiss)\b/;
 const PLEASANTRY =
   /^[\W\d]*(?:(?:lgtm|looks good(?: to me)?|thanks?(?: you)?|done|nice|great|ok(?:ay)?|approved?|ship it)\W*)*$/i;
 const REWORK = /^\s*\/(?:[\w-]+ +)?rework\b[:,]?/;
@@ -49,15 +50,15 @@ export async function openConcerns(
 ): Promise<Concern[]> {
   const { policy } = change.snapshot;
   const mayWrite = permissionLookUp(reader);
-  async function feedbackOf({ id, author, body, url }: Comment): Promise<Feedback | undefined> {
+  async function feedbackOf(
+    { id, author, body, url }: Comment,
+    isAnswer = false,
+  ): Promise<Feedback | undefined> {
     const text = withoutHiddenText(body).replace(REWORK, "").trim();
     const isOwn = sameLogin(author.login, memory.self) && isMarked(body);
-    if (
-      isOwn ||
-      /^\/[a-z-]+(\s|$)/.test(text) ||
-      (PLEASANTRY.test(text) && !/[^\P{L}a-zA-Z]/u.test(text))
-    )
-      return undefined;
+    const isChatter =
+      text === "" || (!isAnswer && PLEASANTRY.test(text) && !/[^\P{L}a-zA-Z]/u.test(text));
+    if (isOwn || isChatter || COMMAND.test(text)) return undefined;
     const isNamedBot = policy.fix.bots.some(
       (login) =>
         sameLogin(login.replace("[bot]", ""), author.login.replace("[bot]", "")) &&
@@ -79,7 +80,7 @@ export async function openConcerns(
   }
 
   const concerns: Concern[] = [];
-  for (const comment of [...comments, ...reviews]) {
+  for (const comment of [...comments, ...reviews].filter(({ isResolved }) => !isResolved)) {
     const feedback = await feedbackOf(comment);
     if (feedback) concerns.push({ feedback });
   }
@@ -93,7 +94,7 @@ export async function openConcerns(
       ]) => [first.id, id],
     ),
   );
-  const spokenFor = new Set<string>();
+  const declined = new Set<string>();
   for (const thread of threads) {
     const [first] = thread.comments;
     const finding = memory.ledger.findings.find(({ id }) => id === ownThreads.get(first.id));
@@ -110,7 +111,7 @@ export async function openConcerns(
             author: "Assay",
             text: withoutMarker(comment.body),
           }
-        : await feedbackOf(comment);
+        : await feedbackOf(comment, turns.length > 1 && turns.at(-1)?.source === "assay");
       if (turn && (turns.length > 0 || !isOwnReply)) turns.push(turn);
     }
     // A person's word goes before a bot's, whoever spoke last.
@@ -118,8 +119,11 @@ export async function openConcerns(
       turns.findLast(({ source }) => source === "human") ??
       turns.findLast(({ source }) => source === "bot");
     if (!last) continue;
-    if (finding && (saysNo(last.text) || !memory.answered.has(last.id))) spokenFor.add(finding.id);
-    if (saysNo(last.text)) continue;
+    // "By design…" declines only as a reply to someone else.
+    if (saysNo(last.text) && turns[0]?.author !== last.author) {
+      if (finding) declined.add(finding.id);
+      continue;
+    }
     const earlier = turns
       .slice(0, turns.indexOf(last))
       .slice(-5)
@@ -138,7 +142,7 @@ export async function openConcerns(
     if (
       entry.state !== "open" ||
       !isCurrent ||
-      spokenFor.has(entry.id) ||
+      declined.has(entry.id) ||
       (thread && thread.resolvedBy !== null)
     )
       continue;

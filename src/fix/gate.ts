@@ -1,13 +1,22 @@
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { BuildResult } from "../core/build.ts";
 import type { Change } from "../core/change.ts";
 import { AssayError } from "../core/errors.ts";
 import { LONGEST } from "../core/finding.ts";
-import type { Decision, EditedFile, Feedback, FixPlan, FixReport, Ruled } from "../core/fix.ts";
+import type {
+  Decision,
+  Edit,
+  EditedFile,
+  Feedback,
+  FixPlan,
+  FixReport,
+  Ruled,
+} from "../core/fix.ts";
 import type { GraphResources } from "../core/graph-resources.ts";
 import { digest } from "../core/reviewed.ts";
 import { maskStrings } from "../core/secrets.ts";
-import { clip } from "../core/text.ts";
+import { clip, normalizeLineEnds } from "../core/text.ts";
 import { breaksSyntax } from "../graph/breaks-parse.ts";
 import { changedPublicSignature } from "../graph/public-signatures.ts";
 import { withEdits } from "./edits.ts";
@@ -28,6 +37,7 @@ export async function gateFixes(
   const { decisions, summary } = await maskStrings(untrusted, scanner);
   let files = new Map<string, EditedFile>();
   const rulings: Ruled[] = [];
+  const done: Edit[] = [];
   // In the report's order, so that feedback which came later cannot alter the edits.
   for (const decision of decisions) {
     const feedback = snapshot.feedback.find(({ id }) => id === decision.id);
@@ -38,16 +48,18 @@ export async function gateFixes(
       continue;
     }
     const edited = await withEdits(files, decision.edits, feedback.place, change);
-    const why = edited instanceof Map ? await faultIn(edited, files, resources) : edited.why;
-    if (!why && edited instanceof Map) files = edited;
+    const why =
+      edited instanceof Map
+        ? ((await faultIn(edited, files, resources)) ?? undoing(edited, done))
+        : edited.why;
+    if (!why && edited instanceof Map) {
+      files = edited;
+      done.push(...decision.edits);
+    }
     // Two comments may ask for the same edit.
-    const isShared =
-      why &&
-      decisions.some(
-        (other) =>
-          rulings.some((done) => done.outcome === "apply" && done.feedback.id === other.id) &&
-          isDeepStrictEqual(other.edits, decision.edits),
-      );
+    const isShared = decision.edits.every((edit) =>
+      done.some((other) => isDeepStrictEqual(other, edit)),
+    );
     rulings.push(why && !isShared ? { ...ruling, outcome: "refused", reply: why } : ruling);
   }
   const changed = [...files.values()].filter(({ before, content }) => before !== content);
@@ -80,6 +92,18 @@ export async function gateFixes(
   };
 }
 
+/** The earlier comment would be told that it was addressed. */
+function undoing(
+  files: ReadonlyMap<string, EditedFile>,
+  done: readonly Edit[],
+): string | undefined {
+  const stands = (edit: Edit): boolean =>
+    normalizeLineEnds(files.get(posix.normalize(edit.file))?.content ?? "").includes(
+      normalizeLineEnds(edit.new),
+    );
+  return done.every(stands) ? undefined : "it would undo the edit for another comment";
+}
+
 /** A claim that lacks what it needs is no claim. */
 function claimOf(
   { outcome, reply, edits, commit }: Decision,
@@ -91,9 +115,12 @@ function claimOf(
     (outcome === "apply" && edits.length === 0) ||
     ((outcome === "ask" || outcome === "disagree") && text === "");
   const known = [...feedback.history.map(({ id }) => id), ...(head ? [head] : [])];
+  // The only commit at a place is the one that the comment is about, so then the head is named.
   const named = commit?.trim()
     ? known.find((id) => id.startsWith(commit.trim()))
-    : (known[0] ?? null);
+    : feedback.history.length > 1
+      ? known[0]
+      : head;
   const isUnfounded =
     (outcome === "already_addressed" && named === undefined) ||
     (outcome === "ask" && feedback.source !== "human");

@@ -140,7 +140,8 @@ async function fixJob(
       brief.guidance.textFor(feedback.flatMap(({ place }) => place?.path ?? [])),
     ),
     prompt: joinSections(
-      intentOf(brief),
+      // Only people with write access steer a fix.
+      !change.snapshot.pull?.isFork && intentOf(brief),
       await codeFor(brief, feedback),
       comments.join("\n"),
       setback

@@ -11,10 +11,14 @@ import { SourceFile } from "./source-file.ts";
 
 const PRIVATE = /^\s*(?:\w+\s+)*?(?:private|fileprivate)\b|^\s*defp\s/;
 const DECLARATION =
-  /^\s*(?:\w+\s+)*?(?:def|fn|fun|func|function|sub|class|interface|struct|trait|protocol|object)\s+([\w.]+)/;
+  /^[ \t]*((?:\w+[ \t]+){0,6}?)(?:def|fn|fun|func|function|sub|class|interface|struct|trait|protocol|object)[ \t]+([\w.]+)(?:[^(\n]{0,200}\([^)]{0,2000}\))?[^\n{=]{0,300}/gm;
+const FUNCTION_VALUE = /^[^(]*(?:=|default) ?(?:async ?)?(?:function\b[^(]*)?\([^{]*?(?=\{|=>)/;
 
 /** Languages in which privacy is not a keyword beside the name. */
-const IS_PRIVATE: Record<string, (name: string, lead: string, above: string[]) => boolean> = {
+const IS_PRIVATE: Record<
+  string,
+  (name: string, lead: string, above: readonly string[]) => boolean
+> = {
   py: (name) => /^_(?!_.*__$)/.test(name),
   go: (name) => !/^\p{Lu}/u.test(name),
   // The members of a trait, of its implementations and of an enum are public without saying so.
@@ -27,6 +31,13 @@ const IS_PRIVATE: Record<string, (name: string, lead: string, above: string[]) =
   c: (_, lead) => /^static\b/.test(lead),
 };
 
+interface Declared {
+  name: string;
+  signature: string;
+  /** For an abstract member, the type whose implementations must all have it. */
+  demandedOf?: string;
+}
+
 /** The name of a public declaration whose signature an edit changes or removes, if there is one. */
 export async function changedPublicSignature(
   path: string,
@@ -35,70 +46,98 @@ export async function changedPublicSignature(
   resources: GraphResources,
 ): Promise<string | undefined> {
   if (isTest(path)) return undefined;
-  const language = LANGUAGES.find(({ extensions }) => extensions.includes(extensionOf(path)));
-  if (!language) return isSource(path) ? changedDeclarationLine(before, after) : undefined;
   const [old = [], now = []] = await Promise.all(
-    [before, after].map(async (marked) => {
-      const text = marked.replace(/^\uFEFF/, "");
-      const lines = splitLines(text);
-      const symbols = await new SourceFile(
-        path,
-        language,
-        text,
-        digest(18, text),
-        resources,
-      ).symbols();
-      return symbols
-        .map(({ definition }) => definition)
-        .filter((definition) => isPublic(path, definition, lines));
-    }),
+    [before, after].map((text) => declaredIn(path, text.replace(/^\uFEFF/, ""), resources)),
   );
-  const signatureOf = (definition: Definition): string =>
-    JSON.stringify([
-      qualifiedName(definition),
-      definition.kind,
-      definition.shape,
-      definition.supertypes,
-    ]);
-  const [had, has] = [new Set(old.map(signatureOf)), new Set(now.map(signatureOf))];
-  const names = new Set(old.map(qualifiedName));
-  // Every implementation would have to follow a new abstract member.
-  const demanded = now.find(
-    (definition) =>
-      definition.abstract &&
-      !had.has(signatureOf(definition)) &&
-      names.has(definition.container.join(".")),
+  const isIn = (list: Declared[], { name, signature }: Declared): boolean =>
+    list.some((other) => other.name === name && other.signature === signature);
+  const isDemand = (item: Declared): boolean =>
+    !isIn(old, item) && old.some(({ name }) => name === item.demandedOf);
+  return (
+    old.find((item) => !isIn(now, item)) ?? now.find((item) => item.demandedOf && isDemand(item))
+  )?.name;
+}
+
+async function declaredIn(
+  path: string,
+  text: string,
+  resources: GraphResources,
+): Promise<Declared[]> {
+  const language = LANGUAGES.find(({ extensions }) => extensions.includes(extensionOf(path)));
+  if (!language) {
+    const found = isSource(path) ? [...text.matchAll(DECLARATION)] : [];
+    return found
+      .filter(([, lead = ""]) => !PRIVATE.test(lead))
+      .map(([whole, , name = ""]) => ({ name, signature: squash(whole) }));
+  }
+  const lines = splitLines(text);
+  const all = (
+    await new SourceFile(path, language, text, digest(18, text), resources).symbols()
+  ).map(({ definition }) => definition);
+  // As in `export { f }`.
+  const exported = new Set(
+    all.flatMap(({ kind, seen, value }) =>
+      kind === "import" && seen === "outside" ? (value?.[0] ?? []) : [],
+    ),
   );
-  const changed = old.find((definition) => !has.has(signatureOf(definition))) ?? demanded;
-  return changed && qualifiedName(changed);
+  const hidden = new Set(
+    all
+      .filter(
+        ({ seen, name, container }) =>
+          seen === "inside" && container.length === 0 && !exported.has(name),
+      )
+      .map(({ name }) => name),
+  );
+  const isShown = ({ seen, name, container: [top] }: Definition): boolean =>
+    top === undefined
+      ? seen !== "inside" || exported.has(name)
+      : seen !== "inside" && !hidden.has(top);
+  return all
+    .filter((definition) => isShown(definition) && isPublic(path, definition, lines))
+    .map((definition) => ({
+      name: qualifiedName(definition),
+      signature: JSON.stringify([
+        definition.kind,
+        definition.supertypes,
+        definition.shape ?? textOf(definition, lines),
+      ]),
+      demandedOf: definition.abstract ? definition.container.join(".") : undefined,
+    }));
+}
+
+/** Of a type, all of it. Of a variable or a field, all but its value, unless that is a function. */
+function textOf({ kind, lines: { start, end } }: Definition, lines: readonly string[]): string {
+  if (kind !== "type" && kind !== "variable") return "";
+  const text = lines
+    .slice(start - 1, end)
+    .join("\n")
+    .replace(/\/\/.*|\/\*[\s\S]*?\*\/|\s#\s.*/g, "")
+    .replace(/\s+/g, " ");
+  return squash(
+    kind === "type"
+      ? text
+      : (FUNCTION_VALUE.exec(text)?.[0] ?? text.replace(/(=|(?<=export default )).*/, "")),
+  );
 }
 
 function isPublic(path: string, definition: Definition, lines: readonly string[]): boolean {
-  const { scope, seen, kind, name, container, setOnSelf } = definition;
-  if (scope || setOnSelf || seen === "inside" || container.some((outer) => outer.startsWith("<")))
-    return false;
-  // Most imports can be imported in turn, but nobody means them to be.
+  const { scope, seen, kind, name, container, setOnSelf, nameLine } = definition;
   if (
+    scope ||
+    setOnSelf ||
     kind === "extension" ||
-    (kind === "import" && seen !== "outside" && !path.endsWith("__init__.py"))
+    container.some((outer) => outer.startsWith("<"))
   )
     return false;
-  const line = lines[definition.nameLine - 1] ?? "";
+  // Most imports can be imported in turn, but nobody means them to be.
+  if (kind === "import" && seen !== "outside" && !path.endsWith("__init__.py")) return false;
+  const line = lines[nameLine - 1] ?? "";
   const at = line.search(new RegExp(`\\b${name.replace(/\W/g, ".")}\\b`));
   // The words before the name, back to the last declaration on its line.
   const lead = at < 0 ? line : line.slice(0, at).replace(/.*[;{}]/, "");
   return (
     !name.startsWith("#") &&
     !PRIVATE.test(lead) &&
-    !IS_PRIVATE[extensionOf(path)]?.(name, lead, lines.slice(0, definition.nameLine))
+    !IS_PRIVATE[extensionOf(path)]?.(name, lead, lines.slice(0, nameLine))
   );
-}
-
-/** For a language that the graph cannot read. */
-function changedDeclarationLine(before: string, after: string): string | undefined {
-  const kept = new Set(splitLines(after).map(squash));
-  const lost = splitLines(before).find(
-    (line) => DECLARATION.test(line) && !PRIVATE.test(line) && !kept.has(squash(line)),
-  );
-  return DECLARATION.exec(lost ?? "")?.[1];
 }

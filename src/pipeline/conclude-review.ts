@@ -96,7 +96,7 @@ export async function concludeReview(
     !pull.isFork &&
     !memory.ledger.paused
   )
-    await outlet.follow?.("rework", pull.number);
+    await outlet.follow?.("rework", pull.number, policy);
   return located({ ...plan, result }, outlet, admission);
 }
 

@@ -1,8 +1,9 @@
 // The last step of a fix round on a pull request: push, and then reply.
 
+import { appliedKey, doneKey } from "../core/agenda.ts";
 import { AssayError } from "../core/errors.ts";
 import { isBlocking, standing } from "../core/finding.ts";
-import type { FixPlan, FixResult, FixSkip } from "../core/fix.ts";
+import type { Decision, FixPlan, FixResult, FixSkip } from "../core/fix.ts";
 import { emptyFixResult } from "../core/fix.ts";
 import { pullUrl } from "../core/forge.ts";
 import { NO_USAGE } from "../core/result.ts";
@@ -34,6 +35,7 @@ const SKIPS: Partial<Record<FixSkip, string>> = {
     "The cap on rounds is reached, so bots' comments are left alone. People's comments still count.",
   "merge-conflict": "The branch conflicts with its target, so nothing was changed.",
   "head-moved": "The branch moved during the round, so nothing was pushed.",
+  "feedback-changed": "The feedback changed during the round, so nothing was pushed.",
   closed: "The pull request is closed.",
   draft: "The pull request is a draft.",
   off: "The policy does not allow this round.",
@@ -55,7 +57,10 @@ export async function concludeFix(
   const result = await carryOut(opened, attempt, outlet, desk, writes);
   if (writes && agenda) await keepFixMemory(desk, agenda, {});
   if (writes) await handOff(desk, opened, result);
-  if (result.edits === "pushed" && policy.fix.auto) await outlet.follow?.("review", pull.number);
+  const isMended = writes && agenda?.unanswered.some(({ commit }) => commit.id === pull.head);
+  const isPushed = result.edits === "pushed" && result.commit !== pull.head;
+  if ((isPushed || isMended) && policy.fix.auto)
+    await outlet.follow?.("review", pull.number, policy);
   return {
     ...result,
     head: pull.head,
@@ -83,7 +88,19 @@ async function carryOut(
     ...emptyFixResult(id, "skipped", reason, SKIPS[reason]),
     usage: attempt?.report.usage ?? NO_USAGE,
   });
-  if (attempt && attempt.report.head !== desk.pull.head) return skipped("head-moved");
+  if (attempt && attempt.report.head !== desk.pull.head) {
+    // This step is being run again, after its push.
+    const [newest, parent] = opened.agenda ? opened.branch.commits : [];
+    const [own] = fixCommitsIn(newest && parent?.id === attempt.report.head ? [newest] : []);
+    const isOurs =
+      own &&
+      [...own.human, ...own.ai].every((applied) =>
+        attempt.report.decisions.some((decision) => decision.id === applied),
+      );
+    return isOurs
+      ? { ...emptyFixResult(id, "complete", null), edits: "pushed", commit: own.id }
+      : skipped("head-moved");
+  }
   if (opened.skip !== undefined || !opened.agenda) return skipped(opened.skip ?? "off");
   const { change, agenda } = opened;
   if (desk.policy.fix.mode === "task") {
@@ -104,6 +121,9 @@ async function carryOut(
       "The report is not about this pull request.",
       "Run the steps again, from the first.",
     );
+  const isWithdrawn = ({ id: asked, outcome }: Decision): boolean =>
+    outcome === "apply" && !agenda.due.some(({ feedback }) => feedback.id === asked);
+  if (attempt.report.decisions.some(isWithdrawn)) return skipped("feedback-changed");
   const { plan, result } = await decideFix(attempt, change, outlet.run);
   if (!writes || result.status === "failed") return result;
 
@@ -125,12 +145,29 @@ async function carryOut(
         replyText(ruling),
         agenda.due.find(({ feedback }) => feedback.id === ruling.feedback.id),
       ];
-      if (text && concern) await answer(desk, concern, ruling.feedback.id, text);
+      const { id: asked } = ruling.feedback;
+      // A refusal does not use the comment up.
+      const key =
+        {
+          refused: `refused ${asked} ${desk.pull.head}`,
+          already_addressed: appliedKey(asked, "earlier"),
+        }[ruling.outcome as string] ?? asked;
+      if (text && concern)
+        await answer(
+          desk,
+          concern,
+          key,
+          text,
+          ruling.outcome === "already_addressed" ? [asked] : undefined,
+        );
     }),
     () =>
       keepFixMemory(desk, agenda, {
         ignored: [...agenda.memory.ignored, ...idsOf(/ignore/)],
-        passed: [...agenda.memory.passed, ...idsOf(/unclear|refused/)],
+        passed: [
+          ...agenda.memory.passed,
+          ...idsOf(delivered.edits === "suggested" ? /unclear|refused|apply/ : /unclear|refused/),
+        ],
       }),
   ]);
   return delivered;
@@ -182,11 +219,12 @@ async function deliverEdits(
 /** Whoever asked hears how it ended, and no loop ends in silence. A sweep speaks only of a failed build. */
 async function handOff(
   desk: Desk,
-  { admission: { by, case: found } }: OpenedFix,
+  { admission: { by, case: found }, agenda }: OpenedFix,
   result: FixResult,
 ): Promise<void> {
   const { status, reason, detail, build, edits, decisions } = result;
-  const key = found.origin?.id ?? `${reason} ${desk.pull.head}`;
+  const key = found.origin ? doneKey(found.origin.id) : `${reason} ${desk.pull.head}`;
+  if (agenda?.memory.ignored.includes(key)) return;
   if (reason === "build-failed" && build) return sayBuildFailed(desk, key, build);
   const isAwaited = by === "review" || found.origin !== undefined;
   if (
@@ -212,7 +250,14 @@ async function handOff(
   const left = decisions.filter(
     ({ outcome }) => outcome === "unclear" || outcome === "refused",
   ).length;
-  if (desk.policy.fix.mode === "task" || (edits && left === 0)) return;
+  if (desk.policy.fix.mode === "task") return;
+  // The replies say it all, so the command is only noted, for an event that comes twice.
+  if (edits && left === 0)
+    return (
+      agenda &&
+      found.origin &&
+      keepFixMemory(desk, agenda, { ignored: [...agenda.memory.ignored, key] })
+    );
   const rest = left > 0 ? ` ${plural(left, "comment")} could not be settled.` : "";
   return say(desk, key, `${edits ? "" : "Nothing was changed."}${rest} ${HAND_OFF}`.trim());
 }

@@ -53,7 +53,7 @@ export function needsModel(opened: OpenedFix): opened is OpenedFix & Gathered {
 }
 
 export async function gatherFeedback(
-  { pull, policy, memory, warnings }: Case,
+  { pull, policy, memory, warnings, origin }: Case,
   isRequested: boolean,
   { reader, code, run, scanner }: Workplace,
 ): Promise<Gathered & { concerns: Concern[] }> {
@@ -69,6 +69,13 @@ export async function gatherFeedback(
     scanner,
   );
   const conversation = await readConversation(reader, pull);
+  if (origin?.subject.kind === "issue")
+    conversation.comments.push({
+      id: origin.id,
+      url: "",
+      author: { login: origin.author, isBot: false },
+      body: origin.body ?? "",
+    });
   const branch = await code.branchOf(pull);
   const concerns = await openConcerns(conversation, memory, change, reader);
   return {

@@ -133,7 +133,7 @@ export async function decideFix(
       "failed",
       "these very edits were not checked, as the check job failed or the workflow has none (`assay init --fix`)",
     );
-  if (build.outcome === "failed" || build.outcome === "already-broken")
+  if (build.outcome !== "passed" && build.outcome !== "nothing-built")
     return ended("skipped", "build-failed");
   return { plan, result: { ...result, edits: "checked" } };
 }

@@ -2,7 +2,8 @@
 
 import type { Case, Origin } from "../admit/admission.ts";
 import type { Agenda } from "../core/agenda.ts";
-import { appliedKey } from "../core/agenda.ts";
+import { appliedKey, doneKey } from "../core/agenda.ts";
+import type { Issue } from "../core/forge.ts";
 import { issueUrl } from "../core/forge.ts";
 import { plural } from "../core/text.ts";
 import { reply } from "../publish/forge/comments.ts";
@@ -18,16 +19,18 @@ import { deskOf } from "./outlet.ts";
 
 export async function defer(found: Case & { origin: Origin }, outlet: Outlet): Promise<string> {
   const desk = deskOf(outlet, found);
-  const { concerns } = await gatherFeedback(found, true, outlet);
-  const isApplied = (id: string): boolean =>
+  const { concerns, agenda } = await gatherFeedback(found, true, outlet);
+  const isSettled = (id: string): boolean =>
+    agenda.memory.ignored.includes(id) ||
     [...found.memory.answered].some((key) => key.startsWith(appliedKey(id, "")));
   const feedback = concerns
-    .filter((concern) => concern.finding || !isApplied(concern.feedback.id))
+    .filter((concern) => concern.finding || !isSettled(concern.feedback.id))
     .map((concern) => concern.feedback);
-  const issue = feedback.length > 0 ? await putFollowUp(desk, "defer", feedback) : undefined;
-  const text = issue
-    ? `${plural(feedback.length, "comment")} deferred to ${issueUrl(outlet.reader.address, issue.number)}`
-    : "There is no unresolved feedback to defer.";
+  const issue = await putFollowUp(desk, "defer", feedback);
+  const text =
+    issue && feedback.length > 0
+      ? `${plural(feedback.length, "comment")} deferred to ${issueUrl(outlet.reader.address, issue.number)}`
+      : "There is no unresolved feedback to defer.";
   await reply(desk, found.origin, blocks(found.policy.fix.prefix, text));
   return text;
 }
@@ -40,7 +43,7 @@ export async function handToAgent(
 ): Promise<string> {
   const { reader, writer, pull, policy } = desk;
   const feedback = agenda.due.map((concern) => concern.feedback);
-  const issue = await putFollowUp(desk, "rework", feedback);
+  const issue = (await putFollowUp(desk, "rework", feedback)) as Issue;
   if (!pull.isDraft)
     await ensure(
       desk,
@@ -60,6 +63,6 @@ export async function handToAgent(
     passed: [...agenda.memory.passed, ...people],
   });
   const text = `The feedback is in ${issueUrl(reader.address, issue.number)}, and this is a draft again.`;
-  await say(desk, origin?.id ?? `task ${pull.head}`, text);
+  await say(desk, origin ? doneKey(origin.id) : `task ${pull.head}`, text);
   return text;
 }

@@ -11,7 +11,7 @@ export interface Outlet extends Workplace {
   wait: Wait;
   runUrl?: string;
   /** Starts the next leg of the automatic loop. Without it, there is no loop. */
-  follow?(leg: "rework" | "review", pull: number): Promise<void>;
+  follow?(leg: "rework" | "review", pull: number, policy: Policy): Promise<void>;
 }
 
 export function postOf({ reader, writer, wait, run, runUrl }: Outlet, policy: Policy): Post {

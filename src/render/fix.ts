@@ -39,7 +39,8 @@ export function buildLine({ outcome, projects }: BuildResult): string {
   const names = projects.join(", ");
   return {
     passed: `The build passed: ${names}.`,
-    "nothing-built": "The edited files are in no project, so nothing was built.",
+    "nothing-built": "The edited files are in no project that has a build, so nothing was built.",
+    unfinished: `The build could not be run to its end${names && ` (${names})`}, so the edits could not be checked.`,
     failed: `The build failed with the edits${names && ` (${names})`}.`,
     "already-broken": `The build was already broken${names && ` (${names})`}, so the edits could not be checked.`,
   }[outcome];

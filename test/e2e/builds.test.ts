@@ -40,7 +40,7 @@ test("TypeScript with no script of its own is checked, through its references to
     "web/tsconfig.json": '{ "files": [], "references": [{ "path": "src" }] }',
     "web/src/tsconfig.json": '{ "compilerOptions": { "composite": true, "lib": ["es2022"] } }',
   };
-  for (const project of [plain, referring]) {
+  for (const project of [plain, referring, { ...plain, "web/src/package.json": "{}" }]) {
     const { check } = await open(project);
     expect(await check(breaks)).toMatchObject({
       outcome: "failed",

@@ -91,12 +91,14 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
     if (trigger.kind !== "issue") await announceReview(await open(trigger, outlet), outlet);
     return EXIT.done;
   }
-  // A push with a workflow's token starts no workflow.
-  const follow: Outlet["follow"] = async (leg, number) =>
-    outlet.writer.dispatch(workflow, await outlet.reader.defaultBranch(), {
+  const follow: Outlet["follow"] = async (leg, number, { triggers }) => {
+    // A push with GitHub's workflow token starts no workflow. Elsewhere, the push has started the review.
+    if (leg === "review" && address.forge !== "github" && triggers.events.includes("push")) return;
+    await outlet.writer.dispatch(workflow, await outlet.reader.defaultBranch(), {
       pr_number: String(number),
       ...(leg === "rework" && { command: leg }),
     });
+  };
   return printHandled(session, await publishStep(trigger, { ...outlet, follow }, handed), options);
 }
 

@@ -42,6 +42,8 @@ export async function checkStep(
 ): Promise<boolean> {
   if (await folder.readSkip()) return false;
   const repair = await folder.readLater("repair", fixReportSchema);
+  // GitLab cannot skip the second check where there was no repair.
+  if (!repair && (await folder.readLater("check", checkRecordSchema))) return false;
   const report = repair ?? (await readReport(folder.reportPath, "report.json"));
   if ("assessments" in report) return false;
   const change = await reopenChange(session, folder);

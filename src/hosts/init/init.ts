@@ -200,7 +200,7 @@ async function copyAssay(bundle: string | undefined, to: string): Promise<void> 
   for (const [name, text] of Object.entries(beside)) await writeFile(join(to, name), text);
 }
 
-function nextSteps({ forge, model, secrets, variables, board }: SetUp): string[] {
+function nextSteps({ forge, model, secrets, variables, board, fixes, policy }: SetUp): string[] {
   const token = {
     github: [],
     gitea: ["Give a bot account write access, and add its token as the secret ASSAY_TOKEN."],
@@ -221,6 +221,16 @@ function nextSteps({ forge, model, secrets, variables, board }: SetUp): string[]
     ...(model === "none"
       ? [
           "No model is named, so only the checks run. `assay init --force --model PROVIDER/ID` adds one.",
+        ]
+      : []),
+    ...((fixes || policy.prove) && forge !== "github"
+      ? [
+          "Give the check jobs a runner that allows user namespaces, which Docker by default does not. See docs/sandbox.md.",
+        ]
+      : []),
+    ...(policy.fix.auto && forge === "gitlab"
+      ? [
+          "Each automatic round is a pipeline on the default branch. Keep your other jobs, above all deployments, out of those with PR_NUMBER.",
         ]
       : []),
     "Commit these files to the default branch.",

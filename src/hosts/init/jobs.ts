@@ -30,7 +30,7 @@ const SANDBOX = [
   "$sudo apt-get update -qq",
   "$sudo apt-get install -y -qq --no-install-recommends bubblewrap",
   "# Ubuntu 24.04 denies bubblewrap its namespaces. This machine is thrown away after the job.",
-  "$sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0",
+  "$sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0 || true",
 ];
 
 export function jobsOf(setUp: SetUp, { condition, group, extraReads }: Flow): string {

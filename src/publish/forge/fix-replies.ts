@@ -29,11 +29,13 @@ export function answer(
   { feedback, thread }: Concern,
   key: string,
   text: string,
+  also?: string[],
 ): Promise<void> {
   return reply(
     desk,
     { subject: desk.pull, id: key, thread },
     blocks(desk.policy.fix.prefix, !thread && `To ${linkToFeedback(feedback)}:`, text),
+    { also },
   );
 }
 

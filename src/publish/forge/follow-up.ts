@@ -10,12 +10,12 @@ import { blocks, listWithin } from "../../render/forge/page.ts";
 import { deliver, ensure } from "./deliver.ts";
 import type { Desk } from "./desk.ts";
 
-/** One open issue for each pull request and purpose. A repeat rewrites it. */
+/** One open issue for each pull request and purpose. A repeat rewrites it; with no feedback, none is opened. */
 export async function putFollowUp(
   desk: Desk,
   purpose: "defer" | "rework",
   feedback: readonly Feedback[],
-): Promise<Issue> {
+): Promise<Issue | undefined> {
   const { reader, writer, pull, memory } = desk;
   const items = feedback.map((item) => {
     const words = [...item.earlier.slice(0, 1), item]
@@ -29,7 +29,7 @@ export async function putFollowUp(
       : "Feedback to address on the branch of the pull request";
   const text = blocks(
     `${intro}, from ${pullUrl(reader.address, pull.number)} at ${pull.head}:`,
-    listWithin(items, Math.min(60_000, reader.abilities.longestBody - 2000)),
+    listWithin(items, Math.min(60_000, reader.abilities.longestBody - 2000)) || "None is left.",
   );
   const body = MARKERS.followup.wrap(text, { pull: pull.number, purpose });
   async function find(): Promise<Issue | undefined> {
@@ -48,7 +48,10 @@ export async function putFollowUp(
   }
   const existing = await find();
   const title = `${purpose === "defer" ? "Follow-up to" : "Rework of"} pull request ${pull.number}: ${clip(oneLine(pull.title), 150)}`;
-  if (!existing) return deliver(desk, { send: () => writer.openIssue(title, body), find });
+  if (!existing)
+    return feedback.length === 0
+      ? undefined
+      : deliver(desk, { send: () => writer.openIssue(title, body), find });
   if (existing.body !== body)
     await ensure(
       desk,

@@ -64,11 +64,12 @@ export async function suggest(
     applied.map((feedback) => `- ${linkToFeedback(feedback)}`).join("\n"),
     codeBlock(reader, clip(patch, reader.abilities.longestBody / 2)),
   );
+  // A fork will refuse again. Any other refusal may pass, so a person can ask again.
   await say(
     desk,
     `suggestions ${plan.digest}`,
     text,
-    applied.map(({ id }) => id),
+    pull.isFork ? applied.map(({ id }) => id) : [],
   );
 }
 

@@ -168,7 +168,16 @@ export class GitLabReader implements ForgeReader {
       : undefined;
   }
 
-  private commentOf(subject: Subject, { id, author, body }: z.output<typeof note>): Comment {
-    return { id, author, body, url: noteUrl(this.address, subject, id) };
+  private commentOf(
+    subject: Subject,
+    { id, author, body, resolved }: z.output<typeof note>,
+  ): Comment {
+    return {
+      id,
+      author,
+      body,
+      isResolved: resolved === true,
+      url: noteUrl(this.address, subject, id),
+    };
   }
 }
