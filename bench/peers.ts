@@ -1,6 +1,6 @@
 // Assay beside open-code-review and PR-Agent, against one scripted endpoint. docs/benchmarks.md states its policy.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { temporaryFolder } from "../test/support/cleanup.ts";
@@ -28,15 +28,13 @@ function openCodeReview(request, findings) {
   if (!request.tools.includes("task_done")) return says("No plan is needed.");
   const isNew = ({ file, message }) =>
     request.prompt.includes(`+++ b/${file}\n`) && !request.raw.includes(message);
-  const comments = findings
-    .filter(isNew)
-    .map(({ file, message, code_quote }) => ({
-      path: file,
-      content: message,
-      existing_code: code_quote,
-      category: "bug",
-      severity: "high",
-    }));
+  const comments = findings.filter(isNew).map(({ file, message, code_quote }) => ({
+    path: file,
+    content: message,
+    existing_code: code_quote,
+    category: "bug",
+    severity: "high",
+  }));
   return calls(...(comments.length > 0 ? [["code_comment", { comments }]] : []), [
     "task_done",
     { state: "DONE" },
@@ -89,7 +87,14 @@ function toolsIn(peers) {
         LOCAL__REVIEW_PATH: review,
         OPENAI__KEY: "none",
         OPENAI__API_BASE: `${origin}/v1`,
+        // Or it would download its prices and its tokenizer.
         LITELLM_LOCAL_MODEL_COST_MAP: "True",
+        TIKTOKEN_CACHE_DIR: join(
+          peers,
+          "py/lib",
+          readdirSync(join(peers, "py/lib"))[0],
+          "site-packages/litellm/litellm_core_utils/tokenizers",
+        ),
       }),
       script: prAgent,
       output: () => readFileSync(review, "utf8"),
