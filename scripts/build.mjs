@@ -2,7 +2,7 @@
 // that it is made of, and a chunk is loaded only by the command or provider that needs it.
 
 import { createHash } from "node:crypto";
-import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -25,10 +25,29 @@ const WASM = [
   ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 ];
 
+// It finds its WebAssembly beside its own modules, so it is copied as it is.
+const PGLITE = "node_modules/@electric-sql/pglite/dist";
+
 const [outdir = "dist"] = process.argv.slice(2);
 await rm(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { assay: "src/hosts/cli/main.ts", action: "src/hosts/action/main.ts" },
+  entryPoints: {
+    assay: "src/hosts/cli/main.ts",
+    action: "src/hosts/action/main.ts",
+    // All that only the server needs lands in one folder, which `assay init` leaves behind.
+    "server/serve": "src/hosts/server/serve.ts",
+    "server/runner": "src/hosts/server/main.ts",
+  },
+  plugins: [
+    {
+      name: "pglite",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^@electric-sql\/pglite$/ }, () => ({
+          path: "./pglite/index.js",
+          external: true,
+        })),
+    },
+  ],
   outdir,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -60,10 +79,14 @@ await Promise.all(
     ),
   ),
 );
+await cp(PGLITE, join(outdir, "server/pglite"), {
+  recursive: true,
+  filter: (path) => /^(dist|fs|.*\.(js|wasm|data))$/.test(basename(path)),
+});
 await chmod(join(outdir, "assay.js"), 0o755);
 await writeFile(
   join(outdir, "THIRD-PARTY-LICENSES.txt"),
-  await licencesOf([...Object.keys(metafile.inputs), ...WASM]),
+  await licencesOf([...Object.keys(metafile.inputs), ...WASM, PGLITE]),
 );
 
 async function licencesOf(inputs) {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { EFFORTS, FORGES } from "../core/choices.ts";
 import { sandboxSettings } from "./sandbox.ts";
+import { serverSettings } from "./server.ts";
 import { type RawFile, SettingsFile } from "./settings-file.ts";
 
 export const SMALLEST_WINDOW = 4096;
@@ -88,7 +89,15 @@ export const operatorSchema = z.object({
       turns: z.int().min(1).max(100).default(40).describe("The most that `turns:` may ask for."),
     })
     .prefault({}),
+  task_projects: z
+    .array(z.string())
+    .nullable()
+    .default(null)
+    .describe(
+      "Patterns for the projects that `task_board` may name, beside the repository itself. If unset, any.",
+    ),
   sandbox: sandboxSettings,
+  server: serverSettings,
   model_settings: z
     .record(z.string(), modelSettings)
     .default({})

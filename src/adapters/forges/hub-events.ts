@@ -52,11 +52,7 @@ export function hubTrigger(
   function read<T>(schema: z.ZodType<T>): T {
     const { data, error } = schema.safeParse(payload);
     if (!error) return data;
-    throw new AssayError(
-      "input",
-      `The ${name} event is malformed (${describeIssues(error)}).`,
-      "It must be as the forge sent it.",
-    );
+    throw malformedEvent(name, error);
   }
   const { action, sender: actor } = read(common);
   const ignored: Trigger = {
@@ -120,6 +116,14 @@ export function hubTrigger(
       : CHANGES[action];
   const trusted = !isFork && actor.login !== "dependabot[bot]";
   return kind ? { kind, number: pull.number, head: pull.head?.sha ?? "", actor, trusted } : ignored;
+}
+
+export function malformedEvent(name: string, error: z.ZodError): AssayError {
+  return new AssayError(
+    "input",
+    `The ${name} event is malformed (${describeIssues(error)}).`,
+    "It must be as the forge sent it.",
+  );
 }
 
 export function dispatchedSubject(pull: unknown, issue: unknown): Subject {

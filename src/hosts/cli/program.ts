@@ -10,6 +10,7 @@ import {
   type Runner,
 } from "./command-line.ts";
 import { EXIT, type Host } from "./host.ts";
+import { addServeCommand } from "./serve-command.ts";
 
 /** Runs one command line, and returns its exit code. */
 export async function runCli(argv: readonly string[], host: Host): Promise<number> {
@@ -40,6 +41,7 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
   addReviewCommands(program, run, paths);
   addGraphCommands(program.command("graph").description("ask the code graph"), run, paths);
   addForgeCommands(program, run);
+  addServeCommand(program, run);
   addTaskCommands(
     program.command("tasks").description("keep a board's tasks at hand, and search them"),
     run,

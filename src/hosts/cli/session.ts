@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { openGraphResources } from "../../adapters/graph-resources.ts";
 import { PROVIDERS } from "../../adapters/models/providers.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
+import type { Model } from "../../core/model.ts";
 import { emptyResult } from "../../core/result.ts";
 import { SecretScanner } from "../../core/secrets.ts";
 import type { Run } from "../../pipeline/steps.ts";
@@ -19,6 +20,10 @@ export interface Session extends Run {
   scanner: SecretScanner;
   /** Runs at the end, last added first, however the command ends. */
   defer(release: () => Promise<void>): void;
+  /** Stands between the run and each of its models, for a host that keeps count of what is spent. */
+  meter?(model: Model): Model;
+  /** Set by a command that runs until it is told to stop, so that a signal is its usual end. */
+  isService?: boolean;
 }
 
 export const FORGE_TOKENS = [
@@ -31,7 +36,7 @@ export const FORGE_TOKENS = [
 const SECRET_VARIABLES = [
   ...Object.values(PROVIDERS).flatMap((provider) => provider.keyVariables),
   ...FORGE_TOKENS,
-  ...["ASSAY_WEBHOOK_SECRET", "ASSAY_ADMIN_TOKEN"],
+  ...["ASSAY_WEBHOOK_SECRET", "ASSAY_ADMIN_TOKEN", "ASSAY_DATABASE_URL"],
   ...["JIRA_API_TOKEN", "LINEAR_API_KEY", "ASSAY_EMBEDDING_API_KEY"],
 ];
 
@@ -58,7 +63,7 @@ export async function inSession(
   try {
     await requireFolder(host.cwd);
     const exitCode = await command(session);
-    return host.signal.aborted ? EXIT.interrupted : exitCode;
+    return host.signal.aborted && !session.isService ? EXIT.interrupted : exitCode;
   } catch (error) {
     const { message, remedy, exitCode } = explain(error, host.signal.aborted);
     const reason = await session.scanner.mask(message);

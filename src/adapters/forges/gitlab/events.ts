@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { isRecord } from "../../../core/collections.ts";
 import type { ForgeEvent, Trigger } from "../../../core/trigger.ts";
+import { malformedEvent } from "../hub-events.ts";
 import { id, text } from "../shapes.ts";
 import { account } from "./shapes.ts";
 
@@ -28,12 +30,50 @@ const issueOpened = z.object({
   }),
 });
 
+const changed = <T>(
+  value: z.ZodType<T>,
+): z.ZodType<{ previous: T; current: T } | null | undefined> =>
+  z.object({ previous: value, current: value }).nullish();
+
+const mergeRequestEvent = z.object({
+  user: account,
+  object_attributes: z.object({
+    iid: z.int(),
+    action: text,
+    oldrev: text,
+    source_project_id: z.int().nullish(),
+    target_project_id: z.int().nullish(),
+    last_commit: z.object({ id: text }).nullish(),
+  }),
+  changes: z
+    .object({ draft: changed(z.boolean().nullish()), target_branch: changed(text) })
+    .nullish(),
+});
+
 /** The payload of a webhook. */
 export function gitlabHookTrigger(payload: unknown): ForgeEvent {
+  if (isRecord(payload) && payload.object_kind === "merge_request")
+    return mergeRequestTrigger(payload);
   const opened = issueOpened.safeParse(payload).data;
   return opened
     ? { kind: "issue", number: opened.object_attributes.iid, isCall: false }
     : noteTrigger(payload);
+}
+
+function mergeRequestTrigger(payload: unknown): Trigger {
+  const { data, error } = mergeRequestEvent.safeParse(payload);
+  if (error) throw malformedEvent("merge_request", error);
+  const { user: actor, object_attributes: request, changes } = data;
+  const { action, iid: number } = request;
+  const isReady = changes?.draft?.previous === true && !changes.draft.current;
+  // Only a push has `oldrev`. Another target branch makes another change of the same head.
+  const isPush = request.oldrev !== "" || Boolean(changes?.target_branch);
+  const kind = /^(re)?open$/.test(action)
+    ? "opened"
+    : action === "update" && (isReady ? "ready" : isPush && "push");
+  if (!kind) return { kind: "ignored", reason: `this merge_request.${action} starts nothing` };
+  const trusted = request.source_project_id === request.target_project_id;
+  return { kind, number, head: request.last_commit?.id ?? "", actor, trusted };
 }
 
 function noteTrigger(payload: unknown): Trigger {

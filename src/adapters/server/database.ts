@@ -1,0 +1,32 @@
+import type { ConstructorOptions } from "pg-boss";
+
+/** Also what pg-boss takes as `db`, so a job and its event can share a transaction. */
+export interface Sql {
+  executeSql<Row = Record<string, unknown>>(
+    text: string,
+    values?: unknown[],
+  ): Promise<{ rows: Row[] }>;
+}
+
+/** All that differs between the embedded database and PostgreSQL. */
+export interface Database extends Sql {
+  readonly queueOptions: ConstructorOptions;
+  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
+  /** What a database server does by itself. */
+  upkeep(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A tagged template whose values are sent as parameters. */
+export function query<Row = Record<string, unknown>>(
+  sql: Sql,
+): (parts: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]> {
+  return async (parts, ...values) => {
+    const text = parts.reduce((whole, part, index) => `${whole}$${index}${part}`);
+    // PostgreSQL's text cannot hold a NUL.
+    const safe = values.map((value) =>
+      typeof value === "string" ? value.replaceAll("\0", "\ufffd") : (value ?? null),
+    );
+    return (await sql.executeSql<Row>(text, safe)).rows;
+  };
+}

@@ -1,0 +1,56 @@
+import pg from "pg";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import type { Database, Sql } from "./database.ts";
+
+/** Below the 5 s after which Gitea gives a delivery up. */
+const CONNECT_MS = 4000;
+
+export async function openPostgres(url: string, warn: (error: Error) => void): Promise<Database> {
+  if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url.replace("@/", "@host/")))
+    throw new AssayError(
+      "config",
+      "ASSAY_DATABASE_URL is not the address of a PostgreSQL database.",
+      "For example: postgres://assay:PASSWORD@db.example.com/assay",
+    );
+  const options = {
+    connectionString: url,
+    connectionTimeoutMillis: CONNECT_MS,
+    application_name: "assay",
+    keepAlive: true,
+  };
+  const pool = new pg.Pool({ ...options, max: 8, idleTimeoutMillis: 300_000 });
+  pool.on("error", warn);
+  // A connection that breaks while it is lent out fails its query, and must not end the process too.
+  pool.on("connect", (client) => client.on("error", () => {}));
+  await pool.query("SELECT 1").catch(async (error: unknown) => {
+    await pool.end();
+    throw new AssayError(
+      "config",
+      `PostgreSQL cannot be used (${messageOf(error) || "no connection"}).`,
+      "Check ASSAY_DATABASE_URL, and that the database exists and is running.",
+    );
+  });
+  const through = (target: pg.Pool | pg.PoolClient): Sql => ({
+    executeSql: (text, values) => target.query(text, values) as Promise<{ rows: never[] }>,
+  });
+  return {
+    ...through(pool),
+    queueOptions: { ...options, max: 4 },
+    async transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+      const client = await pool.connect();
+      try {
+        await client.query("BEGIN");
+        const value = await work(through(client));
+        await client.query("COMMIT");
+        client.release();
+        return value;
+      } catch (error) {
+        // Closing the connection rolls back, whatever state it is in.
+        client.release(true);
+        throw error;
+      }
+    },
+    upkeep: async () => {},
+    close: () => pool.end(),
+  };
+}

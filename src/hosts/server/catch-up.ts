@@ -1,0 +1,45 @@
+// Forges do not send a failed delivery again, so what it would have said is looked up.
+
+import { enqueue, laneOf, pastOf } from "../../adapters/server/inbox.ts";
+import { type Repository, workOn } from "../../core/work.ts";
+import { connect } from "../cli/forge.ts";
+import type { Session } from "../cli/session.ts";
+import type { Context } from "./context.ts";
+import { addressOf } from "./served.ts";
+
+const MOST_DAYS = 14;
+const CLOCK_ALLOWANCE_MS = 60_000;
+
+/** Queues each open pull request that has changed under this server's watch, and whose head it has not seen to. */
+export async function catchUp(
+  { store, settings }: Context,
+  session: Session,
+  repository: Repository,
+): Promise<number> {
+  const days = Math.min(MOST_DAYS, settings.server.retention_days);
+  const since = Math.max(
+    store.createdAt.getTime() - CLOCK_ALLOWANCE_MS,
+    Date.now() - days * 86_400_000,
+  );
+  const isOlder = (time: string): boolean => Date.parse(time) < since;
+  const { reader } = connect(session, addressOf(repository, session.host.env), settings, false);
+  let count = 0;
+  for (const pull of (await reader.pullRequests("open")).reverse()) {
+    const { number, head, author, isDraft } = pull;
+    if (isOlder(pull.updatedAt)) continue;
+    const lane = laneOf({ ...repository, subject: { kind: "pull", number } });
+    const { isKnown, isCovered } = await pastOf(store, lane, head);
+    if (isCovered) continue;
+    // A list does not say who pushed, so the author answers for it.
+    const work = workOn(repository, {
+      kind: isKnown || isOlder(pull.createdAt) ? "push" : "opened",
+      number,
+      head,
+      actor: author,
+      trusted: !pull.isFork && author.login !== "dependabot[bot]",
+    });
+    const delivery = `catch-up ${lane} ${head} ${isDraft}`;
+    if (await enqueue(store, work, { delivery })) count++;
+  }
+  return count;
+}

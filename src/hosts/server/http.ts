@@ -1,0 +1,105 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { FORGES } from "../../core/choices.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import { mebibytes } from "../../core/limits.ts";
+import type { Context } from "./context.ts";
+import { type Receipt, receive, STATUSES } from "./receive.ts";
+import { site } from "./site.ts";
+
+/** The longest comment of any forge, a million characters, fits. */
+const LONGEST_BODY = 5 * 1024 * 1024;
+/** No forge waits longer. */
+const REQUEST_MS = 30_000;
+const HEALTH_MS = 3000;
+const CLOSING_MS = 5000;
+
+export interface Secrets {
+  webhook: string;
+  admin: string | undefined;
+}
+
+function routes(context: Context, secrets: Secrets): Hono<{ Bindings: HttpBindings }> {
+  const { log, metrics, store } = context;
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  for (const forge of FORGES) {
+    app.post(`/webhooks/${forge}`, async (c) => {
+      const started = performance.now();
+      const body = await bodyOf(c.env.incoming);
+      const header = (name: string): string | undefined => c.req.header(name);
+      const receipt: Receipt = body
+        ? await receive(context, forge, { header, body }, secrets.webhook)
+        : { outcome: "too_large", reason: `it is larger than ${mebibytes(LONGEST_BODY)}` };
+      const { outcome, reason } = receipt;
+      metrics.countDelivery(forge, outcome, (performance.now() - started) / 1000);
+      log[STATUSES[outcome] < 400 ? "info" : "warn"]({ forge, ...receipt }, "delivery");
+      return c.json({ outcome, reason }, STATUSES[outcome]);
+    });
+  }
+  app.all("/webhooks/*", (c) => c.text(`POST to /webhooks/ and one of ${FORGES.join(", ")}.`, 404));
+  app.get("/healthz", async (c) => {
+    const isUp = await Promise.race([
+      store.database.executeSql("SELECT 1").then(Boolean, () => false),
+      sleep(HEALTH_MS, false, { ref: false }),
+    ]);
+    return isUp ? c.json({ status: "ok" }) : c.json({ status: "no database" }, 503);
+  });
+  app.get("/metrics", async (c) =>
+    c.body(await metrics.text(), 200, { "content-type": metrics.registry.contentType }),
+  );
+  app.route("/", site(context, secrets.admin));
+  app.onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    log.error({ path: c.req.path, error: messageOf(error) }, "a request failed");
+    return c.text("That failed. The server's log says why.", 500);
+  });
+  return app;
+}
+
+/** Undefined as soon as it is known to be too long. */
+async function bodyOf(incoming: IncomingMessage): Promise<Buffer | undefined> {
+  if (Number(incoming.headers["content-length"]) > LONGEST_BODY) return undefined;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size > LONGEST_BODY) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function listen(
+  context: Context,
+  secrets: Secrets,
+  { host, port }: { host: string; port: number },
+): Promise<{ url: string; close(): Promise<void> }> {
+  const server = createServer(
+    { requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS, connectionsCheckingInterval: 5000 },
+    getRequestListener(routes(context, secrets).fetch, { overrideGlobalObjects: false }),
+  );
+  // A proxy that reuses a connection just as it is closed would lose a delivery.
+  server.keepAliveTimeout = 120_000;
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+    throw new AssayError(
+      "usage",
+      `Cannot listen on ${host}, port ${port} (${messageOf(error)}).`,
+      "Choose another --port or --host.",
+    );
+  });
+  return {
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async close(): Promise<void> {
+      const sweep = setInterval(() => server.closeIdleConnections(), 100);
+      const limit = setTimeout(() => server.closeAllConnections(), CLOSING_MS);
+      await once(server.close(), "close");
+      clearInterval(sweep);
+      clearTimeout(limit);
+    },
+  };
+}

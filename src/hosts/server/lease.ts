@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Claim } from "../../adapters/server/claim.ts";
+
+const RETRY_MS = 500;
+
+/** Keeps a job's lease. It is given up somewhat before the database would, so two workers never hold it together. */
+export class Lease {
+  private readonly losing = new AbortController();
+  readonly lost: AbortSignal = this.losing.signal;
+  private deadline?: NodeJS.Timeout;
+  private readonly renewal: NodeJS.Timeout;
+  private isReleased = false;
+
+  /** `since` is when the job was asked for, by `performance.now`. */
+  constructor(
+    claim: Claim,
+    private readonly seconds: number,
+    since: number,
+  ) {
+    this.holdFrom(since);
+    this.renewal = setInterval(() => {
+      const asked = performance.now();
+      claim.renew().then(
+        (isOwn) => (isOwn ? this.holdFrom(asked) : this.losing.abort()),
+        // The next may work. If none does, the deadline comes.
+        () => {},
+      );
+    }, seconds * 100);
+  }
+
+  /** Tries until it works, or the lease is lost. So a short outage of the database costs no review. */
+  async persist<T>(work: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (this.lost.aborted) throw error;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  release(): void {
+    this.isReleased = true;
+    clearInterval(this.renewal);
+    clearTimeout(this.deadline);
+    this.losing.abort();
+  }
+
+  private holdFrom(time: number): void {
+    if (this.isReleased) return;
+    clearTimeout(this.deadline);
+    const left = time + this.seconds * 800 - performance.now();
+    this.deadline = setTimeout(() => this.losing.abort(), left);
+  }
+}

@@ -1,0 +1,15 @@
+import { type Logger, pino } from "pino";
+import type { Output } from "../cli/host.ts";
+
+export type Log = Logger;
+
+/** One JSON object a line. */
+export function openLog(output: Output): Log {
+  return pino(
+    {
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    { write: (line) => void output.write(line) },
+  );
+}

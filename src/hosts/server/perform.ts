@@ -1,0 +1,114 @@
+// Does one piece of work, in a runner, and says whether it is worth another try.
+
+import type { OperatorSettings } from "../../config/operator.ts";
+import { AssayError } from "../../core/errors.ts";
+import { ForgeFailure, type RepoAddress } from "../../core/forge.ts";
+import { pullRequestsFor } from "../../core/linked-issue.ts";
+import { isChange, type RunRecord, type Work, workOn } from "../../core/work.ts";
+import { STALE } from "../../pipeline/printout.ts";
+import { type CliOutlet, openOutlet } from "../cli/forge.ts";
+import { respond } from "../cli/respond.ts";
+import { temporaryFolder } from "../cli/scratch.ts";
+import { explain, type Session } from "../cli/session.ts";
+import { reviewStranger } from "./forks.ts";
+import type { Books, Order, Outcome } from "./messages.ts";
+import { Meter } from "./meter.ts";
+import { addressOf } from "./served.ts";
+import { sweepTriggers } from "./sweep.ts";
+
+type Done = Pick<RunRecord, "kind" | "status" | "reason" | "result"> & { next?: Work[] };
+
+export async function perform(outer: Session, given: Order, books: Books): Promise<Outcome> {
+  const meter = new Meter(books);
+  const session: Session = { ...outer, meter: (model) => meter.wrap(model) };
+  const order = { ...given, settings: confined(given.settings, given.work) };
+  let outcome: Outcome;
+  try {
+    const { next, ...done } = await carryOut(session, order, books);
+    const record = { ...done, usage: meter.usage };
+    outcome = { record, next, trouble: troubleOf(record, meter) };
+  } catch (error) {
+    const { message, remedy } = explain(error, session.signal.aborted);
+    const reason = await session.scanner.mask(`${message} ${remedy}`);
+    const isUsersFault = error instanceof AssayError && !["git", "forge"].includes(error.code);
+    outcome = {
+      record: { kind: "error", status: "failed", reason, usage: meter.usage, result: null },
+      trouble: isUsersFault ? "lasting" : "passing",
+      waitMs: error instanceof ForgeFailure ? error.details.waitMs : undefined,
+    };
+  }
+  const { trouble } = outcome;
+  if (!trouble || trouble === "lasting" || (await mayRepeat(session, order))) return outcome;
+  return { ...outcome, trouble: trouble === "stale" ? undefined : "lasting" };
+}
+
+/** One credential serves many owners, so a repository may read the tasks of its own owner only. */
+function confined(settings: OperatorSettings, { repo }: Work): OperatorSettings {
+  return { ...settings, task_projects: settings.task_projects ?? [`${repo.split("/")[0]}/**`] };
+}
+
+async function carryOut(session: Session, order: Order, books: Books): Promise<Done> {
+  const { work, settings, options, runUrl } = order;
+  const { errand } = work;
+  const address = addressOf(work, session.host.env);
+  const queued = (kind: string, reason: string, next: Work[]): Done => ({
+    kind,
+    status: next.length > 0 ? "complete" : "skipped",
+    reason,
+    result: null,
+    next,
+  });
+  if (errand.kind === "sweep-repository") {
+    const triggers = await sweepTriggers(session, address, settings);
+    const next = triggers.map((trigger) => workOn(work, trigger));
+    return queued("sweep", `pull requests queued: ${next.length}`, next);
+  }
+  // A command on an issue is about a pull request, and must wait its turn there.
+  if ("subject" in errand && work.subject?.kind === "issue") {
+    const { reader } = await outletFor(session, order, address);
+    const open = await reader.pullRequests("open");
+    const [pull, other] = pullRequestsFor(work.subject.number, open, address.repo);
+    if (pull && !other)
+      return queued("forward", `queued for pull request ${pull.number}`, [
+        { ...work, subject: { kind: "pull", number: pull.number } },
+      ]);
+  }
+  const isUntrusted = isChange(errand) && !errand.trusted;
+  const stranger =
+    isUntrusted &&
+    (await reviewStranger(session, errand, await outletFor(session, order, address), order, books));
+  const trigger = isUntrusted ? { ...errand, trusted: true } : errand;
+  const { kind, result } =
+    stranger || (await respond(session, { address, trigger, runUrl }, settings, options));
+  return { kind, status: result.status, reason: result.reason, result };
+}
+
+function troubleOf({ status, reason }: RunRecord, meter: Meter): Outcome["trouble"] {
+  if (reason === STALE) return "stale";
+  if (status !== "failed" && status !== "partial") return undefined;
+  if (meter.isCapped) return "lasting";
+  return meter.sawOutage ? "passing" : status === "failed" ? "lasting" : undefined;
+}
+
+/** A policy can forbid second tries. If it cannot be read, nothing was sent under it either. */
+async function mayRepeat(session: Session, order: Order): Promise<boolean> {
+  const { subject } = order.work;
+  try {
+    const address = addressOf(order.work, session.host.env);
+    const { reader, code, readPolicy } = await outletFor(session, order, address);
+    const pull = subject?.kind === "pull" ? await reader.pullRequest(subject.number) : undefined;
+    const target = await code.branch(pull?.targetBranch ?? (await reader.defaultBranch()));
+    return (await readPolicy(target)).policy.publish.retry;
+  } catch {
+    return true;
+  }
+}
+
+async function outletFor(
+  session: Session,
+  { settings, options, runUrl }: Order,
+  address: RepoAddress,
+): Promise<CliOutlet> {
+  const folder = await temporaryFolder(session);
+  return openOutlet(session, { address, settings, options, folder, runUrl, writes: true });
+}

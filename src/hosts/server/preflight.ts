@@ -1,0 +1,61 @@
+// Whatever would make every job fail is refused at the start.
+
+import { join, resolve } from "node:path";
+import { sitesIn } from "../../adapters/forges/access.ts";
+import { readAppKey } from "../../adapters/forges/github/credentials.ts";
+import { planModels } from "../../adapters/models/connect.ts";
+import { DataFolder } from "../../adapters/server/data-folder.ts";
+import type { OperatorSettings } from "../../config/operator.ts";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { Host } from "../cli/host.ts";
+import type { ModelOptions, PolicyOptions } from "../cli/options.ts";
+import type { Session } from "../cli/session.ts";
+import { readPolicy } from "../cli/settings.ts";
+import { userFolder } from "../cli/user-folder.ts";
+import type { Secrets } from "./http.ts";
+
+export function secretsIn(env: Environment): Secrets {
+  const webhook = env.ASSAY_WEBHOOK_SECRET?.trim();
+  const admin = env.ASSAY_ADMIN_TOKEN?.trim() || undefined;
+  if (webhook) return { webhook, admin };
+  throw new AssayError(
+    "config",
+    "ASSAY_WEBHOOK_SECRET is not set, so anyone could start a review.",
+    "Set it to a long random text, such as `openssl rand -hex 32` prints, and give the forge the same.",
+  );
+}
+
+export function dataFolderOf({ cwd, env }: Host, given: string | undefined): DataFolder {
+  const home = userFolder(env, "XDG_DATA_HOME", ".local/share");
+  const path = given === undefined ? home && join(home, "server") : resolve(cwd, given);
+  if (path) return new DataFolder(path);
+  throw new AssayError("usage", "There is no home folder to keep data in.", "Pass --data DIR.");
+}
+
+export async function checkWorkers(
+  { host, progress }: Session,
+  settings: OperatorSettings,
+  options: ModelOptions & PolicyOptions,
+): Promise<void> {
+  const sites = sitesIn(host.env);
+  if (settings.server.workers === 0) return;
+  if (!host.bundle)
+    throw new AssayError("usage", "Only a built Assay can serve.", "Run `npm run build`.");
+  if (settings.models.length === 0 && options.model !== false)
+    throw new AssayError(
+      "config",
+      "No model is named, so nothing would really be reviewed.",
+      "Set ASSAY_MODEL or --model; or pass --no-model to run only the checks.",
+    );
+  await planModels(settings, host.env);
+  // A cap in dollars, like a run's own, needs the price of every model that may be chosen.
+  if (settings.server.daily_cost !== null && settings.models.length > 0) {
+    const models = [...settings.models, ...settings.overrides.models];
+    await planModels({ ...settings, models, max_cost: settings.server.daily_cost }, host.env);
+  }
+  if (options.config !== undefined) await readPolicy(host, options, host.cwd);
+  for (const { app } of sites) if (app) readAppKey(app.key);
+  if (!sites.some(({ token, app }) => token || app))
+    progress.notice("No forge has a token or an App, so every job will fail.");
+}

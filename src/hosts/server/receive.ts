@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import { siteOf } from "../../adapters/forges/access.ts";
+import {
+  type Delivery,
+  deliveryId,
+  isGenuine,
+  readDelivery,
+} from "../../adapters/forges/webhooks.ts";
+import { enqueue } from "../../adapters/server/inbox.ts";
+import { AssayError, messageOf } from "../../core/errors.ts";
+import type { ForgeKind } from "../../core/forge.ts";
+import { clip } from "../../core/text.ts";
+import { workOn } from "../../core/work.ts";
+import { idleReason } from "../../pipeline/screen.ts";
+import type { Context } from "./context.ts";
+
+export const STATUSES = {
+  queued: 202,
+  duplicate: 200,
+  ignored: 200,
+  malformed: 400,
+  unsigned: 401,
+  unserved: 403,
+  too_large: 413,
+  unavailable: 503,
+} as const;
+
+export interface Receipt {
+  outcome: keyof typeof STATUSES;
+  reason?: string;
+  delivery?: string;
+  repo?: string;
+}
+
+/** `queued` and `duplicate` are said only of what the database has committed. */
+export async function receive(
+  { served, store, session, log }: Context,
+  forge: ForgeKind,
+  delivery: Delivery,
+  secret: string,
+): Promise<Receipt> {
+  if (!isGenuine(forge, delivery, secret))
+    return { outcome: "unsigned", reason: "the signature does not match ASSAY_WEBHOOK_SECRET" };
+  // The id is not signed, and Gitea gives a new one when it sends the same again.
+  const digest = createHash("sha256").update(forge).update(delivery.body).digest("hex");
+  const id = clip(deliveryId(forge, delivery) || digest, 200);
+  try {
+    const { repo, trigger } = readDelivery(forge, delivery);
+    const about = { delivery: id, repo: clip(repo, 500) };
+    const reason = idleReason(trigger);
+    if (reason) return { outcome: "ignored", reason: clip(reason, 200), ...about };
+    if (!served.has({ forge, repo }))
+      return { outcome: "unserved", reason: "ASSAY_REPOS does not list the repository", ...about };
+    if (!siteOf(forge, session.host.env))
+      return { outcome: "unserved", reason: "GITEA_URL is not set", ...about };
+    const errand =
+      trigger.kind === "comment"
+        ? { ...trigger, body: await session.scanner.mask(trigger.body) }
+        : trigger;
+    const identity = { delivery: `${forge} ${id}`, digest };
+    const isNew = await enqueue(store, workOn({ forge, repo }, errand), identity);
+    return { outcome: isNew ? "queued" : "duplicate", ...about };
+  } catch (error) {
+    if (error instanceof AssayError)
+      return { outcome: "malformed", reason: `${error.message} ${error.remedy}`, delivery: id };
+    log.error({ delivery: id, error: messageOf(error) }, "a delivery could not be stored");
+    return { outcome: "unavailable", reason: "it could not be stored", delivery: id };
+  }
+}

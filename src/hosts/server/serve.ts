@@ -1,0 +1,102 @@
+// `assay serve`: receives webhooks, queues them, and hands each to the same steps as CI does.
+
+import { copyInto } from "../../adapters/server/copy.ts";
+import type { DataFolder } from "../../adapters/server/data-folder.ts";
+import { hasEmbedded, openEmbedded } from "../../adapters/server/embedded.ts";
+import { openPostgres } from "../../adapters/server/postgres.ts";
+import { openStore, type Store } from "../../adapters/server/store.ts";
+import type { ServerSettings } from "../../config/server.ts";
+import { AssayError } from "../../core/errors.ts";
+import { VERSION } from "../../core/version.ts";
+import { EXIT } from "../cli/host.ts";
+import type { ModelOptions, PolicyOptions } from "../cli/options.ts";
+import type { Session } from "../cli/session.ts";
+import { operatorSettings } from "../cli/settings.ts";
+import { startChores } from "./chores.ts";
+import type { Context } from "./context.ts";
+import { listen } from "./http.ts";
+import { type Log, openLog } from "./log.ts";
+import { Metrics } from "./metrics.ts";
+import { checkWorkers, dataFolderOf, secretsIn } from "./preflight.ts";
+import { RemarkConsole } from "./remarks.ts";
+import { Served } from "./served.ts";
+import { work } from "./workers.ts";
+
+interface ServeOptions extends ModelOptions, PolicyOptions {
+  port: number;
+  host: string;
+  data?: string;
+  workers?: number;
+  copyToPostgres?: boolean;
+}
+
+export async function serve(outer: Session, options: ServeOptions): Promise<number> {
+  const { env, stderr } = outer.host;
+  const log = openLog(stderr);
+  const progress = new RemarkConsole(({ level, text }) => log[level]("%s", text));
+  const session = { ...outer, progress };
+  const data = dataFolderOf(session.host, options.data);
+  const given = await operatorSettings(session, options);
+  const server = { ...given.server, workers: options.workers ?? given.server.workers };
+  const settings = { ...given, server };
+  if (options.copyToPostgres) return copyToPostgres(session, data, server, log);
+
+  const secrets = secretsIn(env);
+  const served = new Served(env.ASSAY_REPOS);
+  await checkWorkers(session, settings, options);
+  await data.create();
+  outer.isService = true;
+  const store = await connect(session, data, server, log);
+  const { preset, effort, config } = options;
+  const context: Context = {
+    ...{ session, settings, served, store, data, log },
+    options: { preset, effort, config },
+    metrics: new Metrics(store),
+  };
+  session.defer(await startChores(context));
+  const { url, close } = await listen(context, secrets, options);
+  // Deliveries are taken to the last, since none would be sent again.
+  session.defer(close);
+  const database = env.ASSAY_DATABASE_URL?.trim() ? "postgres" : "embedded";
+  log.info({ url, version: VERSION, database, workers: server.workers }, "listening");
+  await work(context);
+  return EXIT.done;
+}
+
+async function connect(
+  session: Session,
+  data: DataFolder,
+  settings: ServerSettings,
+  log: Log,
+): Promise<Store> {
+  const url = session.host.env.ASSAY_DATABASE_URL?.trim();
+  const warn = ({ message }: Error): void => log.warn({ error: message }, "database error");
+  const database = await (url ? openPostgres(url, warn) : openEmbedded(data.path));
+  session.defer(() => database.close());
+  const store = await openStore(database, settings, warn);
+  session.defer(() => store.boss.stop({ timeout: 2000 }).catch(warn));
+  return store;
+}
+
+async function copyToPostgres(
+  session: Session,
+  data: DataFolder,
+  settings: ServerSettings,
+  log: Log,
+): Promise<number> {
+  if (!session.host.env.ASSAY_DATABASE_URL?.trim())
+    throw new AssayError("usage", "There is nothing to copy to.", "Set ASSAY_DATABASE_URL.");
+  if (!hasEmbedded(data.path))
+    throw new AssayError(
+      "usage",
+      `There is no database in ${data.path}.`,
+      "Pass the --data that the server ran with.",
+    );
+  const embedded = await openEmbedded(data.path);
+  session.defer(() => embedded.close());
+  const counts = await copyInto(await connect(session, data, settings, log), embedded);
+  session.host.stdout.write(
+    `Copied ${counts.runs} runs and ${counts.events} events. Start the server with ASSAY_DATABASE_URL from now on.\n`,
+  );
+  return EXIT.done;
+}

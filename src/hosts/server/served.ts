@@ -1,0 +1,70 @@
+import { siteOf } from "../../adapters/forges/access.ts";
+import { FORGES } from "../../core/choices.ts";
+import type { Environment } from "../../core/environment.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { ForgeKind, RepoAddress } from "../../core/forge.ts";
+import { pathMatcher } from "../../core/paths.ts";
+import type { Repository } from "../../core/work.ts";
+
+const ENTRY = new RegExp(`^(!?)(?:(${FORGES.join("|")}):)?([\\w.*-]+(?:/[\\w.*-]+)*)$`);
+
+interface Entry {
+  excludes: boolean;
+  forge: string | undefined;
+  pattern: string;
+  matches(repo: string): boolean;
+}
+
+/** `ASSAY_REPOS`. An entry covers all below it, and the last that matches decides. */
+export class Served {
+  private readonly entries: Entry[];
+
+  constructor(list: string | undefined) {
+    const texts = (list ?? "")
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    this.entries = texts.map((text) => {
+      const [, not, forge, pattern] = ENTRY.exec(text) ?? [];
+      if (!pattern) throw unusable(`holds ${JSON.stringify(text)}, which names no repository`);
+      return { excludes: not === "!", forge, pattern, matches: pathMatcher([`/${pattern}`]) };
+    });
+    if (this.entries.every(({ excludes }) => excludes)) throw unusable("names nothing to serve");
+  }
+
+  has({ forge, repo }: Repository): boolean {
+    return (
+      this.on(forge).findLast(({ matches }) => matches(repo.toLowerCase()))?.excludes === false
+    );
+  }
+
+  mayHaveOwner(forge: ForgeKind, owner: string): boolean {
+    return this.on(forge).some(
+      ({ excludes, pattern }) =>
+        !excludes && pathMatcher([`/${pattern.split("/")[0]}`])(owner.toLowerCase()),
+    );
+  }
+
+  /** Those that are named in full. */
+  named(forge: ForgeKind): string[] {
+    return this.on(forge).flatMap(({ pattern }) => (/^[^*]+\/[^*]+$/.test(pattern) ? pattern : []));
+  }
+
+  private on(forge: ForgeKind): Entry[] {
+    return this.entries.filter((entry) => (entry.forge ?? forge) === forge);
+  }
+}
+
+function unusable(why: string): AssayError {
+  return new AssayError(
+    "config",
+    `ASSAY_REPOS ${why}.`,
+    "List what the server may review, as in ASSAY_REPOS=acme/*,me/app.",
+  );
+}
+
+export function addressOf({ forge, repo }: Repository, env: Environment): RepoAddress {
+  const site = siteOf(forge, env)?.site;
+  if (site) return { forge, site, repo };
+  throw new AssayError("config", "This server knows no Gitea.", "Set GITEA_URL.");
+}
