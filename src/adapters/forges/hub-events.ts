@@ -127,7 +127,9 @@ export function malformedEvent(name: string, error: z.ZodError): AssayError {
 }
 
 export function dispatchedSubject(pull: unknown, issue: unknown): Subject {
-  const [pullText = "", issueText = ""] = [pull, issue].map((value) => String(value ?? ""));
+  const [pullText = "", issueText = ""] = [pull, issue].map((value) =>
+    typeof value === "object" && value !== null ? "?" : String(value ?? ""),
+  );
   if ((pullText === "") === (issueText === "") || !/^[1-9]\d{0,8}$/.test(pullText + issueText)) {
     throw new AssayError(
       "input",

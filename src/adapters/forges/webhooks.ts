@@ -16,6 +16,7 @@ export interface Delivery {
 
 const LONGEST_NAME = 500;
 const payloadSchema = z.looseObject({
+  workflow: z.string().optional().catch(undefined),
   repository: z.looseObject({ full_name: z.string().optional() }).nullish(),
   project: z.looseObject({ path_with_namespace: z.string().optional() }).nullish(),
 });
@@ -94,14 +95,14 @@ function payloadOf(body: Buffer): z.output<typeof payloadSchema> {
 function hubEvent(
   forge: ForgeKind,
   delivery: Delivery,
-  payload: Record<string, unknown>,
+  payload: z.output<typeof payloadSchema>,
 ): ForgeEvent {
   const name = forge === "github" ? delivery.header("x-github-event") : giteaEvent(delivery);
   if (!name) throw malformed("no header names its event");
   // A server hears of every workflow in the repository, and needs no relay.
   const isForeign =
     name === "workflow_run" ||
-    (name === "workflow_dispatch" && !/(^|\/)assay[^/]*$/.test(`${payload.workflow ?? "assay"}`)) ||
+    (name === "workflow_dispatch" && !/(^|\/)assay[^/]*$/.test(payload.workflow ?? "assay")) ||
     (name === "merge_group" && payload.action === "destroyed");
   return isForeign
     ? { kind: "ignored", reason: `this ${name} event starts nothing` }

@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import type { JobAttempt } from "pg-boss";
-import type { RunRecord, Work } from "../../core/work.ts";
+import type { EventState, RunRecord, Work } from "../../core/work.ts";
 import { query, type Sql } from "./database.ts";
 import { closeRun, openRun } from "./history.ts";
 import { enqueueIn } from "./inbox.ts";
@@ -82,8 +82,8 @@ export class Claim {
     return rows.length > 0;
   }
 
-  /** It may be called again if its answer was lost. */
-  end(record: RunRecord, ending: Ending): Promise<void> {
+  /** Returns what became of the event, if it was still this run's. It may be called again if its answer was lost. */
+  end(record: RunRecord, ending: Ending): Promise<EventState | undefined> {
     const { boss, database } = this.store;
     return database.transaction(async (sql) => {
       const [own] = await query<{ hasTwin: boolean }>(sql)`
@@ -91,7 +91,7 @@ export class Claim {
           WHERE lane = own.lane AND grounds = own.grounds AND state = 'waiting') AS "hasTwin"
         FROM assay.events own
         WHERE id = ${this.eventId} AND state = 'running' AND run_id = ${this.runId} FOR UPDATE`;
-      if (!own) return;
+      if (!own) return undefined;
       await closeRun(sql, this.runId, record);
       const state = ending.state !== "done" && own.hasTwin ? "merged" : ending.state;
       const { seconds = 0, isFree = false } = ending.state === "waiting" ? ending : {};
@@ -111,6 +111,7 @@ export class Claim {
       const next = (ending.state === "done" && ending.next) || [];
       for (const [index, work] of next.entries())
         await enqueueIn(sql, this.store, work, { delivery: `after ${this.eventId} ${index}` });
+      return state;
     });
   }
 }

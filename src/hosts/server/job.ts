@@ -58,12 +58,12 @@ export async function runJob(
       }
     : outcome.record;
   const ending = endingOf(outcome, why, attempt, server);
-  await lease.persist(() => claim.end(record, ending));
+  const job = await lease.persist(() => claim.end(record, ending));
   const seconds = (performance.now() - started) / 1000;
   context.metrics.countRun(record, seconds);
   const { kind, status, reason, usage } = record;
   log[status === "failed" ? "error" : "info"](
-    { kind, status, reason, usage, seconds, job: ending.state },
+    { kind, status, reason, usage, seconds, job },
     "run ended",
   );
 }

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** `owner` administers repositories, `writer` and `bot` may push, and `outsider` may only read. */
 const ACCOUNTS = ["owner", "writer", "bot", "outsider"];
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

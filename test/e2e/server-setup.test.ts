@@ -1,0 +1,182 @@
+// What the server refuses, whom it admits, and how its data moves.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { temporaryFolder } from "../support/cleanup.ts";
+import { fails } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { signed, webhookOf } from "../support/forge/webhooks.ts";
+import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { useDatabases } from "./support/databases.ts";
+import { holdModel, launch, startServer } from "./support/server.ts";
+
+const places = useDatabases();
+const endings = (server) => server.runs().map(({ status, job }) => `${status} ${job}`);
+
+async function serverFor(pr, options = {}) {
+  const { env } = await places.postgres();
+  return startServer({ env: { ...env, ...pr.env, ...pr.model.env }, ...options });
+}
+
+test("it refuses to start with what could not work", async () => {
+  const { env, sql } = await places.postgres();
+  const model = { ASSAY_MODEL: "compatible/x", ASSAY_BASE_URL: "http://127.0.0.1/v1" };
+  const refusal = async (more, options = {}) => {
+    const { code, output } = await launch({ env: { ...env, ...model, ...more }, ...options }).ended;
+    return `${code} ${output}`;
+  };
+  expect(await refusal({ ASSAY_WEBHOOK_SECRET: " " })).toMatch(
+    /^2 .*ASSAY_WEBHOOK_SECRET is not set/,
+  );
+  expect(await refusal({ ASSAY_REPOS: "" })).toMatch(/^2 .*ASSAY_REPOS names nothing/);
+  expect(await refusal({ ASSAY_MODEL: "" })).toMatch(/^2 .*No model is named/);
+  expect(await refusal({}, { daily_cost: 5 })).toMatch(/^2 .*price of compatible\/x is unknown/);
+  expect(await refusal({}, { sweep: "nightly" })).toMatch(/^2 .*server.sweep` is not a schedule/);
+  const missing = env.ASSAY_DATABASE_URL.replace("assay@", "assay:hunter2@").concat("_none");
+  expect(await refusal({ ASSAY_DATABASE_URL: missing })).toMatch(
+    /^2 (?!.*hunter2).*PostgreSQL cannot be used/s,
+  );
+  await sql("UPDATE assay.format SET version = 99");
+  expect(await refusal({})).toMatch(/^2 .*has format 99/);
+});
+
+test("a bad delivery gets a 4xx, and nothing is stored", async () => {
+  const { env, sql } = await places.postgres();
+  const server = await startServer({ env: { ...env, ASSAY_ADMIN_TOKEN: "" }, workers: 0 });
+  const event = { type: "opened", actor: "writer", number: 1, head: "a" };
+  const forge = { kind: "github", slug: "acme/shop" };
+  const good = webhookOf(forge, event);
+  const huge = signed("github", "pull_request", " ".repeat(6_000_000));
+  const hooks = [
+    [401, { ...good, body: `${good.body} ` }],
+    [401, { ...good, kind: "gitea" }],
+    [400, signed("github", "pull_request", "{")],
+    [403, webhookOf({ ...forge, slug: "acme-evil/shop" }, event)],
+    [413, huge],
+    [200, signed("github", "ping", { zen: "Hello." })],
+    [200, webhookOf(forge, { ...event, type: "comment", id: 1, body: "Thanks." })],
+  ];
+  for (const [status, hook] of hooks) expect(await server.send(hook)).toMatchObject({ status });
+  const unannounced = await fetch(`${server.url}/webhooks/github`, {
+    method: "POST",
+    headers: huge.headers,
+    body: new Blob([huge.body]).stream(),
+    duplex: "half",
+  });
+  expect(unannounced.status).toBe(413);
+  expect(await sql("TABLE assay.events")).toEqual([]);
+  expect((await server.send(good)).status).toBe(202);
+  expect([(await server.admin("/")).status, (await server.admin("/queue")).status]).toEqual([
+    403, 404,
+  ]);
+});
+
+test("embedded data is locked, and moves to PostgreSQL with its history and its queue", async () => {
+  const pr = await pullRequestOn(github);
+  const env = { ...pr.env, ...pr.model.env };
+  // Too long for the path of a socket.
+  const data = join(temporaryFolder(), "d".repeat(110));
+  const first = await startServer({ env, data });
+  await first.tell(pr, { type: "opened" });
+  await first.idle();
+  const second = await launch({ env, data }).ended;
+  expect([second.code, second.output]).toEqual([
+    2,
+    expect.stringContaining("Another server is using"),
+  ]);
+  await first.stop("SIGKILL");
+  const receiver = await startServer({ data, workers: 0 });
+  for (const rule of [1, 2, 3]) await receiver.command(pr, `/assay remember Rule ${rule}.`);
+  await receiver.stop();
+
+  const target = await places.postgres();
+  const copy = () => launch({ env: target.env, data, args: ["--copy-to-postgres"] }).ended;
+  expect(await copy()).toMatchObject({
+    code: 0,
+    output: expect.stringContaining("1 runs and 4 events"),
+  });
+  expect((await copy()).output).toContain("0 runs and 0 events");
+  const server = await startServer({ env: { ...env, ...target.env } });
+  await server.idle();
+  expect(await server.page(`/runs/${first.runs()[0].run_id}`)).toContain("Loop reads past the end");
+  expect((await pr.replies()).map((reply) => /Rule (\d)/.exec(reply)[1])).toEqual(["1", "2", "3"]);
+});
+
+test("a fork is reviewed as `forks` says, or when a maintainer pushes", async () => {
+  const pr = await pullRequestOn(github, { isFork: true });
+  const server = await serverFor(pr);
+  let pushes = 0;
+  const push = async (actor = "outsider") => {
+    await pr.push({ "cart.js": `${BUGGY_CART}// ${++pushes}\n` });
+    await server.tell(pr, { type: "push", actor, isFork: true });
+    await server.idle();
+    return server.runs().at(-1).reason ?? "reviewed";
+  };
+  const allow = (forks) => pr.commitToMain({ ".review.yml": JSON.stringify({ forks }) });
+  expect(await push()).toContain("`forks.authors` does not list outsider");
+  await allow({ daily_cap: 1 });
+  expect([await push(), await push()]).toEqual(["reviewed", "`forks.daily_cap` is reached"]);
+  expect(await push("writer")).toBe("reviewed");
+  await allow({ authors: ["outsider"] });
+  expect(await push()).toBe("reviewed");
+});
+
+test("a command on an issue waits on its pull request, and is done again if a push outdates it", async () => {
+  const pr = await pullRequestOn(github, {
+    body: "Closes #2",
+    policy: { triggers: { events: ["command"] } },
+  });
+  const issue = await pr.forge.openIssue("Add up the cart");
+  const release = holdModel(pr);
+  const server = await serverFor(pr);
+  const id = await pr.forge.say(issue, "writer", "/review");
+  await server.tell(pr, { type: "comment", number: issue, isIssue: true, id, body: "/review" });
+  await server.waitFor(() => pr.model.requests.length > 0);
+  await pr.push({ "cart.js": `${BUGGY_CART}// more\n` });
+  await server.tell(pr, { type: "push" });
+  release();
+  await server.idle();
+  expect(server.runs().map(({ kind, number, job }) => `${kind} ${number} ${job}`)).toEqual([
+    "forward 2 done",
+    "review 1 waiting",
+    "review 1 done",
+    "review 1 done",
+  ]);
+  expect(await pr.forge.reviews(pr.number)).toMatchObject([{ commit: pr.head() }]);
+});
+
+test("a policy that forbids second tries gets none, and a bad policy none either", async () => {
+  const pr = await pullRequestOn(github, { policy: { preset: "strict" } });
+  pr.script = () => fails(503, "down");
+  const server = await serverFor(pr, { retry_seconds: 0.1 });
+  await server.command(pr, "/review");
+  await server.idle();
+  await pr.commitToMain({ ".review.yml": "max_comments: many" });
+  await server.command(pr, "/review");
+  await server.idle();
+  expect([endings(server), pr.model.requests.length]).toEqual([["failed dead", "failed dead"], 1]);
+  expect(await server.page("/queue")).toContain("max_comments");
+});
+
+test("a job that crashes or takes too long costs one try", async () => {
+  const pr = await pullRequestOn(github);
+  const release = holdModel(pr);
+  const server = await serverFor(pr, { retry_seconds: 0.1, job_seconds: 8, attempts: 9 });
+  await server.tell(pr, { type: "opened" });
+  await server.waitFor(() => pr.model.requests.length > 0);
+  const { pid } = server.child;
+  process.kill(
+    Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"), 10),
+    "SIGKILL",
+  );
+  await server.waitFor(() => server.runs().length === 2);
+  release();
+  await server.idle();
+  expect(
+    server
+      .runs()
+      .slice(-3)
+      .map(({ reason }) => reason),
+  ).toEqual(["its process ended (SIGKILL)", "it took longer than `server.job_seconds`", null]);
+});
