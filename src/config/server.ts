@@ -65,11 +65,10 @@ export const serverSettings = z
       .default(8192)
       .describe("The size to which all caches under `--data` are cut back."),
     catch_up: z
-      .string()
-      .nullable()
+      .union([z.string(), z.literal(false)])
       .default("17 * * * *")
       .describe(
-        "When to look for pushes whose delivery was missed, as cron in UTC. It is also done at each start. Null turns both off.",
+        "When to look for pushes whose delivery was missed, as cron in UTC. It is also done at each start. `false` turns both off.",
       ),
     sweep: z
       .string()

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PgBoss } from "pg-boss";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/cleanup.ts";
 import { fails } from "../support/endpoint.ts";
@@ -32,13 +33,13 @@ test("it refuses to start with what could not work", async () => {
   expect(await refusal({ ASSAY_REPOS: "" })).toMatch(/^2 .*ASSAY_REPOS names nothing/);
   expect(await refusal({ ASSAY_MODEL: "" })).toMatch(/^2 .*No model is named/);
   expect(await refusal({}, { daily_cost: 5 })).toMatch(/^2 .*price of compatible\/x is unknown/);
-  expect(await refusal({}, { sweep: "nightly" })).toMatch(/^2 .*server.sweep` is not a schedule/);
+  expect(await refusal({}, { sweep: "nightly" })).toMatch(/^2 .*server.sweep` is not a schedule/s);
   const missing = env.ASSAY_DATABASE_URL.replace("assay@", "assay:hunter2@").concat("_none");
   expect(await refusal({ ASSAY_DATABASE_URL: missing })).toMatch(
     /^2 (?!.*hunter2).*PostgreSQL cannot be used/s,
   );
   await sql("UPDATE assay.format SET version = 99");
-  expect(await refusal({})).toMatch(/^2 .*has format 99/);
+  expect(await refusal({})).toMatch(/^2 .*has format 99/s);
 });
 
 test("a bad delivery gets a 4xx, and nothing is stored", async () => {
@@ -179,4 +180,24 @@ test("a job that crashes or takes too long costs one try", async () => {
       .slice(-3)
       .map(({ reason }) => reason),
   ).toEqual(["its process ended (SIGKILL)", "it took longer than `server.job_seconds`", null]);
+});
+
+test("a sweep is scheduled only on request, and makes a job for each served repository", async () => {
+  const pr = await pullRequestOn(github);
+  const { env, sql } = await places.postgres();
+  const options = { env: { ...env, ...pr.env, ...pr.model.env, ASSAY_REPOS: "acme/shop" } };
+  const server = await startServer({ ...options, sweep: "0 0 1 1 *" });
+  const boss = await new PgBoss({
+    connectionString: env.ASSAY_DATABASE_URL,
+    schema: "assay_queue",
+  }).start();
+  // What the clock does on the first of January.
+  const [{ name, data, cron }] = await boss.getSchedules();
+  await boss.send(name, data).finally(() => boss.stop());
+  expect([cron, await server.waitFor(() => server.logged("run started")[0])]).toMatchObject([
+    "0 0 1 1 *",
+    { repo: "acme/shop", event: "sweep-repository" },
+  ]);
+  await startServer(options);
+  expect(await sql("TABLE assay_queue.schedule")).toEqual([]);
 });

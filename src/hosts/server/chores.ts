@@ -50,7 +50,7 @@ async function schedule(context: Context): Promise<void> {
   });
   for (const chore of SCHEDULED) {
     const cron = settings[chore];
-    if (cron === null) {
+    if (!cron) {
       await boss.unschedule(CHORES, chore);
       continue;
     }
@@ -70,7 +70,7 @@ async function schedule(context: Context): Promise<void> {
       { ...optionsOf(chore), key: chore, missed: "once" },
     );
   }
-  if (!isNew && settings.catch_up !== null)
+  if (!isNew && settings.catch_up)
     await boss.send(CHORES, { chore: "catch_up" }, optionsOf("catch_up"));
   await boss.work<{ chore: Chore }>(CHORES, async (jobs) => {
     for (const { id, data } of jobs) await doChore(context, data.chore, id);

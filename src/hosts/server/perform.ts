@@ -26,7 +26,7 @@ export async function perform(outer: Session, given: Order, books: Books): Promi
   try {
     const { next, ...done } = await carryOut(session, order, books);
     const record = { ...done, usage: meter.usage };
-    outcome = { record, next, trouble: troubleOf(record, meter) };
+    outcome = { record, next, trouble: troubleOf(record, meter, session.signal.aborted) };
   } catch (error) {
     const { message, remedy } = explain(error, session.signal.aborted);
     const reason = await session.scanner.mask(`${message} ${remedy}`);
@@ -83,11 +83,19 @@ async function carryOut(session: Session, order: Order, books: Books): Promise<D
   return { kind, status: result.status, reason: result.reason, result };
 }
 
-function troubleOf({ status, reason }: RunRecord, meter: Meter): Outcome["trouble"] {
+function troubleOf(
+  { status, reason }: RunRecord,
+  meter: Meter,
+  wasInterrupted: boolean,
+): Outcome["trouble"] {
   if (reason === STALE) return "stale";
   if (status !== "failed" && status !== "partial") return undefined;
   if (meter.isCapped) return "lasting";
-  return meter.sawOutage ? "passing" : status === "failed" ? "lasting" : undefined;
+  return meter.sawOutage || wasInterrupted
+    ? "passing"
+    : status === "failed"
+      ? "lasting"
+      : undefined;
 }
 
 /** A policy can forbid second tries. If it cannot be read, nothing was sent under it either. */

@@ -36,6 +36,7 @@ export function signInPage(back: string, wasWrong: boolean): Html {
     "Sign in",
     html`<main class="door"><form class="card" method="post" action="/sign-in">
 <h1 class="brand"><img src="/icon.svg" alt="" width="28" height="28">Assay</h1>
+<input name="username" autocomplete="username" value="admin" hidden>
 <label for="token">Admin token</label>
 <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
 <input name="back" type="hidden" value="${back}">

@@ -25,6 +25,15 @@ export function badge(word: string): Html {
   return html`<span class="badge ${tone}">${word}</span>`;
 }
 
+/** What the text puts between backticks is set as code. */
+export function prose(text: string): Part {
+  return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
+}
+
+export function money(dollars: number): string {
+  return cost(dollars).replace(/(\.\d\d\d*?)0+$/, "$1");
+}
+
 export function nameOf({ forge, repo, subject }: Repository & { subject: Subject | null }): string {
   const sign = forge === "gitlab" && subject?.kind === "pull" ? "!" : "#";
   return subject ? `${repo}${sign}${subject.number}` : repo;
@@ -60,7 +69,7 @@ export function timeOf({ startedAt, endedAt }: RunSummary): string {
 /** Unknown is never shown as nothing. */
 export function costOf({ calls, dollars, tokens }: RunSummary): string {
   if (calls === 0 || tokens === 0) return "–";
-  return dollars === null ? "unknown" : cost(dollars);
+  return dollars === null ? "unknown" : money(dollars);
 }
 
 export function compact(value: number): string {
@@ -76,7 +85,7 @@ export function table(headings: string[], rows: Part[][]): Html {
   const align = (at: number): string => (headings[at]?.endsWith(" ") ? "figure" : "");
   return html`<div class="card scroll"><table>
 <thead><tr>${headings.map((name, at) => html`<th class="${align(at)}">${name.trim()}</th>`)}</tr></thead>
-<tbody>${rows.map((cells) => html`<tr>${cells.map((cell, at) => html`<td class="${align(at)}">${cell}</td>`)}</tr>\n`)}</tbody>
+<tbody>${rows.map((cells) => html`<tr>${cells.map((cell, at) => html`<td class="${align(at)}" data-label="${headings[at]?.trim()}">${cell}</td>`)}</tr>\n`)}</tbody>
 </table></div>`;
 }
 

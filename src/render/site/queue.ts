@@ -3,7 +3,17 @@ import type { QueueCounts, QueuedEvent } from "../../core/work.ts";
 import { number } from "../wording.ts";
 import { type Html, html, type Part } from "./html.ts";
 import { page } from "./layout.ts";
-import { duration, nameOf, nothing, occasionOf, section, table, tile, when } from "./parts.ts";
+import {
+  duration,
+  nameOf,
+  nothing,
+  occasionOf,
+  prose,
+  section,
+  table,
+  tile,
+  when,
+} from "./parts.ts";
 
 type State = "dead" | "running" | "waiting";
 
@@ -50,7 +60,7 @@ function cellsOf(event: QueuedEvent): Part[] {
     ? html`<a class="name" href="/runs/${runId}">${nameOf(event)}</a>`
     : html`<span class="name">${nameOf(event)}</span>`;
   return [
-    html`${name}${note && html`<div class="dim reason">${clip(note, 300)}</div>`}`,
+    html`${name}${note && html`<div class="dim reason">${prose(clip(note, 300))}</div>`}`,
     occasionOf(errand.kind, "actor" in errand ? errand.actor.login : null),
     event.attempts,
     when(event.receivedAt),

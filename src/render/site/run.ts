@@ -15,6 +15,7 @@ import {
   nameOf,
   nothing,
   occasionOf,
+  prose,
   section,
   table,
   tile,
@@ -37,13 +38,13 @@ export function runPage(run: RunSummary, stored: unknown, url: string | undefine
     "Runs",
     html`<p class="crumbs"><a href="/">Runs</a> / ${repositoryLink(run)}</p>
 <div class="heading"><h1>${nameOf(run)} ${badge(run.status)} ${run.verdict && badge(run.verdict)}</h1>${url && html`<a href="${url}" rel="noreferrer">Open on ${FORGE_NAMES[run.forge]} ↗</a>`}</div>
-${run.reason && html`<p class="notice ${isTrouble && "bad"}">${run.reason}</p>`}
-${review?.summary && html`<p class="summary">${review.summary}</p>`}
+${run.reason && html`<p class="notice ${isTrouble && "bad"}">${prose(run.reason)}</p>`}
+${review?.summary && html`<p class="summary">${prose(review.summary)}</p>`}
 <dl class="tiles">
 ${tile("Event", occasionOf(run.occasion, run.actor), run.attempt > 1 && `try ${run.attempt}`)}
 ${tile("Time", timeOf(run), exactly(run.startedAt))}
 ${tile("Cost", costOf(run), `${plural(run.calls, "request")}${run.tokens ? ` · ${number(run.tokens)} tokens` : ""}`)}
-${review?.head && tile("Commit", html`<code>${review.head.slice(0, 8)}</code>`, review.models.join(", "))}
+${review?.head && tile("Commit", review.head.slice(0, 8), review.models.join(", "))}
 </dl>
 ${review ? reviewOf(review) : detailsOf(stored)}
 <p class="dim more">Run <code>${run.id}</code></p>`,
@@ -77,7 +78,7 @@ function reviewOf({
     ]);
   const none = status === "complete" ? "No findings." : "None, but this is no complete review.";
   return [
-    notes.map((note) => html`<p class="notice">${note}</p>`),
+    notes.map((note) => html`<p class="notice">${prose(note)}</p>`),
     section(
       "Findings",
       findings.length,
@@ -105,10 +106,10 @@ function findingOf(finding: Finding): Html {
       html`<p class="dim">Evidence, at <code>${item.path}:${item.line}</code></p><pre>${item.quote}</pre>`,
   );
   return html`<article class="card finding">
-<h3>${badge(severity)} ${finding.title}</h3>
+<h3>${badge(severity)} ${prose(finding.title)}</h3>
 <p class="dim"><code>${placeOf(finding)}</code> · ${category} · confidence ${confidence.toFixed(2)} · <code>${finding.id}</code> ${badge(proof)} ${badge(state)}</p>
 ${quote && html`<pre>${quote}</pre>`}
-<p>${bodyOf(finding)} ${suggestion}</p>
+<p>${prose(`${bodyOf(finding)} ${suggestion ?? ""}`)}</p>
 ${evidence}
 ${fix && html`<p class="dim">Proposed fix</p><pre class="fix">${fix.replacement || "(delete these lines)"}</pre>`}
 ${dismissal && html`<p class="dim">Dismissed by ${dismissal.by}: ${dismissal.reason}</p>`}

@@ -1,9 +1,9 @@
 // The first page: the last weeks in figures, and the runs.
 
 import { sum } from "../../core/collections.ts";
-import { clip, plural } from "../../core/text.ts";
+import { plural } from "../../core/text.ts";
 import { type DayTotals, keyOf, type QueueCounts, type RunSummary } from "../../core/work.ts";
-import { cost, number } from "../wording.ts";
+import { number } from "../wording.ts";
 import { barChart } from "./chart.ts";
 import { type Html, html } from "./html.ts";
 import { page } from "./layout.ts";
@@ -11,9 +11,11 @@ import {
   badge,
   compact,
   costOf,
+  money,
   nameOf,
   nothing,
   occasionOf,
+  prose,
   table,
   tile,
   timeOf,
@@ -48,7 +50,7 @@ export function runsPage({ runs, hasMore, days, queue, repository, view }: Runs)
   );
   const rows = runs.map((run) => [
     badge(run.status),
-    html`<a class="name" href="/runs/${run.id}">${nameOf(run)}</a>${run.reason && html`<div class="dim reason">${clip(run.reason, 110)}</div>`}`,
+    html`<a class="name" href="/runs/${run.id}">${nameOf(run)}</a>${run.reason && html`<div class="dim reason brief" title="${run.reason}">${prose(run.reason)}</div>`}`,
     occasionOf(run.occasion, run.actor),
     run.verdict && badge(run.verdict),
     run.findings,
@@ -92,14 +94,14 @@ function figures(days: DayTotals[], queue: QueueCounts): Html {
   const tokens = `${compact(total("tokens"))} tokens`;
   const spending = hasNoPrice
     ? barChart("Tokens a day", days, [{ name: "tokens", amountOf: (day) => day.tokens }], compact)
-    : barChart("Cost a day", days, [{ name: "spent", amountOf: (day) => day.dollars }], cost);
+    : barChart("Cost a day", days, [{ name: "spent", amountOf: (day) => day.dollars }], money);
   const fates = (["fixed", "dismissed"] as const).map((name) => ({
     name,
     amountOf: (day: DayTotals) => day[name],
   }));
   return html`<dl class="tiles">
 ${tile("Runs", number(total("runs")), `${number(total("failed"))} failed or partial`)}
-${tile("Cost", hasNoPrice ? "unknown" : cost(total("dollars")), unpriced > 0 ? `${tokens} · ${plural(unpriced, "run")} with no price` : tokens)}
+${tile("Cost", hasNoPrice ? "unknown" : money(total("dollars")), unpriced > 0 ? `${tokens} · ${plural(unpriced, "run")} with no price` : tokens)}
 ${tile("Fixed, of findings closed", fixed + dismissed > 0 ? `${Math.round((100 * fixed) / (fixed + dismissed))}%` : "–", `${number(fixed)} fixed · ${number(dismissed)} dismissed`)}
 ${tile("Waiting now", number(queue.waiting), html`<a href="/queue">${queue.running} running · <span class="${queue.dead > 0 && "error"}">${queue.dead} dead</span></a>`)}
 </dl>

@@ -85,7 +85,8 @@ td { max-width: 620px; border-top: 1px solid var(--line); }
 tbody tr:hover { background: var(--well); }
 .figure { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .name { font-weight: 600; white-space: nowrap; }
-.reason { min-width: 200px; max-width: 420px; font-size: 13px; }
+.reason { max-width: 460px; font-size: 13px; }
+.brief { max-width: 300px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 
 .finding { margin-bottom: 10px; }
 .finding p { margin: 6px 0 0; }
@@ -99,5 +100,15 @@ ul.outline > li + li:has(dl) { margin-top: 8px; padding-top: 8px; border-top: 1p
 .door form { display: grid; gap: 8px; width: min(360px, 100%); padding: 28px; }
 .door h1 { margin-bottom: 12px; } .door p { margin: 0 0 8px; font-size: 13px; }
 .door label { font-weight: 600; } .door input, .door button { padding-block: 8px; }
-@media (max-width: 700px) { header > div { gap: 10px; } svg text { font-size: 16px; } }
+@media (max-width: 700px) {
+  header > div { gap: 10px; }
+  svg { overflow: visible; } svg text { font-size: 16px; }
+  thead, td:empty { display: none; }
+  table, tbody { display: block; }
+  tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; padding: 10px 14px; }
+  tr + tr { border-top: 1px solid var(--line); }
+  td { min-width: 0; padding: 0; border: 0; }
+  td.figure:not(:last-child)::before { content: attr(data-label) " "; color: var(--dim); }
+  .name { white-space: normal; }
+}
 `;

@@ -28,7 +28,7 @@ export function launch({
   settings = {},
   ...server
 }) {
-  const all = { ...settings, server: { settle_seconds: 0, catch_up: null, ...server } };
+  const all = { ...settings, server: { settle_seconds: 0, catch_up: false, ...server } };
   const child = spawn(process.execPath, [BIN, "serve", "--port", "0", "--data", data, ...args], {
     env: {
       ...EMPTY_ENV,
