@@ -12,7 +12,7 @@ import { measure } from "./measure.ts";
 import { atLeast, atMost, show } from "./scoreboard.ts";
 
 const SENDER = fileURLToPath(new URL("send-webhooks.mjs", import.meta.url));
-const WARM_UP = 200;
+const WARM_UP = 500;
 /** Gitea's, the shortest. */
 const TIME_OUT_MS = 5000;
 
@@ -24,7 +24,7 @@ const completed = (server) => server.runs().filter(({ status }) => status === "c
 async function onBoth(measureOn) {
   const postgres = await startPostgres();
   try {
-    for (const database of ["postgres", "embedded"]) {
+    for (const database of ["embedded", "postgres"]) {
       await measureOn(database, async (count, workers, modelMs = 0) => {
         const pulls = await crowd(count);
         const model = await startEndpoint((request) => sleep(modelMs, findsEveryBug(request)));

@@ -5,7 +5,7 @@ import type { JobAttempt } from "pg-boss";
 import type { EventState, RunRecord, Work } from "../../core/work.ts";
 import { query, type Sql } from "./database.ts";
 import { closeRun, openRun } from "./history.ts";
-import { enqueueIn } from "./inbox.ts";
+import { enqueue } from "./inbox.ts";
 import { EVENTS, type Store } from "./store.ts";
 
 export type Ending =
@@ -110,7 +110,7 @@ export class Claim {
       }
       const next = (ending.state === "done" && ending.next) || [];
       for (const [index, work] of next.entries())
-        await enqueueIn(sql, this.store, work, { delivery: `after ${this.eventId} ${index}` });
+        await enqueue(sql, this.store, [{ work, delivery: `after ${this.eventId} ${index}` }]);
       return state;
     });
   }

@@ -35,7 +35,7 @@ export async function copyInto(to: Store, from: Database): Promise<Record<string
       counts[table] = count;
     }
     for (const place of unfinished) {
-      await putInLine(sql, to, place);
+      await putInLine(sql, to, [place]);
       // Within one transaction, pg-boss would give them all the same time.
       await query(sql)`UPDATE assay_queue.job SET created_on = received_at
         FROM assay.events WHERE job.id = ${place.id} AND events.id = job.id`;

@@ -23,10 +23,12 @@ export function query<Row = Record<string, unknown>>(
 ): (parts: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]> {
   return async (parts, ...values) => {
     const text = parts.reduce((whole, part, index) => `${whole}$${index}${part}`);
-    // PostgreSQL's text cannot hold a NUL.
-    const safe = values.map((value) =>
-      typeof value === "string" ? value.replaceAll("\0", "\ufffd") : (value ?? null),
-    );
-    return (await sql.executeSql<Row>(text, safe)).rows;
+    return (await sql.executeSql<Row>(text, values.map(storable))).rows;
   };
+}
+
+function storable(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(storable);
+  // PostgreSQL's text cannot hold a NUL.
+  return typeof value === "string" ? value.replaceAll("\0", "\ufffd") : (value ?? null);
 }

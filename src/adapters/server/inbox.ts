@@ -5,8 +5,9 @@ import { isChange, keyOf, type Work } from "../../core/work.ts";
 import { query, type Sql } from "./database.ts";
 import { EVENTS, type Store } from "./store.ts";
 
-/** Work with either of these in common is the same work. */
-export interface Identity {
+/** Two with the same `delivery`, or the same `digest`, are the same. */
+export interface Arrival {
+  work: Work;
   delivery: string;
   digest?: string;
 }
@@ -16,6 +17,7 @@ export interface Place {
   repository: string;
   lane: string;
   turn: number;
+  delay?: number;
 }
 
 export function laneOf(work: Omit<Work, "errand">): string {
@@ -23,63 +25,66 @@ export function laneOf(work: Omit<Work, "errand">): string {
   return `${keyOf(work)}${subject ? ` ${subject.kind} ${subject.number}` : ""}`;
 }
 
-/** Stores work for good. False if it was stored before. */
-export function enqueue(store: Store, work: Work, identity: Identity): Promise<boolean> {
-  return store.database.transaction((sql) => enqueueIn(sql, store, work, identity));
-}
-
-export async function enqueueIn(
-  sql: Sql,
-  store: Store,
-  work: Work,
-  { delivery, digest }: Identity,
-): Promise<boolean> {
-  const [repository, lane] = [keyOf(work), laneOf(work)];
-  const change = isChange(work.errand) ? work.errand : undefined;
-  // One change stands in for another only if it is admitted on the same grounds.
-  const grounds = change && `${change.kind} ${change.actor.login} ${change.trusted}`;
-  const delay = change ? store.settings.settle_seconds : 0;
+/** Tells of each whether it is new. No two may be in one lane, since they would have no order. */
+export async function enqueue(sql: Sql, store: Store, arrivals: Arrival[]): Promise<boolean[]> {
+  const rows = arrivals.map(({ work, delivery, digest }) => {
+    const change = isChange(work.errand) ? work.errand : undefined;
+    return {
+      ...{ id: randomUUID(), delivery, digest, repository: keyOf(work), lane: laneOf(work) },
+      work: JSON.stringify(work),
+      // One change stands in for another only if it is admitted on the same grounds.
+      grounds: change && `${change.kind} ${change.actor.login} ${change.trusted}`,
+      head: change?.head,
+      delay: change ? store.settings.settle_seconds : 0,
+    };
+  });
+  const column = (name: keyof (typeof rows)[number]): unknown[] => rows.map((row) => row[name]);
   // Each repository's work takes consecutive turns, from the one that is being served. So they alternate.
-  const [added] = await query<Place & { merged: string[] }>(sql)`
+  const added = await query<Place & { merged: string[] }>(sql)`
     WITH added AS (
       INSERT INTO assay.events (id, delivery, digest, repository, lane, work, grounds, head, due_at, turn)
-      VALUES (${randomUUID()}, ${delivery}, ${digest}, ${repository}, ${lane}, ${JSON.stringify(work)},
-        ${grounds}, ${change?.head}, now() + make_interval(secs => ${delay}),
-        greatest(0,
+      SELECT id::uuid, delivery, digest, repository, lane, work, grounds, head,
+        now() + make_interval(secs => delay),
+        row_number() OVER (PARTITION BY repository ORDER BY place) - 1 + greatest(0,
           (SELECT max(turn) FROM assay.events WHERE run_id IS NOT NULL),
           (SELECT max(turn) + 1 FROM assay.events
-            WHERE repository = ${repository} AND state IN ('waiting', 'running'))))
+            WHERE repository = given.repository AND state IN ('waiting', 'running')))
+      FROM unnest(${column("id")}::text[], ${column("delivery")}::text[], ${column("digest")}::text[],
+        ${column("repository")}::text[], ${column("lane")}::text[], ${column("work")}::text[],
+        ${column("grounds")}::text[], ${column("head")}::text[], ${column("delay")}::float8[])
+        WITH ORDINALITY AS given (id, delivery, digest, repository, lane, work, grounds, head, delay, place)
+      ORDER BY delivery -- so that two receivers wait for each other in one direction only
       ON CONFLICT DO NOTHING
-      RETURNING id, repository, lane, turn
+      RETURNING id, repository, lane, turn, grounds, extract(epoch FROM due_at - now())::float8 AS delay
     ), merged AS (
       UPDATE assay.events SET state = 'merged'
-      WHERE lane = ${lane} AND state = 'waiting' AND grounds = ${grounds} AND EXISTS (TABLE added)
-      RETURNING id
+      WHERE lane = ANY(${column("lane")}::text[]) AND state || '' = 'waiting' -- by lane, even with no statistics
+        AND (lane, grounds) IN (SELECT lane, grounds FROM added)
+      RETURNING id, lane
     )
-    SELECT *, ARRAY(SELECT id::text FROM merged) AS merged FROM added`;
-  if (!added) return false;
-  if (added.merged.length > 0) await store.boss.deleteJob(EVENTS, added.merged, { db: sql });
-  await putInLine(sql, store, added, delay);
-  return true;
+    SELECT *, ARRAY(SELECT id::text FROM merged WHERE lane = added.lane) AS merged FROM added`;
+  const merged = added.flatMap((place) => place.merged);
+  if (merged.length > 0) await store.boss.deleteJob(EVENTS, merged, { db: sql });
+  await putInLine(sql, store, added);
+  return rows.map(({ id }) => added.some((place) => place.id === id));
 }
 
 export async function putInLine(
   sql: Sql,
   { boss, settings }: Store,
-  { id, repository, lane, turn }: Place,
-  delaySeconds = 0,
+  places: Place[],
 ): Promise<void> {
-  await boss.send(EVENTS, null, {
-    db: sql,
+  const jobs = places.map(({ id, repository, lane, turn, delay = 0 }) => ({
     id,
     singletonKey: lane,
     group: { id: repository },
     priority: -turn,
-    startAfter: delaySeconds,
+    startAfter: String(delay),
     heartbeatSeconds: settings.lease_seconds,
-    // The worker keeps the time itself. This is the longest that pg-boss takes.
+    // The worker keeps the time itself. This is about the longest that pg-boss takes.
     expireInSeconds: 86_000,
-  });
+  }));
+  if (jobs.length > 0) await boss.insert(EVENTS, jobs, { db: sql });
 }
 
 /** Gives a dead event all its tries again. False if there is no such event. */
@@ -88,7 +93,7 @@ export function revive(store: Store, id: string): Promise<boolean> {
     const [place] = await query<Place>(sql)`
       UPDATE assay.events SET state = 'waiting', attempts = 0, note = NULL, due_at = now()
       WHERE id = ${id} AND state = 'dead' RETURNING id, repository, lane, turn`;
-    if (place) await putInLine(sql, store, place);
+    if (place) await putInLine(sql, store, [place]);
     return place !== undefined;
   });
 }

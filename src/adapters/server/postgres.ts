@@ -17,8 +17,14 @@ export async function openPostgres(url: string, warn: (error: Error) => void): P
     connectionTimeoutMillis: CONNECT_MS,
     application_name: "assay",
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
   };
-  const pool = new pg.Pool({ ...options, max: 8, idleTimeoutMillis: 300_000 });
+  const pool = new pg.Pool({
+    ...options,
+    max: 8,
+    idleTimeoutMillis: 300_000,
+    query_timeout: 120_000,
+  });
   pool.on("error", warn);
   // A connection that breaks while it is lent out fails its query, and must not end the process too.
   pool.on("connect", (client) => client.on("error", () => {}));
@@ -39,7 +45,8 @@ export async function openPostgres(url: string, warn: (error: Error) => void): P
     async transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
       const client = await pool.connect();
       try {
-        await client.query("BEGIN");
+        // A server that freezes must not keep its locks from the others.
+        await client.query("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'");
         const value = await work(through(client));
         await client.query("COMMIT");
         client.release();

@@ -1,6 +1,6 @@
 // Forges do not send a failed delivery again, so what it would have said is looked up.
 
-import { enqueue, laneOf, pastOf } from "../../adapters/server/inbox.ts";
+import { laneOf, pastOf } from "../../adapters/server/inbox.ts";
 import { type Repository, workOn } from "../../core/work.ts";
 import { connect } from "../cli/forge.ts";
 import type { Session } from "../cli/session.ts";
@@ -12,7 +12,7 @@ const CLOCK_ALLOWANCE_MS = 60_000;
 
 /** Queues each open pull request that has changed under this server's watch, and whose head it has not seen to. */
 export async function catchUp(
-  { store, settings }: Context,
+  { store, intake, settings }: Context,
   session: Session,
   repository: Repository,
 ): Promise<number> {
@@ -39,7 +39,7 @@ export async function catchUp(
       trusted: !pull.isFork && author.login !== "dependabot[bot]",
     });
     const delivery = `catch-up ${lane} ${head} ${isDraft}`;
-    if (await enqueue(store, work, { delivery })) count++;
+    if (await intake.add({ work, delivery })) count++;
   }
   return count;
 }

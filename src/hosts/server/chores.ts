@@ -4,7 +4,7 @@ import { sitesIn } from "../../adapters/forges/access.ts";
 import { isRepoName } from "../../adapters/forges/address.ts";
 import { listRepositories } from "../../adapters/forges/repositories.ts";
 import { forgetOld } from "../../adapters/server/history.ts";
-import { enqueue, knownRepositories } from "../../adapters/server/inbox.ts";
+import { knownRepositories } from "../../adapters/server/inbox.ts";
 import { CHORES } from "../../adapters/server/store.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import { keyOf, type Repository, workOn } from "../../core/work.ts";
@@ -78,18 +78,18 @@ async function schedule(context: Context): Promise<void> {
 }
 
 async function doChore(context: Context, chore: Chore, id: string): Promise<void> {
-  const { session, store, log } = context;
+  const { session, intake, log } = context;
   let queued = 0;
   const repositories = await servedRepositories(context);
   for (const repository of repositories) {
     session.signal.throwIfAborted();
     try {
-      const delivery = `sweep ${id} ${keyOf(repository)}`;
-      queued += await (chore === "sweep"
-        ? enqueue(store, workOn(repository, { kind: "sweep-repository" }), { delivery }).then(
-            Number,
-          )
-        : inScope(session, (scope) => catchUp(context, scope, repository)));
+      if (chore === "catch_up") {
+        queued += await inScope(session, (scope) => catchUp(context, scope, repository));
+      } else {
+        const work = workOn(repository, { kind: "sweep-repository" });
+        if (await intake.add({ work, delivery: `sweep ${id} ${keyOf(repository)}` })) queued++;
+      }
     } catch (error) {
       log.warn({ chore, ...repository, error: await masked(context, error) }, "passed over");
     }

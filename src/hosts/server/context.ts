@@ -1,4 +1,5 @@
 import type { DataFolder } from "../../adapters/server/data-folder.ts";
+import type { Intake } from "../../adapters/server/intake.ts";
 import type { Store } from "../../adapters/server/store.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import type { PolicyOptions } from "../cli/options.ts";
@@ -14,6 +15,7 @@ export interface Context {
   options: PolicyOptions;
   served: Served;
   store: Store;
+  intake: Intake;
   data: DataFolder;
   log: Log;
   metrics: Metrics;

@@ -6,7 +6,6 @@ import {
   isGenuine,
   readDelivery,
 } from "../../adapters/forges/webhooks.ts";
-import { enqueue } from "../../adapters/server/inbox.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import type { ForgeKind } from "../../core/forge.ts";
 import { clip } from "../../core/text.ts";
@@ -34,7 +33,7 @@ export interface Receipt {
 
 /** `queued` and `duplicate` are said only of what the database has committed. */
 export async function receive(
-  { served, store, session, log }: Context,
+  { served, intake, session, log }: Context,
   forge: ForgeKind,
   delivery: Delivery,
   secret: string,
@@ -57,8 +56,8 @@ export async function receive(
       trigger.kind === "comment"
         ? { ...trigger, body: await session.scanner.mask(trigger.body) }
         : trigger;
-    const identity = { delivery: `${forge} ${id}`, digest };
-    const isNew = await enqueue(store, workOn({ forge, repo }, errand), identity);
+    const work = workOn({ forge, repo }, errand);
+    const isNew = await intake.add({ work, delivery: `${forge} ${id}`, digest });
     return { outcome: isNew ? "queued" : "duplicate", ...about };
   } catch (error) {
     if (error instanceof AssayError)

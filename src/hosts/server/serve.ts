@@ -3,6 +3,7 @@
 import { copyInto } from "../../adapters/server/copy.ts";
 import type { DataFolder } from "../../adapters/server/data-folder.ts";
 import { hasEmbedded, openEmbedded } from "../../adapters/server/embedded.ts";
+import { Intake } from "../../adapters/server/intake.ts";
 import { openPostgres } from "../../adapters/server/postgres.ts";
 import { openStore, type Store } from "../../adapters/server/store.ts";
 import type { ServerSettings } from "../../config/server.ts";
@@ -51,6 +52,7 @@ export async function serve(outer: Session, options: ServeOptions): Promise<numb
   const context: Context = {
     ...{ session, settings, served, store, data, log },
     options: { preset, effort, config },
+    intake: new Intake(store),
     metrics: new Metrics(store),
   };
   session.defer(await startChores(context));

@@ -1,0 +1,59 @@
+import { setImmediate } from "node:timers/promises";
+import { type Arrival, enqueue, laneOf } from "./inbox.ts";
+import type { Store } from "./store.ts";
+
+const MOST_A_BATCH = 200;
+
+interface Waiting {
+  arrival: Arrival;
+  resolve(isNew: boolean): void;
+  reject(error: unknown): void;
+}
+
+/** What arrives during one commit shares the next, so the busier the server is, the less each costs. */
+export class Intake {
+  private waiting: Waiting[] = [];
+  private isWriting = false;
+
+  constructor(private readonly store: Store) {}
+
+  /** Resolves once the work is committed: false if it was there before. */
+  add(arrival: Arrival): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ arrival, resolve, reject });
+      if (!this.isWriting) void this.drain();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    this.isWriting = true;
+    while (this.waiting.length > 0) {
+      // The embedded database never lets the sockets be read meanwhile.
+      await setImmediate();
+      const batch = new Map<string, Waiting>();
+      const later: Waiting[] = [];
+      for (const item of this.waiting) {
+        const lane = laneOf(item.arrival.work);
+        if (batch.has(lane) || batch.size === MOST_A_BATCH) later.push(item);
+        else batch.set(lane, item);
+      }
+      this.waiting = later;
+      await this.write([...batch.values()]);
+    }
+    this.isWriting = false;
+  }
+
+  private async write(batch: Waiting[]): Promise<void> {
+    const arrivals = batch.map(({ arrival }) => arrival);
+    try {
+      const areNew = await this.store.database.transaction((sql) =>
+        enqueue(sql, this.store, arrivals),
+      );
+      for (const [at, { resolve }] of batch.entries()) resolve(areNew[at] === true);
+    } catch (error) {
+      // One must not take the others down with it.
+      if (batch.length > 1) await Promise.all(batch.map((item) => this.write([item])));
+      else batch[0]?.reject(error);
+    }
+  }
+}
