@@ -52,11 +52,7 @@ export function hubTrigger(
   function read<T>(schema: z.ZodType<T>): T {
     const { data, error } = schema.safeParse(payload);
     if (!error) return data;
-    throw new AssayError(
-      "input",
-      `The ${name} event is malformed (${describeIssues(error)}).`,
-      "It must be as the forge sent it.",
-    );
+    throw malformedEvent(name, error);
   }
   const { action, sender: actor } = read(common);
   const ignored: Trigger = {
@@ -122,8 +118,18 @@ export function hubTrigger(
   return kind ? { kind, number: pull.number, head: pull.head?.sha ?? "", actor, trusted } : ignored;
 }
 
+export function malformedEvent(name: string, error: z.ZodError): AssayError {
+  return new AssayError(
+    "input",
+    `The ${name} event is malformed (${describeIssues(error)}).`,
+    "It must be as the forge sent it.",
+  );
+}
+
 export function dispatchedSubject(pull: unknown, issue: unknown): Subject {
-  const [pullText = "", issueText = ""] = [pull, issue].map((value) => String(value ?? ""));
+  const [pullText = "", issueText = ""] = [pull, issue].map((value) =>
+    typeof value === "object" && value !== null ? "?" : String(value ?? ""),
+  );
   if ((pullText === "") === (issueText === "") || !/^[1-9]\d{0,8}$/.test(pullText + issueText)) {
     throw new AssayError(
       "input",
