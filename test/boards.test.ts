@@ -127,6 +127,25 @@ test("a repository cannot send a board's token elsewhere", async () => {
   expect([result.requirements.task.key, other.requests]).toEqual(["ENG-1", []]);
 });
 
+test.each([
+  [["acme/**"], "not_checked"],
+  [["*", "!eng"], "not_checked"],
+  [["eng"], "checked"],
+])("with task_projects %j, a Jira task is %s", async (allowed, status) => {
+  const board = await jira();
+  await board.add("Totals");
+  const { result } = await reviewWith(
+    judge(() => MET),
+    cartRepo({ ".review.yml": "task_board: { type: jira }" }),
+    ["--task", "ENG-1"],
+    { ...board.env, ASSAY_SETTINGS: JSON.stringify({ task_projects: allowed }) },
+  );
+  expect([result.requirements.status, board.requests.length > 0]).toEqual([
+    status,
+    status === "checked",
+  ]);
+});
+
 test("the store survives writers at once, a killed one, and refuses a later format", async () => {
   const board = await linear();
   for (let count = 0; count < 90; count++) await board.add(`Chore ${count}`);

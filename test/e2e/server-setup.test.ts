@@ -6,6 +6,7 @@ import { PgBoss } from "pg-boss";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/cleanup.ts";
 import { fails } from "../support/endpoint.ts";
+import { fixable } from "../support/fix.ts";
 import { github } from "../support/forge/github.ts";
 import { signed, webhookOf } from "../support/forge/webhooks.ts";
 import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
@@ -182,8 +183,10 @@ test("a job that crashes or takes too long costs one try", async () => {
   ).toEqual(["its process ended (SIGKILL)", "it took longer than `server.job_seconds`", null]);
 });
 
-test("a sweep is scheduled only on request, and makes a job for each served repository", async () => {
-  const pr = await pullRequestOn(github);
+test("a sweep is scheduled only on request, and fixes the pull requests that have its label", async () => {
+  const pr = await fixable(github, { env: {} });
+  await pr.forge.label(pr.number, "ai-task");
+  await pr.ask("This reads past the end.");
   const { env, sql } = await places.postgres();
   const options = { env: { ...env, ...pr.env, ...pr.model.env, ASSAY_REPOS: "acme/shop" } };
   const server = await startServer({ ...options, sweep: "0 0 1 1 *" });
@@ -198,6 +201,10 @@ test("a sweep is scheduled only on request, and makes a job for each served repo
     "0 0 1 1 *",
     { repo: "acme/shop", event: "sweep-repository" },
   ]);
+  await server.waitFor(() => server.runs().length === 2);
+  expect(server.runs()[1]).toMatchObject({ kind: "fix", status: "complete", job: "done" });
+  expect(await pr.said()).toContainEqual(expect.stringContaining("Addressed in"));
+  expect(await server.page(`/runs/${server.runs()[1].run_id}`)).toContain("pushed");
   await startServer(options);
   expect(await sql("TABLE assay_queue.schedule")).toEqual([]);
 });

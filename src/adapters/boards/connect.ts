@@ -2,6 +2,7 @@ import type { Environment } from "../../core/environment.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { ForgeReader } from "../../core/forge.ts";
 import { sameLogin } from "../../core/forge.ts";
+import { pathMatcher } from "../../core/paths.ts";
 import type { Board, BoardKind } from "../../core/task.ts";
 import { accessTo, siteOf } from "../forges/access.ts";
 import { isRepoName } from "../forges/address.ts";
@@ -23,13 +24,15 @@ export async function connectBoard(
   own: ForgeReader | undefined,
   env: Environment,
   connection: Connection,
+  allowed: string[] | null,
 ): Promise<Board> {
-  if (type === "jira") return new JiraBoard(project, options, env, connection);
-  if (type === "linear") return new LinearBoard(project, env, connection).inWorkspace();
   const forge = type ?? own?.address.forge;
   const home = own?.address.forge === forge ? own : undefined;
   if (home && sameLogin(project ?? home.address.repo, home.address.repo))
     return new ForgeBoard(home);
+  if (project !== null && allowed) requireAllowed(project, allowed);
+  if (forge === "jira") return new JiraBoard(project, options, env, connection);
+  if (forge === "linear") return new LinearBoard(project, env, connection).inWorkspace();
   const site = home?.address.site ?? (forge && siteOf(forge, env)?.site);
   if (!forge || !site || !project || !isRepoName(project, forge)) {
     throw new AssayError(
@@ -40,4 +43,16 @@ export async function connectBoard(
   }
   const access = accessTo({ forge, site, repo: project }, env);
   return new ForgeBoard(connectForge(access, connection, false).reader);
+}
+
+function requireAllowed(project: string, allowed: string[]): void {
+  const matches = pathMatcher(
+    allowed.map((pattern) => pattern.toLowerCase().replace(/^!?/, "$&/")),
+  );
+  if (matches(project.toLowerCase())) return;
+  throw new AssayError(
+    "config",
+    `The operator does not let this repository read the tasks of ${project}.`,
+    "Add the project to `task_projects` in the operator's settings.",
+  );
 }

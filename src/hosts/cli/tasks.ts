@@ -43,7 +43,7 @@ export function openTasks(
     store: new FileTaskStore(join(data, "tasks")),
     embedder: name === null ? undefined : new RemoteEmbedder(name, around),
     board: (type, project, options) =>
-      connectBoard({ type, project, options }, own, env, connection),
+      connectBoard({ type, project, options }, own, env, connection, settings.task_projects),
   };
 }
 

@@ -20,7 +20,7 @@ import { openStore, temporaryFolder } from "../cli/scratch.ts";
 import type { Session } from "../cli/session.ts";
 
 /** Undefined if the folder holds no clone of `owner/name`. */
-export function cloneIn(folder: string, repo: string): string | undefined {
+function cloneIn(folder: string, repo: string): string | undefined {
   const flat = repo.replaceAll("/", "+");
   return [`${flat}/repo`, flat, repo, `${repo}.git`]
     .map((name) => join(folder, name))

@@ -6,6 +6,7 @@ import { ForgeFailure, type RepoAddress } from "../../core/forge.ts";
 import { pullRequestsFor } from "../../core/linked-issue.ts";
 import { isChange, type RunRecord, type Work, workOn } from "../../core/work.ts";
 import { STALE } from "../../pipeline/printout.ts";
+import { pullsToSweep } from "../cli/fix-commands.ts";
 import { type CliOutlet, openOutlet } from "../cli/forge.ts";
 import { respond } from "../cli/respond.ts";
 import { temporaryFolder } from "../cli/scratch.ts";
@@ -14,7 +15,6 @@ import { reviewStranger } from "./forks.ts";
 import type { Books, Order, Outcome } from "./messages.ts";
 import { Meter } from "./meter.ts";
 import { addressOf } from "./served.ts";
-import { sweepTriggers } from "./sweep.ts";
 
 type Done = Pick<RunRecord, "kind" | "status" | "reason" | "result"> & { next?: Work[] };
 
@@ -59,8 +59,8 @@ async function carryOut(session: Session, order: Order, books: Books): Promise<D
     next,
   });
   if (errand.kind === "sweep-repository") {
-    const triggers = await sweepTriggers(session, address, settings);
-    const next = triggers.map((trigger) => workOn(work, trigger));
+    const { due } = await pullsToSweep(session, address, settings, options);
+    const next = due.map((number) => workOn(work, { kind: "fix", number, by: "sweep" }));
     return queued("sweep", `pull requests queued: ${next.length}`, next);
   }
   // A command on an issue is about a pull request, and must wait its turn there.
