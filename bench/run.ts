@@ -16,6 +16,7 @@ import { mcp } from "./mcp.ts";
 import { peers } from "./peers.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
+import { serverDeliveries, serverMemory, serverWorkers } from "./server.ts";
 import { speed } from "./speed.ts";
 import { tasks } from "./tasks.ts";
 
@@ -34,6 +35,9 @@ const BENCHMARKS = {
   peers: { run: peers, needs: ["peers"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
+  deliveries: { run: serverDeliveries, needs: [] },
+  workers: { run: serverWorkers, needs: [] },
+  memory: { run: serverMemory, needs: [] },
 };
 
 const { values, positionals } = parseArgs({

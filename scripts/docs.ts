@@ -5,6 +5,7 @@ import * as z from "zod";
 import { operatorSchema } from "../src/config/operator.ts";
 import { policyFileSchema } from "../src/config/policy-file.ts";
 import { PRESET_VALUES } from "../src/config/presets.ts";
+import { alternativesOf } from "../src/config/tidy.ts";
 import { resultSchema } from "../src/core/result.ts";
 
 const PULL_REQUEST_KEYS =
@@ -12,7 +13,7 @@ const PULL_REQUEST_KEYS =
 
 const jsonSchema = (schema) => z.toJSONSchema(schema, { io: "input" });
 const code = (value) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
-const options = (schema) => (schema.anyOf ?? [schema]).filter(({ type }) => type !== "null");
+const options = (schema) => alternativesOf(schema).filter(({ type }) => type !== "null");
 
 /** One row a setting, with the keys of maps and of lists' items spelled out. */
 function rowsOf(schema, prefix = "") {

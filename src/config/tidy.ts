@@ -74,13 +74,21 @@ function nearestTo(key: string, known: string[]): string {
 
 /** The alternative of a union that the value was most likely meant for. */
 function shapeFor(value: unknown, schema: Schema): Schema {
-  const options = schema.anyOf?.filter((option) => option.type !== "null");
-  if (!options) return schema;
+  const options = alternativesOf(schema).filter((option) => option.type !== "null");
   return options.find(({ type }) => (type === "object") === isRecord(value)) ?? options[0] ?? {};
 }
 
 function allowsNull(schema: Schema): boolean {
-  return schema.anyOf?.some((option) => option.type === "null") ?? false;
+  return alternativesOf(schema).some((option) => option.type === "null");
+}
+
+/** A union of plain types is written as a list of them, and any other under `anyOf`. */
+export function alternativesOf(schema: Schema): Schema[] {
+  const { type } = schema;
+  return (
+    schema.anyOf?.flatMap(alternativesOf) ??
+    (Array.isArray(type) ? type.map((one) => ({ ...schema, type: one })) : [schema])
+  );
 }
 
 function subschema(schema: unknown): Schema {

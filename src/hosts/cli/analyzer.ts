@@ -54,7 +54,8 @@ export async function connectModels(
   ]);
   const http = new Http(useProxy ? env : {});
   session.defer(() => http.close());
-  return connect(modelTransport(http), runId);
+  const models = await connect(modelTransport(http), runId);
+  return models.map((model) => session.meter?.(model) ?? model);
 }
 
 /** As much of a command's overrides as the operator allows. */

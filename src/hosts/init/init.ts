@@ -189,7 +189,10 @@ async function copyAssay(bundle: string | undefined, to: string): Promise<void> 
       "Run `npm run build`, or pass --action.",
     );
   await rm(to, { recursive: true, force: true });
-  await cp(bundle, join(to, "dist"), { recursive: true });
+  await cp(bundle, join(to, "dist"), {
+    recursive: true,
+    filter: (path) => path !== join(bundle, "server"),
+  });
   await cp(join(bundle, "../action.yml"), join(to, "action.yml"));
   const beside = {
     "package.json": '{ "private": true, "type": "module" }\n',
