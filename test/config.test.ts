@@ -49,6 +49,10 @@ describe("a file as people save it reads like a clean one", () => {
     });
   });
 
+  test("a number serves as text, also where null is allowed", () => {
+    expect(load("task_board: { done_target: 10042 }").policy.task_board.done_target).toBe("10042");
+  });
+
   test("a file of comments gives the defaults", () => {
     expect(load("# nothing yet\n")).toEqual(loadPolicy(undefined, {}));
   });
