@@ -649,6 +649,36 @@ test.each([
         'def parse(a): ...\ndef f(x):\n    match x:\n        case {"a": parse}:\n            parse(1«¦, 2»)\n',
     },
   ],
+  [
+    "a path that climbs two modules",
+    {
+      "src/lib.rs": "mod a;\npub fn f() {}\n",
+      "src/a.rs":
+        "mod tests {\n«¦use super::{super::f, *};\nuse super::super::f as g;\nfn t() { self::super::super::f(); }\n»}\n",
+    },
+  ],
+  [
+    "a class that is only announced",
+    {
+      "a.h": "«namespace n { class Args {}; }¦»\n",
+      "b.h": '#include "a.h"\nnamespace n {\nclass Args;\n}\nvoid f(n::Args* args);\n',
+    },
+  ],
+  [
+    "a namespace with the name of a class",
+    {
+      "Cloud.php": "<?php\nnamespace App;\n«¦use App\\Cloud\\Events;\n»class Cloud {}\n",
+      "Cloud/Events.php": "<?php\nnamespace App\\Cloud;\nclass Events {}\n",
+    },
+  ],
+  [
+    "a namespace that outlives the class of its name",
+    {
+      "Cloud.php": "<?php\nnamespace App;\nclass «Cloud¦Sky» {}\n",
+      "Cloud/Events.php": "<?php\nnamespace App\\Cloud;\nclass Events {}\n",
+      "b.php": "<?php\nuse App\\Cloud\\Events;\nnew Events();\n",
+    },
+  ],
 ])("no alarm for %s", async (_, files) => {
   expect(await alarms(...marked(files))).toEqual([]);
 });
@@ -690,6 +720,22 @@ test.each([
   [
     "a name that is left in __all__",
     { "b.py": 'def «pub¦other»(): ...\n__all__ = ["pub"]\n', "a.py": "\nfrom b import pub\n" },
+  ],
+  [
+    "a function two modules up",
+    {
+      "src/lib.rs": "mod b;\n",
+      "src/b.rs": "pub fn «f¦g»() {}\nmod a;\n",
+      "src/b/a.rs": "mod tests {\nuse super::{super::f, *};\n}\n",
+    },
+  ],
+  [
+    "a module that #[path] places",
+    {
+      "src/lib.rs": "mod b;\n",
+      "src/b.rs": 'pub fn «f¦g»() {}\n#[path = "unit/a.rs"]\nmod tests;\n',
+      "src/unit/a.rs": "use super::*;\nfn t() { f(); }\n",
+    },
   ],
 ])("an alarm for %s", async (_, files) => {
   expect(await alarms(...marked(files))).toEqual([

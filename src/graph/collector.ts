@@ -119,7 +119,11 @@ export class Collector extends PathReader {
   /** Declares `name` as another name for `path`, and counts each step of the path as a use. */
   import(node: Node, name: string | undefined, path: Path, traits: Traits = {}): void {
     this.define(node, name, "import", { value: path, ...traits });
-    for (let length = 1; length <= path.length; length++) {
+    for (
+      let length = this.syntax.importsLastName ? path.length : 1;
+      length <= path.length;
+      length++
+    ) {
       const reference = {
         line: this.lineOf(node),
         offset: node.startIndex,

@@ -40,6 +40,8 @@ export interface Syntax {
   constructorName?: string;
   /** The node that lists type parameters. Those hide other names throughout the node's parent. */
   typeParameters?: string;
+  /** The steps before an import's last name are namespaces, whatever else has those names. */
+  importsLastName?: boolean;
   /** A name that can be declared any number of times, and never used. */
   blank?: string;
   /** Nodes whose locals are not seen outside them. */
@@ -101,6 +103,8 @@ export interface Language {
   extensionFiles?(type: Definition, origin: Origin): Promise<readonly string[]>;
   /** The files that may declare a part of a type of this name, where a type can have several. */
   reopens?(name: string, workspace: Workspace): Promise<readonly string[]>;
+  /** The namespace with a type's own qualified name, where there can be both. */
+  namespaceLike?(type: Definition, workspace: Workspace): Module;
   /** Definitions with one qualified name and one home are the same thing. By default, the file. */
   homeOf?(path: string, definition: Definition): string;
 
@@ -132,6 +136,8 @@ export interface Language {
   isSeenUnimported?(definition: Definition): boolean;
   /** Whether annotations in a file's text may write a member of this name. */
   generates?(name: string, text: string): boolean;
+  /** Whether a file's text declares a type of this name ahead, which is all that a pointer needs. */
+  announces?(name: string, text: string): boolean;
   /** Why the language may accept a call that fits no overload in sight. */
   excuseCall?(call: Use, target: Sym): string | undefined;
   /** Surplus arguments are no error. */

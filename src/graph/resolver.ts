@@ -169,7 +169,11 @@ export class Resolver {
       );
     }
     const member = await memberOfType(this, holders, name, want);
-    return member.kind === "symbols" ? { ...member, viaType: !from.instance } : member;
+    if (member.kind === "symbols") return { ...member, viaType: !from.instance };
+    const namespace =
+      !from.instance && only?.file.language.namespaceLike?.(only.definition, this.workspace);
+    const below = namespace && (await memberOfModule(this, namespace, name, want));
+    return below && (below.kind !== "missing" || want !== "call") ? below : member;
   }
 
   private async stepInNamespaces(modules: Module[], name: string, want: Want): Promise<Value> {

@@ -95,7 +95,11 @@ function declare(node: Node, out: Collector): void {
 
 function declareType(node: Node, out: Collector): void {
   const [name, body] = [childOf(node, "name"), childOf(node, "body")];
-  if (!body) return;
+  if (!body) {
+    // `class A;` announces a class, and needs no definition of it.
+    if (/^\s*;/.test(out.code.slice(node.endIndex, node.endIndex + 20))) out.take(name);
+    return;
+  }
   const bases = childrenOf(childOfType(node, "base_class_clause")).filter(
     ({ type }) => type !== "access_specifier",
   );
@@ -124,6 +128,7 @@ export const cpp: Language = {
   mergesFiles: true,
   impliesAbstract: true,
   isSeenUnimported: (definition) => !definition.static,
+  announces: (name, text) => new RegExp(`\\b(class|struct|union) +${name} *;`).test(text),
   excuseCall({ file, reference }, { file: home, definition }): string | undefined {
     if (definition.name === CONSTRUCTOR && (reference.arguments?.count ?? 0) <= 1)
       return "the compiler may supply such a constructor";

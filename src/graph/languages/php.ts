@@ -122,6 +122,8 @@ export const php: Language = {
   importModule: async (_, { workspace }) => namespace([], declaring(workspace)),
   ambient: async ({ workspace, container }) =>
     [namespace([], declaring(workspace)), namespace(container, declaring(workspace))].reverse(),
+  namespaceLike: ({ container, name }, workspace) =>
+    namespace([...container, name], declaring(workspace)),
   homeOf: () => "php",
   separateFunctions: true,
   hoists: true,
@@ -132,6 +134,7 @@ export const php: Language = {
   syntax: {
     names: ["name"],
     constructorName: "__construct",
+    importsLastName: true,
     members: {
       member_call_expression: ["object", "name"],
       nullsafe_member_call_expression: ["object", "name"],

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { type Arguments, SELF, SELF_TYPE, UNKNOWN, UNSEEN } from "../facts.ts";
+import { joinSupers } from "./rust-modules.ts";
 
 const FIRST_STEPS: Record<string, string> = {
   self: SELF,
@@ -25,7 +26,7 @@ export function readTokens(node: Node, out: Collector): void {
     if (/^[(:]/.test(out.code.slice(name.endIndex)) && out.code[name.endIndex + 1] !== " ") {
       out.refer(
         name,
-        [...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text],
+        joinSupers([...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text]),
         argumentsIn(name.nextSibling),
       );
     }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { UNSEEN } from "../facts.ts";
+import { type Path, UNSEEN } from "../facts.ts";
 import { fileModule, type Module, type Origin } from "../language.ts";
 
 const ROOT_FILE = /(^|\/)(mod|lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/;
@@ -28,7 +28,37 @@ async function declarerOf(origin: Origin): Promise<string | undefined> {
   for (const path of parent ? [parent, parent.replace(/lib\.rs$/, "main.rs")] : []) {
     if (declares.test((await origin.workspace.file(path))?.text ?? "")) return path;
   }
-  return undefined;
+  return placerOf(origin);
+}
+
+/** The one file that places this one among its modules with `#[path = "…"]`. */
+async function placerOf({ workspace, path }: Origin): Promise<string | undefined> {
+  const placings = await workspace.matches('^#\\[path *= *"[^"]+', "rust");
+  const placers = [...placings].flatMap(([text, files]) =>
+    files.filter((file) => posix.join(posix.dirname(file), text.replace(/.*"/, "")) === path),
+  );
+  return placers.length === 1 && placers[0] !== path ? placers[0] : undefined;
+}
+
+/** `super::super` is one module, and so one step. */
+export function joinSupers(path: Path): Path {
+  const [first = "", second = "", ...rest] = path;
+  return /^@(super|self)/.test(first) && second.startsWith("@super")
+    ? joinSupers([`${first}/${second.slice(1)}`, ...rest])
+    : path;
+}
+
+async function moduleAbove(origin: Origin | undefined): Promise<Origin | undefined> {
+  if (origin?.container.length) return { ...origin, container: origin.container.slice(0, -1) };
+  const path = origin && (await declarerOf(origin));
+  return origin && path ? { ...origin, path } : undefined;
+}
+
+/** Files can place one another in a ring, so each is passed only once. */
+async function crateOf(origin: Origin, passed: string[] = []): Promise<Module | undefined> {
+  if (passed.includes(origin.path)) return undefined;
+  const path = await declarerOf(origin);
+  return path ? crateOf({ ...origin, path }, [...passed, origin.path]) : crateRootOf(origin);
 }
 
 /** For a file that no `mod` line names in the usual way: a root, or one placed by `#[path]`. */
@@ -49,15 +79,12 @@ export async function importModule(
   origin: Origin,
 ): Promise<Module | "missing" | undefined> {
   const { workspace, path, container } = origin;
-  if (specifier === "self") return fileModule(path, container);
-  if (specifier === "super" && container.length > 0)
-    return fileModule(path, container.slice(0, -1));
-  if (specifier === "super" || specifier === "crate") {
-    const parent = await declarerOf(origin);
-    if (!parent) return specifier === "crate" ? crateRootOf(origin) : undefined;
-    return specifier === "super"
-      ? fileModule(parent)
-      : importModule("crate", { ...origin, path: parent });
+  if (specifier === "crate") return crateOf(origin);
+  if (!specifier.startsWith("./")) {
+    let module: Origin | undefined = origin;
+    for (const step of specifier.split("/"))
+      if (step === "super") module = await moduleAbove(module);
+    return module && fileModule(module.path, module.container);
   }
   const stem = posix.join(folderOf(path), ...container, specifier);
   const found = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => workspace.has(candidate));

@@ -15,7 +15,7 @@ import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME } from "./namespaces.ts";
 import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
-import { crateNamed, importModule } from "./rust-modules.ts";
+import { crateNamed, importModule, joinSupers } from "./rust-modules.ts";
 
 const PLAIN_ATTRIBUTE =
   /^#\[(inline|must_use|allow|expect|warn|deny|doc|cfg|cfg_attr|cold|test|track_caller|deprecated|(tracing::)?instrument)\b/;
@@ -59,7 +59,7 @@ function declareUse(node: Node | undefined, prefix: Path, out: Collector): void 
   const pathOf = (part: Node | undefined): Path =>
     !part || (part.type === "self" && prefix.length > 0)
       ? prefix
-      : [...prefix, ...out.pathOf(part)];
+      : joinSupers([...prefix, ...out.pathOf(part)]);
   if (node.type === "use_list") for (const item of childrenOf(node)) declareUse(item, prefix, out);
   else if (node.type === "scoped_use_list")
     declareUse(childOf(node, "list"), pathOf(childOf(node, "path")), out);
@@ -162,6 +162,8 @@ export const rust: Language = {
     argument: (node) => (node.type === "attribute_item" ? "spread" : undefined),
     pathOf(node, out): Path | undefined {
       if (node.type === "self") return [out.code.startsWith("::", node.endIndex) ? "@self" : SELF];
+      if (node.type === "scoped_identifier" && childOf(node, "name")?.type === "super")
+        return joinSupers([...out.pathOf(childOf(node, "path")), "@super"]);
       const method = node.type === "call_expression" ? childOf(node, "function") : undefined;
       const field = childOf(method, "field");
       if (field && KEEPS_RECEIVER.test(out.code.slice(field.startIndex, field.endIndex + 30)))

@@ -44,6 +44,8 @@ export async function doubtAboutAbsence(
 
   if (missing.searched.some((file) => file.language.generates?.(name, file.text)))
     return "an annotation may generate it";
+  if (/^\w+$/.test(name) && language.announces?.(name, use.file.text))
+    return "the file declares it ahead";
   // An error can take a class's head away, and leave its members looking like functions.
   const home = was && (await definitionsNamed(graph.head, name, [was.file.path]));
   if (home?.some(({ facts }) => facts.errors.length > 0))
