@@ -1,4 +1,5 @@
 // False alarms: what the graph's checks report on commits that were merged, and so are taken to work.
+// An alarm counts as false unless `REAL_ALARMS` lists its commit.
 
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
@@ -6,6 +7,7 @@ import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git } from "../test/support/repo.ts";
 import { cloneOf, graphFindings, HISTORIES, isUnreadable } from "./data.ts";
 import { assay } from "./measure.ts";
+import { REAL_ALARMS } from "./real-alarms.ts";
 import { atMost, show } from "./scoreboard.ts";
 
 const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 80);
@@ -14,7 +16,7 @@ const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 80);
 export async function alarms({ repos, seed }) {
   const limit = pLimit(availableParallelism());
   const env = { XDG_CACHE_HOME: temporaryFolder() };
-  let [total, alarmed] = [0, 0];
+  const all = { read: 0, real: 0, false: 0 };
   for (const [slug, [language, ...extensions]] of Object.entries(HISTORIES)) {
     if (!slug.match(process.env.ONLY ?? "")) continue;
     const clone = cloneOf(repos, slug);
@@ -36,26 +38,23 @@ export async function alarms({ repos, seed }) {
       commits,
       async (commit) => (await assay(clone, ["review", "--commit", commit], { env })).result,
     );
+    const own = { read: 0, real: 0, false: 0 };
     for (const [index, result] of results.entries()) {
-      const place = `${slug} ${commits[index].slice(0, 10)}`;
-      if (result.status === "failed") console.log(`    ${place} failed: ${result.reason}`);
-      for (const { path, line, title, evidence } of graphFindings(result).slice(0, 3)) {
-        console.log(
-          `    ${place} ${path}:${line} ${title} ${evidence.slice(0, 1).map((e) => `<- ${e.path}:${e.line}`)}`,
-        );
+      const id = commits[index].slice(0, 10);
+      if (result.status === "failed") console.log(`    ${slug} ${id} failed: ${result.reason}`);
+      if (isUnreadable(result)) continue;
+      own.read++;
+      const findings = graphFindings(result);
+      const isReal = findings.length > 0 && REAL_ALARMS[slug]?.[id] !== undefined;
+      if (findings.length > 0 || result.status === "failed") own[isReal ? "real" : "false"]++;
+      for (const { path, line, title, evidence } of findings) {
+        const use = evidence.slice(0, 1).map((e) => `<- ${e.path}:${e.line}`);
+        console.log(`    ${isReal ? "real: " : ""}${slug} ${id} ${path}:${line} ${title} ${use}`);
       }
     }
-    const read = results.filter((result) => !isUnreadable(result));
-    const count = read.filter(
-      (result) => result.status === "failed" || graphFindings(result).length > 0,
-    ).length;
-    show(`${slug} (${language}): commits with an alarm, of ${read.length}`, count);
-    total += read.length;
-    alarmed += count;
+    show(`${slug} (${language}): commits with a false alarm, of ${own.read}`, own.false);
+    for (const key of Object.keys(own)) all[key] += own[key];
   }
-  atMost(
-    `commits with an alarm, real ones included, of ${total}`,
-    alarmed,
-    Math.floor(total / 200),
-  );
+  show("commits whose alarms are labelled as real", all.real);
+  atMost(`commits with a false alarm, of ${all.read}`, all.false, Math.floor(all.read / 200));
 }

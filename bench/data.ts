@@ -43,6 +43,21 @@ export const HISTORIES = {
   "laravel/framework": ["PHP", "php"],
 };
 
+/** Histories in the same languages, which the graph is not tuned on. */
+export const HELD_OUT_HISTORIES = {
+  "vuejs/core": ["TypeScript", "ts"],
+  "fastify/fastify": ["JavaScript", "js"],
+  "scrapy/scrapy": ["Python", "py"],
+  "caddyserver/caddy": ["Go", "go"],
+  "helix-editor/helix": ["Rust", "rs"],
+  "jhy/jsoup": ["Java", "java"],
+  "App-vNext/Polly": ["C#", "cs"],
+  "libuv/libuv": ["C", "c", "h"],
+  "ninja-build/ninja": ["C++", "cc", "h"],
+  "puma/puma": ["Ruby", "rb"],
+  "twigphp/Twig": ["PHP", "php"],
+};
+
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */
 export function isUnreadable({ status, reason }) {
   return status === "failed" && /unable to read [0-9a-f]{40}/.test(reason);

@@ -7,6 +7,8 @@ import { join } from "node:path";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git, gitBytes, writeFiles } from "../test/support/repo.ts";
 
+/** Nothing runs or builds these, so they are no callers. */
+const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata)\/|(^|\/)_?expected[./]|\.d\.ts$/i;
 const COMMENT = /^\s*(\/\/|\/?\*|#|")/;
 
 export function* casesIn(clone, extensions, skip, depth) {
@@ -68,14 +70,17 @@ function caseOf(clone, commit, files, globs, scratch) {
     const isGone = now.length === 0 && !isMentioned(clone, commit, name, globs);
     const caller = files.find(({ path, removed }) => {
       const calls = removed.filter((text) => callOf(name).test(text) && !COMMENT.test(text));
-      if (old.some((tag) => tag.path === path)) return false;
-      return calls.some(
+      if (old.some((tag) => tag.path === path) || TEST_DATA.test(path)) return false;
+      const isBroken = calls.some(
         (text) =>
           isGone ||
           (fits(old, text, name) === true &&
             now.length > 0 &&
             fits(now, text, name, /\.(js|php)$/.test(path)) === false),
       );
+      // Ctags misses some definitions, and a file that has its own is not broken.
+      const ownDefinition = new RegExp(`\\b(fn|def|func|function) +${name}\\b`);
+      return isBroken && !ownDefinition.test(git(clone, "show", `${commit}^:${path}`));
     });
     if (caller)
       return {
@@ -94,8 +99,11 @@ const definitionOf = (name) =>
   new RegExp(
     `^(?!\\s*(return|await|if|else|new|yield)\\b)(func \\(.*?\\)|[^=(.]*\\w[*&>\\]]?)[ *&:.]+${name}\\(|^\\s*${name}\\((.*\\{)?$`,
   );
-const isMethod = ({ kind, scopeKind }) =>
-  /method|member/i.test(kind) || /class|struct|interface|impl|trait|type/i.test(scopeKind ?? "");
+/** Ctags loses track of a Rust `impl` that has a `where`, but `self` gives a method away. */
+const isMethod = ({ kind, scopeKind, signature = "" }) =>
+  /method|member/i.test(kind) ||
+  /^\(\s*&?('\w+ )?(mut )?self\b/.test(signature) ||
+  /class|struct|interface|impl|trait|type/i.test(scopeKind ?? "");
 
 function modifiedFiles(diff) {
   return diff.split(/^diff --git .*\n/m).flatMap((section) => {
@@ -180,7 +188,9 @@ function fits(tags, text, name, ignoresSurplus = false) {
       ),
   );
   if (count === undefined || lists.some((list) => !list)) return undefined;
-  const isOptional = (item) => /=|\.\.\.|^\*|^params |^\w+: \w+$(?<=nil|true|false)/.test(item);
+  const isRuby = tags.every(({ path }) => path.endsWith(".rb"));
+  const isOptional = (item) =>
+    /=|\.\.\.|^\*|^params /.test(item) || (isRuby && /^\w+: ./.test(item));
   return lists.some(
     (list) =>
       count >= list.filter((item) => !isOptional(item)).length &&

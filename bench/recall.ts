@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git, Repo } from "../test/support/repo.ts";
-import { cloneOf, graphFindings, HISTORIES, isUnreadable } from "./data.ts";
+import { cloneOf, graphFindings, HELD_OUT_HISTORIES, HISTORIES, isUnreadable } from "./data.ts";
 import { assay } from "./measure.ts";
 import { casesIn } from "./recall-cases.ts";
 import { atLeast, show } from "./scoreboard.ts";
@@ -29,11 +29,12 @@ function* sample(clone, extensions, seed) {
   }
 }
 
-/** Seed `n` begins at the n-th run of commits, counted back from the newest. */
+/** Seed `n` begins at the n-th run of commits, counted back from the newest. `TUNING=1` takes the histories that are for tuning. */
 export async function recall({ repos, seed }) {
   const outcomes = [];
   const env = { XDG_CACHE_HOME: temporaryFolder() };
-  for (const [slug, [language, ...extensions]] of Object.entries(HISTORIES)) {
+  const histories = process.env.TUNING ? HISTORIES : HELD_OUT_HISTORIES;
+  for (const [slug, [language, ...extensions]] of Object.entries(histories)) {
     const clone = cloneOf(repos, slug);
     const scratch = new Repo();
     writeFileSync(

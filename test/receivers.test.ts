@@ -30,6 +30,9 @@ const USES = {
     "async fn f(t: Arc<RwLock<T>>) { t.write().await.old(); }",
     "fn g() -> T {} fn f() { assert_eq!(vec![g().old()], 1); }",
     "fn f(t: Mutex<T>) { t.lock().unwrap().old(); }",
+    "fn f(all: Vec<T>) { for t in all.iter().rev() { t.old(); } }",
+    "fn f(all: Vec<T>) { all.iter().filter(g).map(|t| t.old()); }",
+    "fn f(t: Option<T>) { t.as_ref().map(|t| t.old()); }",
   ],
   java: [
     "record T(int «old¦now») {}",
@@ -122,6 +125,31 @@ test.each([
     "a.py",
     "class T:\n  def «old¦now»(self): ...\ndef g(x):\n  if x: return T()\n  return x\ng(1).old()",
   ],
+  [
+    "an item that an earlier adapter has mapped",
+    "a.rs",
+    "struct T; impl T { fn «old¦now»(&self) {} }\nfn f(all: Vec<T>) { all.iter().map(g).map(|u| u.old()); }",
+  ],
+  [
+    "a new parameter that is looked for before its use",
+    "a.js",
+    "function f(a«¦, log») {\n  if (a) return;\n«¦  if (isSet(log))\n    log.push(a);\n»}\nf(1);",
+  ],
+  [
+    "a new parameter that is given a value before its use",
+    "a.js",
+    "function f(a«¦, log») {\n  if (a) return;\n«¦  log = orEmpty(log);\n  log.push(a);\n»}\nf(1);",
+  ],
+  [
+    "a macro's parameter, member or pasted name",
+    "a.c",
+    "int «old¦now»(void);\n#define A(old) old()\n#define B(p) p->old(); x_ ## old()",
+  ],
+  [
+    "a function that a macro comes to define",
+    "a.c",
+    "«int old(void) { return 1; }¦#define MAKE int old(void) { return 1; }\nMAKE»\nvoid f(void) { old(); }",
+  ],
 ])("no alarm for %s", async (_, path, text) => {
   expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
 });
@@ -213,6 +241,98 @@ test.each([
       "b.c": '#include "a.h"\nvoid f(void) { lib_old(""); }\n',
     },
     "a.h:1 <- b.c:2",
+  ],
+  [
+    "a JavaScript parameter that a branch uses untested",
+    { "a.js": "function f(a«¦, log») {\n  if (a) {\n«¦    log.push(a);\n»  }\n}\nf(1);\n" },
+    "a.js:1 <- a.js:6",
+  ],
+  [
+    "an ES module with a variable named `exports`",
+    {
+      "a.js": "export function «old¦now»() {}\nexport const f = (exports) => exports.default;\n",
+      "b.js": 'import { old } from "./a.js";\n',
+    },
+    "a.js:1 <- b.js:1",
+  ],
+  [
+    "a Rust module that a build script places",
+    {
+      "src/app.rs": "pub fn «old¦now»() {}\n",
+      "build.rs": '#[path = "src/app.rs"]\nmod app;\nfn main() { app::old(); }\n',
+    },
+    "app.rs:1 <- build.rs:3",
+  ],
+  [
+    "a crate that another passes on under a new name",
+    {
+      "p/Cargo.toml": '[package]\nname = "my-printer"\nedition = "2021"\n',
+      "p/src/lib.rs": "pub fn «old¦now»() {}\n",
+      "Cargo.toml": '[package]\nname = "all"\nedition = "2021"\n',
+      "src/lib.rs": "pub extern crate my_printer as printer;\n",
+      "src/main.rs": "fn main() { all::printer::old(); }\n",
+    },
+    "lib.rs:1 <- main.rs:1",
+  ],
+  [
+    "an import from the crate's root in Rust 2015",
+    {
+      "Cargo.toml": '[package]\nname = "all"\n',
+      "src/lib.rs": "mod a;\nmod b;\n",
+      "src/a.rs": "pub fn «old¦now»() {}\n",
+      "src/b.rs": "use a::old;\n",
+    },
+    "a.rs:1 <- b.rs:1",
+  ],
+  [
+    "a C call with a macro between its strings",
+    {
+      "a.h": "void «old¦now»(const char *f, ...);\n",
+      "b.c": '#include "a.h"\nvoid f(void) { old("for %" LIB_PRIu64 " seconds", 1); }\n',
+    },
+    "a.h:1 <- b.c:2",
+  ],
+  [
+    "a new parameter of a function that CommonJS exports in place",
+    {
+      "a.js": "exports.f = function (a«¦, b») { return a«¦ + b.c»; };\n",
+      "b.js": 'const a = require("./a");\na.f(1);\n',
+    },
+    "a.js:1 <- b.js:2",
+  ],
+  [
+    "a CommonJS module that calls its own exports",
+    {
+      "a.js": "exports.«old¦now» = () => 1;\nexports.f = () => exports.g();\n",
+      "b.js": 'const a = require("./a");\na.old();\n',
+    },
+    "a.js:1 <- b.js:2",
+  ],
+  [
+    "a C function that a macro calls",
+    {
+      "a.h": "int «old¦now»(void);\n",
+      "b.h": '#include "a.h"\n#define CHECK(x) do { \\\n  if (old() > 1) x(); \\\n} while (0)\n',
+    },
+    "a.h:1 <- b.h:3",
+  ],
+  [
+    "a C function whose type has a line of its own, and which becomes static",
+    {
+      "a.h": "«void send_all(int a);¦»\n",
+      "a.c": '#include "a.h"\n«¦static »void\nsend_all(int a) {}\n',
+      "b.c": '#include "a.h"\nvoid f(void) { send_all(1); }\n',
+    },
+    "a.h:1 <- b.c:2",
+  ],
+  [
+    "a Rust import beside one that has its crate's name",
+    {
+      "Cargo.toml": '[package]\nname = "check"\nedition = "2021"\n',
+      "src/lib.rs": "pub fn «old¦now»() {}\npub fn check() {}\n",
+      "tests/t.rs": "use check::{check, old};\n",
+    },
+    "lib.rs:1 <- t.rs:1",
   ],
 ])("an alarm for %s", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);

@@ -154,6 +154,12 @@ export class Collector extends PathReader {
     });
   }
 
+  /** A use that has no node of its own, at an index into a node's text. */
+  referWithin(node: Node, index: number, name: string): void {
+    const line = this.lineOf(node) + node.text.slice(0, index).split("\n").length - 1;
+    this.references.push({ path: [name], line, offset: node.startIndex + index });
+  }
+
   /** Says that a name is neither a declaration nor a use. */
   take(name: Node | undefined): void {
     if (name) this.taken.add(name.startIndex);

@@ -4,6 +4,7 @@ import type { GraphResources } from "../core/graph-resources.ts";
 import { Collector } from "./collector.ts";
 import { DYNAMIC, type Facts } from "./facts.ts";
 import type { Chunk, Language } from "./language.ts";
+import { pauseIfDue } from "./pause.ts";
 
 /** Some input makes a grammar crawl. The parser reports progress about every 100 steps. */
 const MOST_PROGRESS_REPORTS = 40_000;
@@ -30,6 +31,7 @@ export async function parseChunk(
   resources: GraphResources,
 ): Promise<Facts> {
   const parser = await parserFor(language.grammar, resources);
+  await pauseIfDue();
   let reports = 0;
   const tree = parser.parse(language.syntax.tidy?.(chunk.code) ?? chunk.code, null, {
     progressCallback: () => ++reports > MOST_PROGRESS_REPORTS,

@@ -17,6 +17,7 @@ import { fileModule, type Module, type Origin } from "./language.ts";
 import { memberOfModule } from "./lookup/module.ts";
 import { lookUpName, selfAt } from "./lookup/scope.ts";
 import { inheritedMember, memberOfType } from "./lookup/type.ts";
+import { pauseIfDue } from "./pause.ts";
 import type { Sym, Use } from "./source-file.ts";
 import { enclosing, NOT_KNOWN, type Place, placeOf, type Value, type Want } from "./value.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,7 +38,8 @@ export class Resolver {
     private readonly fuel: { steps: number } = { steps: MOST_STEPS },
   ) {}
 
-  static resolve(workspace: Workspace, { file, facts, reference }: Use): Promise<Value> {
+  static async resolve(workspace: Workspace, { file, facts, reference }: Use): Promise<Value> {
+    await pauseIfDue();
     const want = reference.role === "new" ? "type" : reference.arguments ? "call" : "any";
     // An import's path must not find the very name that the import declares.
     const own = facts.definitions.filter(

@@ -1,5 +1,9 @@
 // The grammar reads a conditional or a macro only where a whole statement could stand.
 
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import { childOf, childrenOf } from "../nodes.ts";
+
 const NOT_CODE = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const DIRECTIVE = /^[ \t]*#[ \t]*(\w+)(?:.*\\\r?\n)*.*/gm;
 const STRAY_MACROS = [
@@ -13,16 +17,33 @@ const STRAY_MACROS = [
   // One with no semicolon, on lines of its own.
   /(?<=[;{}:]\s*\n[ \t]+)[A-Z][A-Z\d_]{3,}\([^();]*\)(?=[ \t]*\r?\n\s*[A-Za-z_])/g,
 ];
+// "%" PRIu64 " bytes"
+const BETWEEN_STRINGS = /(?<=" ?)[A-Z]\w+(?= ?")/g;
+/** After a type, a member's dot or `##`, a name with brackets is something else than a plain call. */
+const CALL_IN_MACRO = /(?<=(?:^|[;{}(,=!?|&+]|\b(?:return|else))[\s\\]*)(?!\d)\w+(?=\()/g;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+
+/** A macro's body is only text, but a name that it calls must exist wherever the macro is used. */
+export function declareMacro(node: Node, out: Collector): void {
+  out.define(node, childOf(node, "name"), "variable");
+  const body = childOf(node, "value");
+  const parameters = childrenOf(childOf(node, "parameters")).map(({ text }) => text);
+  const code = body?.text.replace(NOT_CODE, blank) ?? "";
+  for (const { 0: name, index } of code.matchAll(CALL_IN_MACRO)) {
+    if (body && !parameters.includes(name)) out.referWithin(body, index, name);
+  }
+  out.skip(node);
+}
 
 /** Blanks stray macros, and all but the first branch of a conditional that cuts through a statement. */
 export function withoutObstacles(text: string): string {
   const code = text.replace(NOT_CODE, blank);
   const bare = code.replace(DIRECTIVE, blank);
-  const cuts: [number, number][] = STRAY_MACROS.flatMap((pattern) => [
-    ...bare.matchAll(pattern),
-  ]).map(({ 0: macro, index }) => [index, index + macro.length]);
+  const cuts: [number, number][] = [
+    ...STRAY_MACROS.flatMap((pattern) => [...bare.matchAll(pattern)]),
+    ...[...text.matchAll(BETWEEN_STRINGS)].filter(({ index }) => bare[index] !== " "),
+  ].map(({ 0: macro, index }) => [index, index + macro.length]);
   const open: [number, number][][] = [];
   for (const { 0: line, 1: word = "", index } of code.matchAll(DIRECTIVE)) {
     if (word.startsWith("if")) open.push([]);

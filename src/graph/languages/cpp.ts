@@ -12,7 +12,7 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import { declaring, importModule } from "./cpp-includes.ts";
-import { withoutObstacles } from "./cpp-preprocessor.ts";
+import { declareMacro, withoutObstacles } from "./cpp-preprocessor.ts";
 import { defineNamespace, outward } from "./namespaces.ts";
 
 const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
@@ -69,7 +69,7 @@ function declare(node: Node, out: Collector): void {
       steps.length > 1 ||
       /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
     const head = textBefore(node, childOf(node, "body"));
-    out.define(
+    const definition = out.define(
       node,
       type || /^(~|operator)/.test(steps.at(-1) ?? "")
         ? steps.at(-1)
@@ -90,6 +90,8 @@ function declare(node: Node, out: Collector): void {
         overrides: /\b(override|final)\b/.test(head),
       },
     );
+    // The type may stand on a line of its own.
+    if (definition) definition.nameLine += name.startPosition.row - node.startPosition.row;
   }
 }
 
@@ -203,11 +205,8 @@ export const cpp: Language = {
         const path = childOf(node, "path")?.text ?? "";
         if (path.startsWith('"')) out.import(node, undefined, [`@${path.slice(1, -1)}`]);
       },
-      preproc_def: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
-      preproc_function_def: (node, out) => {
-        out.define(node, childOf(node, "name"), "variable");
-        out.skip(node);
-      },
+      preproc_def: declareMacro,
+      preproc_function_def: declareMacro,
       namespace_definition: (node, out) => {
         out.take(childOf(node, "name"));
         defineNamespace(out, node, childOf(node, "name")?.text.split("::") ?? [], true);

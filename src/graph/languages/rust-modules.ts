@@ -74,12 +74,22 @@ function crateRootOf({ workspace, path }: Origin): Module | undefined {
     : undefined;
 }
 
+/** `./name` is a `mod`, `=file` one that `#[path]` places, `::name` a crate, and `^name` a `mod` or a crate. */
 export async function importModule(
   specifier: string,
   origin: Origin,
 ): Promise<Module | "missing" | undefined> {
   const { workspace, path, container } = origin;
   if (specifier === "crate") return crateOf(origin);
+  if (specifier.startsWith("::")) return crateNamed(specifier.slice(2), origin);
+  if (specifier.startsWith("^")) {
+    const own = await importModule(`./${specifier.slice(1)}`, origin);
+    return own === "missing" ? crateNamed(specifier.slice(1), origin) : own;
+  }
+  if (specifier.startsWith("=")) {
+    const placed = posix.join(posix.dirname(path), specifier.slice(1));
+    return workspace.has(placed) ? fileModule(placed) : "missing";
+  }
   if (!specifier.startsWith("./")) {
     let module: Origin | undefined = origin;
     for (const step of specifier.split("/"))
@@ -91,7 +101,17 @@ export async function importModule(
   return found ? fileModule(found) : "missing";
 }
 
-export async function crateNamed(name: string, { workspace }: Origin): Promise<Module | undefined> {
+/** A first name that needs no import: a crate, or in the 2015 edition a module at the crate's root. */
+export async function moduleKnownAs(name: string, origin: Origin): Promise<Module | undefined> {
+  const { workspace, path } = origin;
+  const manifest = await workspace.text(workspace.above(path, "Cargo.toml") ?? "");
+  const isOld = manifest !== undefined && !/^\s*edition\b(?!.*2015)/m.test(manifest);
+  const [root] = (isOld && (await (await crateOf(origin))?.files(name))) || [];
+  const own = root && (await importModule(`./${name}`, { workspace, path: root, container: [] }));
+  return own && own !== "missing" ? own : crateNamed(name, origin);
+}
+
+async function crateNamed(name: string, { workspace }: Origin): Promise<Module | undefined> {
   for (const manifest of workspace.named("Cargo.toml")) {
     const declared = /^\[package\][^[]*?^name\s*=\s*"([^"]+)"/m.exec(
       (await workspace.text(manifest)) ?? "",

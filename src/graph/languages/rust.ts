@@ -15,7 +15,7 @@ import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME } from "./namespaces.ts";
 import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
-import { crateNamed, importModule, joinSupers } from "./rust-modules.ts";
+import { importModule, joinSupers, moduleKnownAs } from "./rust-modules.ts";
 
 const PLAIN_ATTRIBUTE =
   /^#\[(inline|must_use|allow|expect|warn|deny|doc|cfg|cfg_attr|cold|test|track_caller|deprecated|(tracing::)?instrument)\b/;
@@ -69,11 +69,44 @@ function declareUse(node: Node | undefined, prefix: Path, out: Collector): void 
   else out.import(node, pathOf(node).at(-1), pathOf(node));
 }
 
+function moduleFileOf(node: Node, name: string): string {
+  const [placing, ...others] = attributesOf(node).filter((text) => /\bpath\s*=/.test(text));
+  if (!placing) return `@./${name.replace("r#", "")}`;
+  const file = /^#\[path\s*=\s*"(.+\.rs)"/.exec(placing)?.[1];
+  return file && others.length === 0 && node.parent?.type === "source_file" ? `@=${file}` : UNKNOWN;
+}
+
+/** `[receiver, name]` of a method call. */
+function methodCall(node: Node | null | undefined): [Node | undefined, string] {
+  const method = node?.type === "call_expression" ? childOf(node, "function") : undefined;
+  return [childOf(method, "value"), childOf(method, "field")?.text ?? ""];
+}
+
+/** What the iterator of a plain list yields. */
+function iterated(node: Node | undefined, out: Collector): Path | undefined {
+  const [receiver, name] = methodCall(node);
+  if (/^(filter|rev|skip|take|cloned|copied)$/.test(name)) return iterated(receiver, out);
+  return /^(iter|iter_mut|into_iter)$/.test(name) ? out.itemOf(receiver) : undefined;
+}
+
+/** What a closure is handed by an adapter of a list's iterator, or of an `Option`. */
+function handedTo(closure: Node | null, out: Collector): Path | undefined {
+  const [receiver, name] = methodCall(closure?.parent?.parent);
+  if (!/^(map|filter|filter_map|flat_map|for_each|find|any|all|and_then|is_some_and)$/.test(name))
+    return undefined;
+  const [option, view] = methodCall(receiver);
+  return /^as_(ref|mut)$/.test(view) ? out.pathOf(option) : iterated(receiver, out);
+}
+
 function declareBinding(node: Node, out: Collector): void {
   const [pattern, given] = [childOf(node, "pattern"), childOf(node, "value")];
   const isLet = node.type.startsWith("let_");
   const inferred =
-    node.type === "for_expression" ? out.itemOf(given) : isLet ? out.pathOf(given) : undefined;
+    node.type === "for_expression"
+      ? (iterated(given, out) ?? out.itemOf(given))
+      : isLet
+        ? out.pathOf(given)
+        : undefined;
   const value = out.instanceOf(childOf(node, "type")) ?? inferred;
   // `Option` and `Result` are read as what they hold.
   const name =
@@ -109,7 +142,7 @@ export const rust: Language = {
   extensions: ["rs"],
   importModule,
   ambient: async (origin) => [
-    { files: () => [], container: [], child: (name) => crateNamed(name, origin) },
+    { files: () => [], container: [], child: (name) => moduleKnownAs(name, origin) },
   ],
   extensionFiles: async ({ name }, { workspace }) => [
     ...(await workspace.filesDeclaring(name, `impl(<[^{]*>)? +${NAME}`, "rust")),
@@ -174,16 +207,23 @@ export const rust: Language = {
     },
     declarations: {
       use_declaration: (node, out) => {
-        declareUse(childOf(node, "argument"), [], out);
+        const argument = childOf(node, "argument");
+        // In `use a::{a, b}`, the first `a` is not the one that is imported.
+        const [, own] = /^([a-z]\w*)::\{(?:[^{}]*,)?\s*\1\s*[,}]/.exec(argument?.text ?? "") ?? [];
+        if (own && own !== "self") declareUse(childOf(argument, "list"), [`@^${own}`], out);
+        else declareUse(argument, [], out);
         out.skip(node);
       },
       mod_item: (node, out) => {
         const name = childOf(node, "name");
-        const isPlain = attributesOf(node).every((text) => !/\bpath\s*=/.test(text));
         out.take(name);
         if (childOf(node, "body")) out.define(node, name, "module");
-        else
-          out.import(node, name?.text, [isPlain ? `@./${name?.text.replace("r#", "")}` : UNKNOWN]);
+        else out.import(node, name?.text, [moduleFileOf(node, name?.text ?? "")]);
+      },
+      extern_crate_declaration: (node, out) => {
+        const [name, alias] = [childOf(node, "name")?.text, childOf(node, "alias")?.text];
+        out.define(node, alias ?? name, "import", { value: [`@::${name}`] });
+        out.skip(node);
       },
       function_item: declareFunction,
       function_signature_item: declareFunction,
@@ -229,7 +269,12 @@ export const rust: Language = {
       for_expression: declareBinding,
       match_arm: declareBinding,
       closure_parameters: (node, out) => {
-        for (const item of childrenOf(node)) if (item.type !== "parameter") bindPattern(item, out);
+        const items = childrenOf(node);
+        for (const item of items) {
+          if (item.type === "identifier" && items.length === 1)
+            out.define(item, item, "variable", { value: handedTo(node.parent, out) });
+          else if (item.type !== "parameter") bindPattern(item, out);
+        }
       },
     },
   },

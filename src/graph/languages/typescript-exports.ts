@@ -4,6 +4,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { DYNAMIC, type Path, SELF, WILDCARD } from "../facts.ts";
 import { childOf, childOfType, childrenOf, unquoted } from "../nodes.ts";
+import { callable, FUNCTION_VALUE } from "./typescript-parameters.ts";
 
 const INSIDE = { seen: "inside" } as const;
 const OUTSIDE = { seen: "outside" } as const;
@@ -62,6 +63,10 @@ export function declareAssignment(node: Node, out: Collector): void {
   if (left?.type !== "member_expression" || !right) return;
   const [object, name] = [childOf(left, "object"), childOf(left, "property")];
   const exportAs = (at: Node, exported: string | undefined, value: Node | undefined): void => {
+    if (value && FUNCTION_VALUE.test(value.type)) {
+      out.define(at, exported, "function", { ...callable(value, out, false), ...OUTSIDE });
+      return;
+    }
     const isName = value && /^(identifier|shorthand_property_identifier)$/.test(value.type);
     out.define(at, exported, isName ? "import" : "variable", {
       value: isName ? [value.text] : undefined,
@@ -84,9 +89,13 @@ export function declareAssignment(node: Node, out: Collector): void {
   }
 }
 
-/** Any other use of `exports`, or an assignment inside a function, may export anything. */
+/** Any use of `exports` but to reach a member, or an assignment inside a function, may export anything. */
 export function markDynamicExports(out: Collector): void {
-  const unexplained = out.code.replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "");
+  // In an ES module it is a name like any other.
+  if (/^export\s/m.test(out.code)) return;
+  const unexplained = out.code
+    .replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "")
+    .replace(/\b(?:module\.)?exports\.[a-zA-Z][\w$]*(?=[(.])/g, "");
   if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,)]/.test(unexplained)) out.markOpen(DYNAMIC);
 }
 

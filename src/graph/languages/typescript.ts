@@ -5,7 +5,6 @@ import {
   type DefinitionKind,
   DYNAMIC,
   NOTHING,
-  type Parameter,
   SELF,
   SUPER,
   type Supertype,
@@ -22,9 +21,9 @@ import {
   requiredModule,
 } from "./typescript-exports.ts";
 import { importScript } from "./typescript-modules.ts";
+import { callable, FUNCTION_VALUE } from "./typescript-parameters.ts";
 
 const PATTERN_NAMES = ["identifier", "shorthand_property_identifier_pattern"];
-const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
 
 /** A declaration without `export` before it is seen only in its own file. */
 function visibility(node: Node, out: Collector): Traits {
@@ -33,43 +32,6 @@ function visibility(node: Node, out: Collector): Traits {
     /\bexport\s+(declare\s+)?$/.test(before) ||
     /^@[\s\S]*?\bexport\s/.test(node.text.slice(0, 2000));
   return isExported ? {} : { seen: "inside" };
-}
-
-function callable(node: Node, out: Collector, typed: boolean): Traits {
-  const body = childOf(node, "body")?.text ?? "";
-  const single = childOf(node, "parameter");
-  const items = single ? [single] : childrenOf(childOf(node, "parameters"));
-  const parameters = items.flatMap((item): Parameter[] => {
-    const name = (childOf(item, "pattern") ?? item).text;
-    if (name === "this") return [];
-    if (name.startsWith("...")) return [{ name, takes: "rest" }];
-    const isMarked = item.type === "optional_parameter" || childOf(item, "value") !== undefined;
-    const optional =
-      isMarked ||
-      (typed
-        ? /\bvoid\s*(\||$)/.test(childOf(item, "type")?.text.replace(/=>.*/s, "") ?? "")
-        : !isNeeded(name, body));
-    return [{ name: /^[{[]/.test(name) ? "{…}" : name, optional, takes: "position" }];
-  });
-  const isDecorated = node.previousNamedSibling?.type === "decorator";
-  const isPlain = !/\barguments\b/.test(body) && !isDecorated;
-  return {
-    parameters: isPlain ? parameters : undefined,
-    value: out.instanceOf(childOf(node, "return_type")) ?? out.returnedBy(childOf(node, "body")),
-  };
-}
-
-/** JavaScript marks no parameter as optional. One is needed if its first use comes before any branch, and would fail. */
-function isNeeded(name: string, body: string): boolean {
-  if (/^[{[]/.test(name)) return true;
-  const use = new RegExp(`(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])`).exec(body);
-  if (!use) return false;
-  const [before, after] = [body.slice(0, use.index), body.slice(use.index + name.length)];
-  const isUnguarded = !/\b(if|switch|try|typeof)\b|&&|\|\||\?/.test(before);
-  const isPrinted = before.endsWith("${") && after.startsWith("}");
-  return (
-    isUnguarded && (isPrinted || /^[.[(]|^ [-+*/] /.test(after) || /([-+*/]|\bof) $/.test(before))
-  );
 }
 
 function declareClass(node: Node, out: Collector): void {

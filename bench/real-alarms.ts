@@ -1,0 +1,16 @@
+/** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
+export const REAL_ALARMS = {
+  "pallets/flask": {
+    "817b72d484": "`Module` is removed, and a test application still imports it",
+    "81576c236a": "the new call of `load_app` does not match its parameters",
+    "9ab5987100": "minitwit's `init_db` is gone, and its tests still call it",
+    a3a5075a94: "flaskr's `init_db` is gone, and its tests still call it",
+  },
+  "infiniflow/ragflow": {
+    "563d855780": "`fakeChatDocEngine` is removed, and another test still embeds it",
+    "47bd9dd049": "`_get_default_models` is removed, and two methods still call it",
+  },
+  "alibaba/spring-ai-alibaba": {
+    e7e6fc2f6c: "a merge conflict is left in a bundle, whose old side imports files that are gone",
+  },
+};
