@@ -150,6 +150,11 @@ test.each([
     "a.c",
     "«int old(void) { return 1; }¦#define MAKE int old(void) { return 1; }\nMAKE»\nvoid f(void) { old(); }",
   ],
+  [
+    "a method that a condition in its class defines",
+    "a.py",
+    "class T:\n  if OLD:\n    def has(self, x): ...\n«¦  def f(self): self.has(1)»",
+  ],
 ])("no alarm for %s", async (_, path, text) => {
   expect(await alarms(...marked({ [path]: `${text}\n` }))).toEqual([]);
 });

@@ -27,9 +27,11 @@ function decoratorsOf(node: Node): string[] {
   return childrenOf(wrapper).flatMap((child) => (child.type === "decorator" ? child.text : []));
 }
 
+/** A method may stand under an `if` or a `try` in its class's body. */
 function classAround(node: Node): Node | undefined {
-  const block = (node.parent?.type === "decorated_definition" ? node.parent : node).parent;
-  return block?.parent?.type === "class_definition" ? block.parent : undefined;
+  let outer = node.parent;
+  while (outer && !/^(class|function)_definition$/.test(outer.type)) outer = outer.parent;
+  return outer?.type === "class_definition" ? outer : undefined;
 }
 
 function declareFunction(node: Node, out: Collector): void {
