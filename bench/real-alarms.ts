@@ -10,6 +10,9 @@ export const REAL_ALARMS = {
     "563d855780": "`fakeChatDocEngine` is removed, and another test still embeds it",
     "47bd9dd049": "`_get_default_models` is removed, and two methods still call it",
   },
+  "gofr-dev/gofr": {
+    "8695ff40a7": "code moves to packages that are not committed, and a test keeps an old call",
+  },
   "alibaba/spring-ai-alibaba": {
     e7e6fc2f6c: "a merge conflict is left in a bundle, whose old side imports files that are gone",
   },

@@ -679,6 +679,15 @@ test.each([
       "b.php": "<?php\nuse App\\Cloud\\Events;\nnew Events();\n",
     },
   ],
+  [
+    "a package whose generated part is not committed",
+    {
+      ...GO,
+      "rpc/hello.proto": "service Hello {}\n",
+      "rpc/server.go": "package rpc\n",
+      "main.go": 'package main\nimport "m/rpc"\nfunc main() {\n«¦rpc.RegisterHelloServer()\n»}\n',
+    },
+  ],
 ])("no alarm for %s", async (_, files) => {
   expect(await alarms(...marked(files))).toEqual([]);
 });

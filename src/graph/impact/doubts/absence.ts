@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { changedLines, type Side } from "../../../core/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import {
@@ -19,6 +20,7 @@ import { hasUnexplainedMention } from "./mention.ts";
 
 const BUILD_FILE =
   /(^|\/)(pom\.xml|[^/]*\.gradle(\.kts)?|[^/]*\.(csproj|props)|composer\.json|Gemfile|[^/]*\.gemspec|\.gitmodules|CMakeLists\.txt|DEPS)$/;
+const GENERATOR_INPUT = /\.(proto|thrift|fbs|capnp|graphqls?|templ|y)$/;
 const GENERATED_NAME =
   /^(_|R$|BuildConfig$|Q[A-Z]|Immutable|AutoValue|Dagger|Mock)|(_|_pb2|_pb2_grpc|Grpc|Protos?|OuterClass|Builder|Parser|Lexer|Binding)$/;
 
@@ -157,6 +159,9 @@ async function mayBeGenerated(
 ): Promise<boolean> {
   if (searched.some(({ text }) => /^\/\/go:generate|^import "C"|\binclude!\(/m.test(text)))
     return true;
+  const [first] = searched;
+  const beside = first?.language.importsFolders ? head.inFolder(posix.dirname(first.path)) : [];
+  if (beside.some((path) => GENERATOR_INPUT.test(path))) return true;
   if (GENERATED_NAME.test(name) && !searched[0]?.language.split) return true;
   // A package's submodule may be compiled, or written by the build and ignored by git.
   const isPackage = searched.some(({ path }) => path.endsWith("__init__.py"));
