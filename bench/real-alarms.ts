@@ -14,6 +14,7 @@ export const REAL_ALARMS = {
     "8695ff40a7": "code moves to packages that are not committed, and a test keeps an old call",
   },
   "alibaba/spring-ai-alibaba": {
+    dd5c8cb69f: "`TokenUsage` now has nine components, and a test passes ten",
     e7e6fc2f6c: "a merge conflict is left in a bundle, whose old side imports files that are gone",
   },
 };
