@@ -119,7 +119,11 @@ export class Collector extends PathReader {
   /** Declares `name` as another name for `path`, and counts each step of the path as a use. */
   import(node: Node, name: string | undefined, path: Path, traits: Traits = {}): void {
     this.define(node, name, "import", { value: path, ...traits });
-    for (let length = 1; length <= path.length; length++) {
+    for (
+      let length = this.syntax.importsLastName ? path.length : 1;
+      length <= path.length;
+      length++
+    ) {
       const reference = {
         line: this.lineOf(node),
         offset: node.startIndex,
@@ -148,6 +152,12 @@ export class Collector extends PathReader {
       arguments: given,
       ...call,
     });
+  }
+
+  /** A use that has no node of its own, at an index into a node's text. */
+  referWithin(node: Node, index: number, name: string): void {
+    const line = this.lineOf(node) + node.text.slice(0, index).split("\n").length - 1;
+    this.references.push({ path: [name], line, offset: node.startIndex + index });
   }
 
   /** Says that a name is neither a declaration nor a use. */

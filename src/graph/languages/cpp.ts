@@ -12,7 +12,7 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import { declaring, importModule } from "./cpp-includes.ts";
-import { withoutObstacles } from "./cpp-preprocessor.ts";
+import { declareMacro, withoutObstacles } from "./cpp-preprocessor.ts";
 import { defineNamespace, outward } from "./namespaces.ts";
 
 const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
@@ -69,7 +69,7 @@ function declare(node: Node, out: Collector): void {
       steps.length > 1 ||
       /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
     const head = textBefore(node, childOf(node, "body"));
-    out.define(
+    const definition = out.define(
       node,
       type || /^(~|operator)/.test(steps.at(-1) ?? "")
         ? steps.at(-1)
@@ -90,12 +90,18 @@ function declare(node: Node, out: Collector): void {
         overrides: /\b(override|final)\b/.test(head),
       },
     );
+    // The type may stand on a line of its own.
+    if (definition) definition.nameLine += name.startPosition.row - node.startPosition.row;
   }
 }
 
 function declareType(node: Node, out: Collector): void {
   const [name, body] = [childOf(node, "name"), childOf(node, "body")];
-  if (!body) return;
+  if (!body) {
+    // `class A;` announces a class, and needs no definition of it.
+    if (/^\s*;/.test(out.code.slice(node.endIndex, node.endIndex + 20))) out.take(name);
+    return;
+  }
   const bases = childrenOf(childOfType(node, "base_class_clause")).filter(
     ({ type }) => type !== "access_specifier",
   );
@@ -124,6 +130,7 @@ export const cpp: Language = {
   mergesFiles: true,
   impliesAbstract: true,
   isSeenUnimported: (definition) => !definition.static,
+  announces: (name, text) => new RegExp(`\\b(class|struct|union) +${name} *;`).test(text),
   excuseCall({ file, reference }, { file: home, definition }): string | undefined {
     if (definition.name === CONSTRUCTOR && (reference.arguments?.count ?? 0) <= 1)
       return "the compiler may supply such a constructor";
@@ -198,11 +205,8 @@ export const cpp: Language = {
         const path = childOf(node, "path")?.text ?? "";
         if (path.startsWith('"')) out.import(node, undefined, [`@${path.slice(1, -1)}`]);
       },
-      preproc_def: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
-      preproc_function_def: (node, out) => {
-        out.define(node, childOf(node, "name"), "variable");
-        out.skip(node);
-      },
+      preproc_def: declareMacro,
+      preproc_function_def: declareMacro,
       namespace_definition: (node, out) => {
         out.take(childOf(node, "name"));
         defineNamespace(out, node, childOf(node, "name")?.text.split("::") ?? [], true);
