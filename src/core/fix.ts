@@ -183,9 +183,9 @@ export interface SweepReport {
   errors: FixResult[];
 }
 
-export function failedFixReport(
+export function emptyFixReport(
   { runId, pull, head }: Pick<Snapshot, "runId" | "pull" | "head">,
-  failure: string,
+  failure: string | null,
 ): FixReport {
   return {
     schema: 1,

@@ -6,7 +6,7 @@ import type { Change } from "../core/change.ts";
 import { groupBy, isRecord } from "../core/collections.ts";
 import { renderRow, unchangedRows } from "../core/diff-view.ts";
 import type { Decision, Feedback, FixReport } from "../core/fix.ts";
-import { editSchema, OUTCOMES } from "../core/fix.ts";
+import { editSchema, emptyFixReport, OUTCOMES } from "../core/fix.ts";
 import { maskStrings } from "../core/secrets.ts";
 import { compareText, plural } from "../core/text.ts";
 import { toParameters } from "../core/tool.ts";
@@ -60,7 +60,8 @@ export async function proposeFixes(
   agent: Agent,
   setback?: Setback,
 ): Promise<FixReport> {
-  const { runId, pull, head, feedback } = brief.change.snapshot;
+  const { snapshot } = brief.change;
+  const { feedback } = snapshot;
   agent.context.progress.status(
     setback ? "Repairing the edits" : `Acting on ${plural(feedback.length, "comment")}`,
   );
@@ -69,11 +70,7 @@ export async function proposeFixes(
     brief.change.scanner,
   );
   return {
-    schema: 1,
-    kind: "fix",
-    run_id: runId,
-    url: pull?.url ?? null,
-    head,
+    ...emptyFixReport(snapshot, null),
     ...proposal,
     models: agent.answeredBy,
     usage: agent.context.budget.usage,

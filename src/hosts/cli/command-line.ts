@@ -137,7 +137,9 @@ function addEvalCommands(parent: Command, run: Runner): void {
     .description("print cases made from this repository's bug fixes, turned backwards")
     .option("--last <n>", "how many", wholeNumber, 30)
     .action((options) =>
-      run(load(), options, (c, session) => c.casesFromHistory(session, options)),
+      run(import("../eval/history-cases.ts"), options, (c, session) =>
+        c.casesFromHistory(session, options),
+      ),
     );
 }
 

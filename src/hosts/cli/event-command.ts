@@ -78,7 +78,7 @@ export async function handleEvent(outer: Session, options: EventOptions): Promis
   const folder = await (step === "prepare"
     ? WorkFolder.claim(handed.path)
     : temporaryFolder(session));
-  const outlet = openOutlet(session, {
+  const outlet = await openOutlet(session, {
     address,
     settings,
     options,

@@ -72,13 +72,7 @@ async function round(
   options: PolicyOptions & { push?: boolean },
 ): Promise<FixResult> {
   const writes = options.push === true;
-  const outlet = openOutlet(session, {
-    address,
-    settings,
-    options,
-    folder: await temporaryFolder(session),
-    writes,
-  });
+  const outlet = await openOutlet(session, { address, settings, options, writes });
   return fixPullRequest(
     session,
     settings,
@@ -158,11 +152,10 @@ export async function pullsToSweep(
   settings: OperatorSettings,
   options: PolicyOptions = {},
 ): Promise<{ due: number[]; left: { number: number; reason: FixSkip }[] }> {
-  const { reader, code, readPolicy } = openOutlet(session, {
+  const { reader, code, readPolicy } = await openOutlet(session, {
     address,
     settings,
     options,
-    folder: await temporaryFolder(session),
     writes: false,
   });
   const { policy } = await readPolicy(await code.branch(await reader.defaultBranch()));

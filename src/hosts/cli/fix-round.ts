@@ -6,7 +6,7 @@ import type { Sandbox } from "../../core/build.ts";
 import type { Change } from "../../core/change.ts";
 import { AssayError } from "../../core/errors.ts";
 import type { FixResult } from "../../core/fix.ts";
-import { emptyFixResult, failedFixReport } from "../../core/fix.ts";
+import { emptyFixReport, emptyFixResult } from "../../core/fix.ts";
 import type { Model } from "../../core/model.ts";
 import type { Trigger } from "../../core/trigger.ts";
 import { concludeFix } from "../../pipeline/fix-conclude.ts";
@@ -78,7 +78,7 @@ export async function fixPullRequest(
   } catch (error) {
     const { message, remedy } = explain(error, session.signal.aborted);
     outlet.windDown();
-    const report = failedFixReport(
+    const report = emptyFixReport(
       opened.change.snapshot,
       `${message} ${remedy}`.replace(/\.$/, ""),
     );

@@ -18,7 +18,7 @@ import type { Task } from "../../core/task.ts";
 import type { Outlet } from "../../pipeline/outlet.ts";
 import { openConnection } from "./connection.ts";
 import type { PolicyOptions } from "./options.ts";
-import { openStore } from "./scratch.ts";
+import { openStore, temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { readPolicy } from "./settings.ts";
 import type { TargetOptions } from "./target.ts";
@@ -84,7 +84,8 @@ interface Use {
   address: RepoAddress;
   settings: OperatorSettings;
   options: PolicyOptions;
-  folder: WorkFolder;
+  /** A temporary one, if none is given. */
+  folder?: WorkFolder;
   writes: boolean;
   runUrl?: string;
   givenTask?: string | Task;
@@ -97,17 +98,17 @@ export interface CliOutlet extends Outlet {
   code: RemoteCode;
 }
 
-export function openOutlet(
+export async function openOutlet(
   session: Session,
   { address, settings, options, folder, writes, runUrl, givenTask }: Use,
-): CliOutlet {
+): Promise<CliOutlet> {
   const { host, signal, scanner } = session;
   const { reader, writer, connection } = connect(session, address, settings, writes);
   if (!loadPolicy(undefined, { preset: options.preset }).policy.publish.retry) reader.stopWaiting();
   const cacheFolder = userFolder(host.env, "XDG_CACHE_HOME", ".cache");
   const cache = new FetchCache(cacheFolder && join(cacheFolder, "repos"));
   const { wait, timeoutSeconds } = connection;
-  const store = openStore(session, folder);
+  const store = openStore(session, folder ?? (await temporaryFolder(session)));
   return {
     reader,
     writer,

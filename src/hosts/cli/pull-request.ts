@@ -30,11 +30,10 @@ export async function reviewPullRequest(
   const analyze = options.preview ? undefined : await analyzer(session, settings);
   const { number, ...address } = await pullAddressOf(session, options);
   const writes = options.post === true;
-  const outlet = openOutlet(session, {
+  const outlet = await openOutlet(session, {
     address,
     settings,
     options,
-    folder: await temporaryFolder(session),
     writes,
     givenTask: await givenTask(session, options.task),
   });
@@ -86,7 +85,7 @@ export async function preparePullRequest(
   const { number, ...address } = await pullAddressOf(session, options);
   const folder = await WorkFolder.claim(resolve(session.host.cwd, options.out));
   const task = await givenTask(session, options.task);
-  const outlet = openOutlet(session, {
+  const outlet = await openOutlet(session, {
     address,
     settings,
     options,
@@ -132,7 +131,7 @@ export async function publishPullRequest(
   }
   const { number, ...address } = parsePullUrl(url, sitesIn(session.host.env));
   const run = { ...session, id: prepared?.snapshot.runId ?? report.run_id };
-  const outlet = openOutlet(run, {
+  const outlet = await openOutlet(run, {
     address,
     settings: await operatorSettings(session, {}),
     options: { ...prepared?.flags, ...given },

@@ -15,7 +15,6 @@ import { fixPullRequest } from "./fix-round.ts";
 import { openOutlet } from "./forge.ts";
 import type { PolicyOptions } from "./options.ts";
 import { reviewAndPost } from "./pull-request.ts";
-import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { inScope } from "./session.ts";
 import { triageIssue } from "./triage.ts";
@@ -79,16 +78,14 @@ async function respondOnce(
   options: PolicyOptions,
   follow: Outlet["follow"],
 ): Promise<Handled> {
-  const folder = await temporaryFolder(session);
   const outlet = {
-    ...openOutlet(session, {
+    ...(await openOutlet(session, {
       address,
       settings,
       options,
-      folder,
       runUrl,
       writes: !isInert(trigger),
-    }),
+    })),
     ...(settings.models.length > 0 && { follow }),
   };
   if (trigger.kind === "issue")

@@ -35,13 +35,7 @@ export async function triage(
   const { number, ...address } = parseIssueUrl(url, sitesIn(session.host.env));
   await requireModels(session, settings, "An issue cannot be assessed");
   const writes = options.post === true;
-  const outlet = openOutlet(session, {
-    address,
-    settings,
-    options,
-    folder: await temporaryFolder(session),
-    writes,
-  });
+  const outlet = await openOutlet(session, { address, settings, options, writes });
   return printTriage(
     session,
     await triageIssue(session, { kind: "issue", number, isCall: true }, outlet, settings, writes),
@@ -114,13 +108,7 @@ export async function prepareIssue(
   const { number, ...address } = parseIssueUrl(url, sitesIn(env));
   const folder = await WorkFolder.claim(resolve(cwd, options.out));
   const settings = await operatorSettings(session, {});
-  const outlet = openOutlet(session, {
-    address,
-    settings,
-    options,
-    folder: await temporaryFolder(session),
-    writes: false,
-  });
+  const outlet = await openOutlet(session, { address, settings, options, writes: false });
   const { preset, config } = options;
   await prepareIntake({ kind: "issue", number, isCall: true }, outlet, folder, {
     preset,
@@ -142,7 +130,7 @@ export async function publishIssue(
     prepared?.intake.issue.url ?? report.url,
     sitesIn(session.host.env),
   );
-  const outlet = openOutlet(
+  const outlet = await openOutlet(
     { ...session, id: prepared?.intake.runId ?? report.run_id },
     {
       address,

@@ -1,44 +1,29 @@
-// `assay eval`
+// `assay eval` and `assay eval compare`
 
 import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type * as z from "zod";
 import { readRequired } from "../../adapters/files.ts";
-import { readDiff } from "../../adapters/git/diff.ts";
-import { Git } from "../../adapters/git/git.ts";
-import { findRepository, notARepository } from "../../adapters/git/repository.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
-import { Change } from "../../core/change.ts";
 import { AssayError } from "../../core/errors.ts";
-import type { CaseRun, CaseScore, EvalCase, Scores } from "../../core/eval.ts";
+import type { CaseScore, Scores } from "../../core/eval.ts";
 import { caseRunSchema, caseSchema } from "../../core/eval.ts";
-import type { Finding } from "../../core/finding.ts";
-import type { PullRequest } from "../../core/forge.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Model } from "../../core/model.ts";
-import type { Policy } from "../../core/policy.ts";
-import { NO_USAGE } from "../../core/result.ts";
-import { NO_SETTING } from "../../core/snapshot.ts";
-import { plural } from "../../core/text.ts";
-import { VERSION } from "../../core/version.ts";
 import { readRecords } from "../../eval/json-lines.ts";
 import type { Matcher } from "../../eval/match.ts";
 import { byPlaceAlone, byWords, scoreCase } from "../../eval/match.ts";
 import { compareScores, scoresOf } from "../../eval/metrics.ts";
-import { labelOf, looksLikeFix } from "../../eval/reversed.ts";
 import { judgeWith } from "../../pipeline/judge.ts";
-import { decide, lessSpent, prepare } from "../../pipeline/steps.ts";
 import { toJson } from "../../render/escape.ts";
 import { renderComparison, renderScores } from "../../render/eval.ts";
 import { comparisonPage, scoresPage } from "../../render/eval-page.ts";
-import { analyzer, connectModels, requireModels } from "../cli/analyzer.ts";
+import { connectModels } from "../cli/analyzer.ts";
 import { EXIT } from "../cli/host.ts";
 import type { ModelOptions, PolicyOptions } from "../cli/options.ts";
-import { openStore, temporaryFolder } from "../cli/scratch.ts";
 import type { Session } from "../cli/session.ts";
-import { inScope } from "../cli/session.ts";
-import { operatorSettings, readPolicy } from "../cli/settings.ts";
-import { pinCase } from "./pin-case.ts";
+import { operatorSettings } from "../cli/settings.ts";
+import { failedRun, reviewAll } from "./review-cases.ts";
 import { RunFolder } from "./run-folder.ts";
 
 export interface EvalOptions extends PolicyOptions, ModelOptions {
@@ -105,139 +90,6 @@ export async function evaluate(
     : EXIT.done;
 }
 
-function failedRun({ id }: EvalCase, reason: string): CaseRun {
-  return { id, status: "failed", reason, findings: [], usage: NO_USAGE, seconds: 0 };
-}
-
-async function reviewAll(
-  session: Session,
-  settings: OperatorSettings,
-  cases: readonly EvalCase[],
-  folder: RunFolder,
-  options: EvalOptions,
-): Promise<CaseRun[]> {
-  if (options.model !== false) await requireModels(session, settings, "Nothing can be measured");
-  // One policy for all cases, and not each repository's own.
-  const { policy, warnings } = await readPolicy(
-    session.host,
-    options,
-    (await temporaryFolder(session)).path,
-  );
-  for (const warning of warnings) session.progress.notice(warning);
-  const { models, context_window, max_turns, token_budget, model_settings } = settings;
-  await folder.claim([
-    VERSION,
-    policy,
-    models,
-    context_window,
-    max_turns,
-    token_budget,
-    model_settings,
-  ]);
-  const runs: CaseRun[] = [];
-  let left = settings;
-  for (const [index, labelled] of cases.entries()) {
-    const { expected: _, rejected: __, ...change } = labelled;
-    const review = async (): Promise<CaseRun> => {
-      session.progress.notice(`Case ${index + 1} of ${cases.length}: ${labelled.id}`);
-      const run = await inScope(session, (scope) =>
-        reviewCase(scope, left, policy, labelled, options.repos),
-      );
-      // An interrupted review must not be stored as a poor one.
-      session.signal.throwIfAborted();
-      left = { ...left, max_cost: lessSpent(left, run.usage ?? NO_USAGE).max_cost };
-      return run;
-    };
-    runs.push(
-      await folder.once(
-        change,
-        review,
-        ({ status }) => status !== "failed" && status !== "partial",
-      ),
-    );
-  }
-  return runs;
-}
-
-async function reviewCase(
-  session: Session,
-  settings: OperatorSettings,
-  policy: Policy,
-  labelled: EvalCase,
-  clones: string | undefined,
-): Promise<CaseRun> {
-  try {
-    const { pinned, store } = await pinCase(session, settings, labelled, clones);
-    const started = performance.now();
-
-    const snapshot = await prepare(pinned, policy, session, {
-      ...NO_SETTING,
-      pull: pullOf(labelled),
-    });
-    const change = new Change(snapshot, pinned.trees, session.scanner);
-    const { result } = await decide(
-      await (await analyzer(session, settings))(change, store),
-      change,
-      session,
-    );
-    const findings = result.findings.map((finding) => onHead(finding, change));
-    return caseRunSchema.parse({
-      ...result,
-      id: labelled.id,
-      findings,
-      seconds: (performance.now() - started) / 1000,
-    });
-  } catch (error) {
-    if (!(error instanceof AssayError)) throw error;
-    return failedRun(labelled, await session.scanner.mask(`${error.message} ${error.remedy}`));
-  }
-}
-
-/** So that a model is shown the title, as on a forge. */
-function pullOf({ title, head_sha: head }: EvalCase): PullRequest | null {
-  const subject = {
-    kind: "pull",
-    number: 0,
-    id: "",
-    url: "",
-    title,
-    body: "",
-    author: { login: "", isBot: false },
-    milestone: null,
-  } as const;
-  const state = {
-    isOpen: true,
-    isLocked: false,
-    isDraft: false,
-    isFork: false,
-    createdAt: "",
-    updatedAt: "",
-  };
-  return title === ""
-    ? null
-    : {
-        ...subject,
-        ...state,
-        labels: [],
-        assignees: [],
-        head,
-        branch: "",
-        targetBranch: "",
-        sourceRepo: null,
-      };
-}
-
-/** Labels count lines as the head does. */
-function onHead(finding: Finding, change: Change): Finding {
-  const row =
-    finding.side === "LEFT" &&
-    change
-      .file(finding.path)
-      ?.hunks.flat()
-      .find(({ oldLine }) => oldLine === finding.line);
-  return row ? { ...finding, line: row.newLine, end_line: row.newLine } : finding;
-}
-
 async function judgeOf(
   session: Session,
   settings: OperatorSettings,
@@ -259,52 +111,5 @@ export async function compareRuns(
   const comparison = compareScores(first, second);
   if (options.page) await writeFile(resolve(host.cwd, options.page), comparisonPage(comparison));
   host.stdout.write(options.format === "json" ? toJson(comparison) : renderComparison(comparison));
-  return EXIT.done;
-}
-
-export async function casesFromHistory(
-  session: Session,
-  { last }: { last: number },
-): Promise<number> {
-  const { host, signal, progress, scanner } = session;
-  const repo = await findRepository(new Git(host.cwd, host.env, signal));
-  if (!repo) throw notARepository(host.cwd);
-  const store = openStore(session, await temporaryFolder(session));
-  await store.create(repo.objectFolders, repo.objectFormat);
-  const log = await repo.git.text([
-    "log",
-    "-z",
-    "--no-show-signature",
-    "--no-merges",
-    "--min-parents=1",
-    "--max-count=5000",
-    "--format=%H %P%n%B",
-  ]);
-  let count = 0;
-  for (const entry of log.split("\0")) {
-    const [, fix = "", parent = "", message = ""] = /^(\w+) (\w+)\n([\s\S]*)/.exec(entry) ?? [];
-    if (count === last) break;
-    if (!looksLikeFix(message.split("\n")[0] ?? "")) continue;
-    const label = labelOf(
-      await scanner.mask(message),
-      await readDiff(store.git, fix, parent, []).catch(() => []),
-    );
-    if (!label) continue;
-    const made = {
-      id: `fix-${fix.slice(0, 12)}`,
-      repo: repo.root ?? repo.gitFolder,
-      base_sha: fix,
-      head_sha: parent,
-      reversed: true,
-      expected: [label],
-    };
-    host.stdout.write(`${toJson(made).replace(/\n\s*/g, "")}\n`);
-    count++;
-  }
-  progress.notice(
-    count === 0
-      ? "Found no small fix among the last 5,000 commits."
-      : `${plural(count, "case")}. Read their labels: not every fix mends a bug.`,
-  );
   return EXIT.done;
 }

@@ -56,7 +56,7 @@ async function storeOf(
     isWebAddress(repo) ? repo : `${siteOf("github", env)?.site}/${repo}`,
     sitesIn(env),
   );
-  const { code, store } = openOutlet(session, {
+  const { code, store } = await openOutlet(session, {
     address,
     settings,
     options: {},

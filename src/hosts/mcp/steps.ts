@@ -32,7 +32,13 @@ export async function pin(
       seeksTask: true,
     });
   const { number, ...address } = where.pull;
-  const outlet = openOutlet(session, { address, settings, options: {}, folder, writes: false });
+  const outlet = await openOutlet(session, {
+    address,
+    settings,
+    options: {},
+    folder,
+    writes: false,
+  });
   const opened = await open({ kind: "call", number, full }, outlet);
   return needsAnalysis(opened)
     ? opened.change
@@ -72,7 +78,13 @@ export async function finish(
     return (await decide(report, change, session)).result;
   }
   const { number, ...address } = where.pull;
-  const outlet = openOutlet(session, { address, settings, options: {}, folder, writes: posts });
+  const outlet = await openOutlet(session, {
+    address,
+    settings,
+    options: {},
+    folder,
+    writes: posts,
+  });
   const opened = await open({ kind: "call", number, full: wishes.full }, outlet);
   refuseIfMoved(opened.change);
   return (await (posts ? conclude(opened, report, outlet) : concludeDryRun(opened, report, outlet)))

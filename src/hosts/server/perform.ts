@@ -9,7 +9,6 @@ import { STALE } from "../../pipeline/printout.ts";
 import { pullsToSweep } from "../cli/fix-commands.ts";
 import { type CliOutlet, openOutlet } from "../cli/forge.ts";
 import { respond } from "../cli/respond.ts";
-import { temporaryFolder } from "../cli/scratch.ts";
 import { explain, type Session } from "../cli/session.ts";
 import { reviewStranger } from "./forks.ts";
 import type { Books, Order, Outcome } from "./messages.ts";
@@ -112,11 +111,10 @@ async function mayRepeat(session: Session, order: Order): Promise<boolean> {
   }
 }
 
-async function outletFor(
+function outletFor(
   session: Session,
   { settings, options, runUrl }: Order,
   address: RepoAddress,
 ): Promise<CliOutlet> {
-  const folder = await temporaryFolder(session);
-  return openOutlet(session, { address, settings, options, folder, runUrl, writes: true });
+  return openOutlet(session, { address, settings, options, runUrl, writes: true });
 }

@@ -1,0 +1,155 @@
+// Runs labelled changes through the pipeline.
+
+import type { OperatorSettings } from "../../config/operator.ts";
+import { Change } from "../../core/change.ts";
+import { AssayError } from "../../core/errors.ts";
+import type { CaseRun, EvalCase } from "../../core/eval.ts";
+import { caseRunSchema } from "../../core/eval.ts";
+import type { Finding } from "../../core/finding.ts";
+import type { PullRequest } from "../../core/forge.ts";
+import type { Policy } from "../../core/policy.ts";
+import { NO_USAGE } from "../../core/result.ts";
+import { NO_SETTING } from "../../core/snapshot.ts";
+import { VERSION } from "../../core/version.ts";
+import { decide, lessSpent, prepare } from "../../pipeline/steps.ts";
+import { analyzer, requireModels } from "../cli/analyzer.ts";
+import type { ModelOptions, PolicyOptions } from "../cli/options.ts";
+import { temporaryFolder } from "../cli/scratch.ts";
+import type { Session } from "../cli/session.ts";
+import { inScope } from "../cli/session.ts";
+import { readPolicy } from "../cli/settings.ts";
+import { pinCase } from "./pin-case.ts";
+import type { RunFolder } from "./run-folder.ts";
+
+export function failedRun({ id }: EvalCase, reason: string): CaseRun {
+  return { id, status: "failed", reason, findings: [], usage: NO_USAGE, seconds: 0 };
+}
+
+export async function reviewAll(
+  session: Session,
+  settings: OperatorSettings,
+  cases: readonly EvalCase[],
+  folder: RunFolder,
+  options: PolicyOptions & ModelOptions & { repos?: string },
+): Promise<CaseRun[]> {
+  if (options.model !== false) await requireModels(session, settings, "Nothing can be measured");
+  // One policy for all cases, and not each repository's own.
+  const { policy, warnings } = await readPolicy(
+    session.host,
+    options,
+    (await temporaryFolder(session)).path,
+  );
+  for (const warning of warnings) session.progress.notice(warning);
+  const { models, context_window, max_turns, token_budget, model_settings } = settings;
+  await folder.claim([
+    VERSION,
+    policy,
+    models,
+    context_window,
+    max_turns,
+    token_budget,
+    model_settings,
+  ]);
+  const runs: CaseRun[] = [];
+  let left = settings;
+  for (const [index, labelled] of cases.entries()) {
+    const { expected: _, rejected: __, ...change } = labelled;
+    const review = async (): Promise<CaseRun> => {
+      session.progress.notice(`Case ${index + 1} of ${cases.length}: ${labelled.id}`);
+      const run = await inScope(session, (scope) =>
+        reviewCase(scope, left, policy, labelled, options.repos),
+      );
+      // An interrupted review must not be stored as a poor one.
+      session.signal.throwIfAborted();
+      left = { ...left, max_cost: lessSpent(left, run.usage ?? NO_USAGE).max_cost };
+      return run;
+    };
+    runs.push(
+      await folder.once(
+        change,
+        review,
+        ({ status }) => status !== "failed" && status !== "partial",
+      ),
+    );
+  }
+  return runs;
+}
+
+async function reviewCase(
+  session: Session,
+  settings: OperatorSettings,
+  policy: Policy,
+  labelled: EvalCase,
+  clones: string | undefined,
+): Promise<CaseRun> {
+  try {
+    const { pinned, store } = await pinCase(session, settings, labelled, clones);
+    const started = performance.now();
+
+    const snapshot = await prepare(pinned, policy, session, {
+      ...NO_SETTING,
+      pull: pullOf(labelled),
+    });
+    const change = new Change(snapshot, pinned.trees, session.scanner);
+    const { result } = await decide(
+      await (await analyzer(session, settings))(change, store),
+      change,
+      session,
+    );
+    const findings = result.findings.map((finding) => onHead(finding, change));
+    return caseRunSchema.parse({
+      ...result,
+      id: labelled.id,
+      findings,
+      seconds: (performance.now() - started) / 1000,
+    });
+  } catch (error) {
+    if (!(error instanceof AssayError)) throw error;
+    return failedRun(labelled, await session.scanner.mask(`${error.message} ${error.remedy}`));
+  }
+}
+
+/** So that a model is shown the title, as on a forge. */
+function pullOf({ title, head_sha: head }: EvalCase): PullRequest | null {
+  const subject = {
+    kind: "pull",
+    number: 0,
+    id: "",
+    url: "",
+    title,
+    body: "",
+    author: { login: "", isBot: false },
+    milestone: null,
+  } as const;
+  const state = {
+    isOpen: true,
+    isLocked: false,
+    isDraft: false,
+    isFork: false,
+    createdAt: "",
+    updatedAt: "",
+  };
+  return title === ""
+    ? null
+    : {
+        ...subject,
+        ...state,
+        labels: [],
+        assignees: [],
+        head,
+        branch: "",
+        targetBranch: "",
+        sourceRepo: null,
+      };
+}
+
+/** Labels count lines as the head does. */
+function onHead(finding: Finding, change: Change): Finding {
+  const row =
+    finding.side === "LEFT" &&
+    change
+      .file(finding.path)
+      ?.hunks.flat()
+      .find(({ oldLine }) => oldLine === finding.line);
+  return row ? { ...finding, line: row.newLine, end_line: row.newLine } : finding;
+}
