@@ -9,6 +9,7 @@ import { renderInline } from "../src/render/forge/finding.ts";
 import { reproductionLines } from "../src/render/reproduction.ts";
 import { Style } from "../src/render/style.ts";
 import { temporaryFolder } from "./support/cleanup.ts";
+import { assay, cartRepo } from "./support/cli.ts";
 import { claim, prove } from "./support/prove.ts";
 import { changed } from "./support/repo.ts";
 import { pathWith } from "./support/sandbox.ts";
@@ -179,4 +180,9 @@ describe("a reproduction", () => {
     ]);
     expect(stored.match(/reproduc\w+/g)).toEqual(Array(3).fill("reproduced"));
   });
+});
+
+test("with no model, it says that nothing is proven", async () => {
+  const { code, stderr } = await assay(cartRepo().path, ["review", "--prove"]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("Nothing is proven")]);
 });

@@ -37,8 +37,8 @@ export async function connectBoard(
   if (!forge || !site || !project || !isRepoName(project, forge)) {
     throw new AssayError(
       "config",
-      "The board cannot be told from the repository's remote.",
-      "Set `task_board.type`, and `task_board.project` as owner/name. Gitea also needs GITEA_URL.",
+      "No board is known for this repository.",
+      "Set `task_board.type` to jira, linear or a forge. A forge needs `task_board.project` as owner/name, and Gitea GITEA_URL.",
     );
   }
   const access = accessTo({ forge, site, repo: project }, env);

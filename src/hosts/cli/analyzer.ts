@@ -15,7 +15,12 @@ export type Analyzer = (change: Change, store?: ObjectStore) => Promise<Report>;
 
 /** Checks the models' settings at once, and connects to them only when there is a change to review. */
 export async function analyzer(session: Session, settings: OperatorSettings): Promise<Analyzer> {
-  if (settings.models.length === 0) return (change) => steps.analyze(change, [], settings, session);
+  if (settings.models.length === 0)
+    return (change) => {
+      if (change.snapshot.policy.prove)
+        session.progress.notice("Nothing is proven, since no model is named to write the tests.");
+      return steps.analyze(change, [], settings, session);
+    };
   await planModels(settings, session.host.env);
   return async (change, store) => {
     const { policy, runId, wishes } = change.snapshot;
