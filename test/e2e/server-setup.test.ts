@@ -208,3 +208,32 @@ test("a sweep is scheduled only on request, and fixes the pull requests that hav
   await startServer(options);
   expect(await sql("TABLE assay_queue.schedule")).toEqual([]);
 });
+
+test("a repository gets only its share of the workers, a check links to its run, and the clock starts chores", async () => {
+  const pr = await pullRequestOn(github, { policy: { publish: { check: "assay" } } });
+  const release = holdModel(pr);
+  const server = await serverFor(pr, {
+    workers: 3,
+    workers_per_repository: 1,
+    public_url: "https://assay.example.com/",
+    catch_up: "* * * * *",
+  });
+  await server.tell(pr, { type: "opened" });
+  await server.waitFor(() => pr.model.requests.length > 0);
+  for (const slug of [pr.forge.slug, "acme/other"])
+    await server.send(
+      webhookOf(
+        { kind: "github", slug },
+        { type: "opened", actor: "writer", number: 99, head: "a" },
+      ),
+    );
+  await server.waitFor(() => server.runs().length > 0);
+  await server.waitFor(() => server.logged("chore done")[0]);
+  const own = () => server.logged("run started").filter(({ repo }) => repo === pr.forge.slug);
+  expect(own()).toHaveLength(1);
+  release();
+  await server.waitFor(() => own().length > 1);
+  expect(JSON.stringify(pr.front.writes())).toContain(
+    `https://assay.example.com/runs/${own()[0].run_id}`,
+  );
+});
