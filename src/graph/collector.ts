@@ -230,7 +230,7 @@ export class Collector extends PathReader {
   }
 
   private shapeOf(node: Node): string {
-    const body = childOf(childOf(node, "value") ?? node, "body");
+    const body = childOf(childOf(node, "value") ?? childOf(node, "right") ?? node, "body");
     const head = this.code.slice(node.startIndex, body?.startIndex ?? node.endIndex);
     const bare = head.replace(COMMENT, "").replace(/\s+/g, "").replace(/,\)/g, ")");
     return createHash("sha1").update(bare).digest("base64url").slice(0, 8);
