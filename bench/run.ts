@@ -13,6 +13,7 @@ import { duplicates } from "./duplicates.ts";
 import { excerpts } from "./excerpts.ts";
 import { matcher } from "./matcher.ts";
 import { mcp } from "./mcp.ts";
+import { model } from "./model.ts";
 import { peers } from "./peers.ts";
 import { push } from "./push.ts";
 import { recall } from "./recall.ts";
@@ -33,6 +34,7 @@ const BENCHMARKS = {
   tasks: { run: tasks, needs: ["repos"] },
   matcher: { run: matcher, needs: ["data"] },
   peers: { run: peers, needs: ["peers"] },
+  model: { run: model, needs: ["data", "repos", "endpoint", "model", "out"] },
   mcp: { run: mcp, needs: [] },
   speed: { run: speed, needs: [] },
   deliveries: { run: serverDeliveries, needs: [] },
@@ -47,14 +49,19 @@ const { values, positionals } = parseArgs({
     scip: { type: "string" },
     peers: { type: "string" },
     spring: { type: "string" },
+    out: { type: "string" },
+    endpoint: { type: "string" },
+    model: { type: "string" },
+    first: { type: "string", default: "32" },
     seed: { type: "string", default: "0" },
   },
   allowPositionals: true,
 });
-const { seed, ...paths } = values;
+const { seed, first, endpoint, model: modelId, ...paths } = values;
 const folders = Object.fromEntries(
   Object.entries(paths).map(([name, path]) => [name, resolve(path)]),
 );
+const given = { ...folders, endpoint, model: modelId, seed: Number(seed), first: Number(first) };
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
@@ -62,15 +69,15 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS
     throw new Error(
       `There is no benchmark ${name}. Choose from ${Object.keys(BENCHMARKS).join(", ")}.`,
     );
-  const missing = BENCHMARKS[name].needs.filter((folder) => !folders[folder]);
+  const missing = BENCHMARKS[name].needs.filter((option) => !given[option]);
   console.log(`\n${name}`);
   if (missing.length > 0) {
-    console.log(`  Not run: it needs ${missing.map((folder) => `--${folder} DIR`).join(" and ")}.`);
+    console.log(`  Not run: it needs ${missing.map((option) => `--${option}`).join(" and ")}.`);
     if (positionals.length > 0) process.exitCode = 2;
     continue;
   }
   try {
-    await BENCHMARKS[name].run({ ...folders, seed: Number(seed) });
+    await BENCHMARKS[name].run(given);
   } finally {
     await cleanUp();
   }
