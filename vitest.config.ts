@@ -6,6 +6,8 @@ export default defineConfig({
     setupFiles: ["test/support/setup.ts"],
     // Tests share no state, so a worker need not load the source again for each file.
     isolate: false,
+    // They wait for git so much that no core need be kept free.
+    maxWorkers: "100%",
     testTimeout: 60_000,
   },
 });
