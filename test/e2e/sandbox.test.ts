@@ -119,7 +119,7 @@ test("the set-up alone gets the network, and only if the operator says so", asyn
   const download = `node -e 'fetch("${origin}").then(() => process.exit(0))'`;
   const closed = await sandboxOver(FILES);
   const refused = await closed.check({ "a.txt": "b" }, { setup: download, check: "true" });
-  expect(refused.outcome).toBe("failed");
+  expect(refused.outcome).toBe("unfinished");
   expect(refused.excerpt).toMatch(/^fix\.setup did not finish[\s\S]*sandbox\.setup_network/);
 
   const { check } = await sandboxOver(FILES, { settings: { setup_network: true } });
