@@ -68,13 +68,19 @@ async function putSummary(
   const { memory, pull, policy, reader, run } = desk;
   const limit = Math.min(reader.abilities.longestBody, LONGEST_SUMMARY);
   const stored = fitLedger(ledger, limit * LEDGERS_SHARE);
-  if (isDeepStrictEqual(MARKERS.summary.read(memory.summary?.body ?? ""), stored)) return;
+  const marker = MARKERS.summary.wrap("", stored);
+  // Both as they read back, since storing drops what is undefined.
+  const isCurrent = isDeepStrictEqual(
+    MARKERS.summary.read(memory.summary?.body ?? ""),
+    MARKERS.summary.read(marker),
+  );
+  if (memory.summary && isCurrent) return;
   const text = renderSummary(
     pageOf(desk, ledger.outcome?.base ?? "", ledger.outcome?.head ?? ""),
     ledger,
     {
       policy,
-      room: limit - MARKERS.summary.wrap("", stored).length,
+      room: limit - marker.length,
       threadUrl: (id) => memory.threads.get(id)?.comments[0].url ?? urls.get(id),
       runUrl: run.url,
       head: pull.head,
