@@ -1,11 +1,9 @@
 // What is peculiar to Gitea, against the real one.
 
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
-import { onCleanUp } from "../support/cleanup.ts";
 import { assay, finding } from "../support/cli.ts";
 import { pullRequestOn } from "../support/forge/world.ts";
+import { launchBrowser } from "./support/browser.ts";
 import { callGitea, gitea } from "./support/gitea.ts";
 
 test("in an organisation, a team that only reads is not taken for one that writes", async () => {
@@ -60,13 +58,7 @@ test("doctor tries the token, and init requires the check", async () => {
 
 async function pageOf(pr) {
   await pr.forge.as("owner", "PATCH", "", { private: false });
-  const executablePath =
-    process.env.CHROMIUM ?? String(execFileSync("sh", ["-c", "command -v chromium"])).trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-  onCleanUp(() => browser.close());
+  const browser = await launchBrowser();
   const page = await browser.newPage({
     viewport: { width: 1200, height: 1400 },
     deviceScaleFactor: 1.5,

@@ -1,14 +1,12 @@
 // The run history, in a real browser. SITE_SCREENSHOTS=DIR keeps a picture of each page.
 
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
-import { onCleanUp } from "../support/cleanup.ts";
 import { finding } from "../support/cli.ts";
 import { reviewer } from "../support/endpoint.ts";
 import { github } from "../support/forge/github.ts";
 import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { launchBrowser } from "./support/browser.ts";
 import { useDatabases } from "./support/databases.ts";
 import { ADMIN_TOKEN, startServer } from "./support/server.ts";
 
@@ -17,13 +15,7 @@ const PATH = "<b>notes&amp;.js";
 const places = useDatabases();
 
 async function openBrowser(origin) {
-  const executablePath =
-    process.env.CHROMIUM ?? String(execFileSync("sh", ["-c", "command -v chromium"])).trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-  onCleanUp(() => browser.close());
+  const browser = await launchBrowser();
   const page = await browser.newPage({ baseURL: origin, viewport: { width: 1200, height: 800 } });
   page.setDefaultTimeout(90_000);
   const faults = [];
