@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 
 const SHARDS = 16;
 const MOST_BYTES = 128 * 1024 * 1024;
+/** After such a lull, the run is most likely waiting for a model or a user, and saving delays nothing. */
+const LULL_MS = 200;
 
 /**
  * Values by key, shared by all repositories and runs. Each entry is one file, written
@@ -11,6 +13,8 @@ const MOST_BYTES = 128 * 1024 * 1024;
  */
 export class Cache {
   private readonly pending = new Map<string, unknown>();
+  private saving = Promise.resolve();
+  private lull?: NodeJS.Timeout;
 
   constructor(
     private readonly folder: string | undefined,
@@ -26,10 +30,20 @@ export class Cache {
   }
 
   keep(key: string, value: unknown): void {
-    if (this.folder) this.pending.set(key, value);
+    if (!this.folder) return;
+    this.pending.set(key, value);
+    this.lull ??= setTimeout(() => this.save(), LULL_MS).unref();
+    this.lull.refresh();
   }
 
-  async save(): Promise<void> {
+  save(): Promise<void> {
+    clearTimeout(this.lull);
+    this.lull = undefined;
+    this.saving = this.saving.then(() => this.writePending());
+    return this.saving;
+  }
+
+  private async writePending(): Promise<void> {
     const entries = [...this.pending];
     this.pending.clear();
     try {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { remember } from "./collections.ts";
-import type { Side } from "./diff.ts";
+import { changedLines, type Side } from "./diff.ts";
 import { hasGeneratedName, hasMinifiedName } from "./file-kinds.ts";
 import { type PathMatcher, pathMatcher } from "./paths.ts";
 import { Coverage } from "./reviewed.ts";
@@ -47,6 +47,21 @@ export class Change {
   /** One side of a file. `path` is its name after the change, on either side. */
   source(path: string, side: Side = "RIGHT"): Promise<Source | undefined> {
     return remember(this.sources, `${side}:${path}`, () => this.load(path, side));
+  }
+
+  /**
+   * False spares a scan of the whole old file. A private key is the only secret that can reach
+   * from outside the hunks into a removed line, and its first line would be there still.
+   */
+  async mayRemoveSecret(file: ChangedFile): Promise<boolean> {
+    if (changedLines(file, "LEFT").length === 0) return false;
+    const after = await this.source(file.path);
+    if (!after?.whole || after.secrets.length > 0) return true;
+    const shown = linesInHunks(file, "LEFT").join("\n");
+    return (
+      [shown, ...after.lines].some((text) => text?.includes("PRIVATE KEY")) ||
+      (await this.scanner.find(shown, file.path)).length > 0
+    );
   }
 
   /** Whether the policy, or the file's name, says that faults in it are not worth reporting. */

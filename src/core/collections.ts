@@ -39,3 +39,14 @@ export function pack<T>(items: Iterable<T>, capacity: number, sizeOf: (item: T) 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** One item from each source in turn, until all are used up. A source that is listed twice has two turns. */
+export async function* takeTurns<T>(sources: readonly AsyncIterator<T>[]): AsyncGenerator<T> {
+  const waiting = [...sources];
+  for (let source = waiting.shift(); source; source = waiting.shift()) {
+    const next = await source.next();
+    if (next.done) continue;
+    yield next.value;
+    waiting.push(source);
+  }
+}

@@ -25,9 +25,11 @@ export async function blocksOf(
   also: readonly LineRange[] = [],
 ): Promise<Block[]> {
   if (file.hunks.length === 0) return [{ file, heading: "", rows: [] }];
-  const removes = file.hunks.some((hunk) => hunk.some((row) => row.mark === "-"));
+
   const after = await change.source(file.path, "RIGHT");
-  const before = removes ? await change.source(file.path, "LEFT") : undefined;
+  const before = (await change.mayRemoveSecret(file))
+    ? await change.source(file.path, "LEFT")
+    : undefined;
   const masked = (row: DiffLine): DiffLine => {
     const [source, side] =
       row.mark === "-" ? ([before, "LEFT"] as const) : ([after, "RIGHT"] as const);

@@ -5,6 +5,6 @@ export interface GraphResources {
   grammar(name: string): Promise<Uint8Array>;
   /** What an earlier run stored under this key. Undefined if it is absent, damaged or outdated. */
   recall(key: string): Promise<unknown>;
-  /** The value is saved when the run ends, as it is then. */
+  /** The value is saved later, as it is then. */
   keep(key: string, value: unknown): void;
 }

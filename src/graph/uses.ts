@@ -46,8 +46,20 @@ export function searchTermsOf({ definition, file }: Sym): [string, string] {
   return [spokenName(definition), owner ?? moduleWord(file.path)];
 }
 
-/** The uses of one thing, followed through imports that give it other names. Likeliest files first. */
 export async function findUses(workspace: Workspace, target: Sym, reach: Reach): Promise<Uses> {
+  const search = eachUse(workspace, target, reach);
+  const uses: FoundUse[] = [];
+  let next = await search.next();
+  for (; !next.done; next = await search.next()) uses.push(next.value);
+  return { uses, ...next.value };
+}
+
+/** The uses of one thing, followed through imports that give it other names. Likeliest files first. */
+export async function* eachUse(
+  workspace: Workspace,
+  target: Sym,
+  reach: Reach,
+): AsyncGenerator<FoundUse, Pick<Uses, "cut">> {
   const { file: home, definition } = target;
   const [name, hint] = searchTermsOf(target);
   const key =
@@ -70,7 +82,6 @@ export async function findUses(workspace: Workspace, target: Sym, reach: Reach):
     name,
   }));
   const visited = new Set<string>();
-  const uses: FoundUse[] = [];
   let [filesLeft, codeLeft] = [reach.mostFiles, reach.mostCode];
   for (let next = queue.shift(); next; next = queue.shift()) {
     const file = visited.has(`${next.path}\0${next.name}`)
@@ -78,16 +89,18 @@ export async function findUses(workspace: Workspace, target: Sym, reach: Reach):
       : await workspace.file(next.path);
     visited.add(`${next.path}\0${next.name}`);
     if (file?.language.family !== home.language.family) continue;
-    if (filesLeft-- <= 0 || codeLeft <= 0) return { uses, cut: true };
+    if (filesLeft-- <= 0 || codeLeft <= 0) return { cut: true };
 
     const chunks = await chunksToRead(workspace, file, next.name, isMember ? undefined : isTarget);
-    for (const chunk of chunks) codeLeft -= chunk.code.length;
-    for (const use of await file.uses(chunks)) {
-      if (nameOf(use.reference) !== next.name) continue;
-      const value = await Resolver.resolve(workspace, use);
-      if (isTarget(value)) uses.push({ ...use, resolved: true });
-      else if (next.name === name && mayBe(value, use, isMember))
-        uses.push({ ...use, resolved: false });
+    for (const chunk of chunks) {
+      codeLeft -= chunk.code.length;
+      for (const use of await file.uses([chunk])) {
+        if (nameOf(use.reference) !== next.name) continue;
+        const value = await Resolver.resolve(workspace, use);
+        if (isTarget(value)) yield { ...use, resolved: true };
+        else if (next.name === name && mayBe(value, use, isMember))
+          yield { ...use, resolved: false };
+      }
     }
     for (const alias of await aliasesIn(workspace, file, chunks, next.name, isTarget)) {
       if (alias.seen !== "outside") queue.unshift({ path: file.path, name: alias.name });
@@ -97,7 +110,7 @@ export async function findUses(workspace: Workspace, target: Sym, reach: Reach):
       queue.push(...importers.map((path) => ({ path, name: alias.name })));
     }
   }
-  return { uses, cut: false };
+  return { cut: false };
 }
 
 /** A method may be reached through an unknown receiver, or through the interface that it fulfils. */

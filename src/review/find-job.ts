@@ -10,7 +10,7 @@ import type { Candidate } from "../core/finding.ts";
 import type { Policy } from "../core/policy.ts";
 import { intentOf, listsBeside, taskBeside } from "./beside-diff.ts";
 import { type Brief, joinSections } from "./brief.ts";
-import { relatedTo } from "./context/context.ts";
+
 import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
 import type { Lens } from "./lenses.ts";
 import { filesOf, tokensOf, type Unit } from "./units.ts";
@@ -30,25 +30,20 @@ export function findersShare(brief: Brief): number {
 
 /** The most that related code may add to a unit. */
 export function relatedTokens({ context, model }: Brief): number {
-  return [...context.related.values()].some((snippets) => snippets.length > 0)
-    ? Math.min(6000, model.contextWindow / 12)
-    : 0;
+  return context.related ? Math.min(6000, model.contextWindow / 12) : 0;
 }
 
-export function findJob(
+export async function findJob(
   brief: Brief,
   { unit, lenses }: Pass,
   known: readonly Candidate[],
   splittable: boolean,
-): Job<Findings> {
+): Promise<Job<Findings>> {
   const { change } = brief;
   const { policy } = change.snapshot;
   const paths = filesOf(unit).map((file) => file.path);
-  const related = relatedTo(
-    brief.context,
-    unit,
-    Math.min(relatedTokens(brief), 1000 + tokensOf(unit) / 2),
-  );
+  const room = Math.min(relatedTokens(brief), 1000 + tokensOf(unit) / 2);
+  const related = (await brief.context.related?.beside(unit, room)) ?? [];
   return {
     // What all units share comes first, for prompt caches.
     system: joinSections(

@@ -39,7 +39,7 @@ export async function findRound(
 
   async function run(pass: Pass): Promise<PassResult[]> {
     const halves = maySplit ? halve(pass.unit) : undefined;
-    const outcome = await agent.run(findJob(brief, pass, known, halves !== undefined));
+    const outcome = await agent.run(await findJob(brief, pass, known, halves !== undefined));
     const failure = "failure" in outcome ? outcome.failure : undefined;
     // What is left of a budget may still cover the riskier files of a unit.
     if (

@@ -29,7 +29,7 @@ export async function schedulePasses(brief: Brief, budget: Budget): Promise<Sche
       await blocksOf(change, file, policy.context.lines, brief.context.enclosing.get(file)),
     );
   const lenses = lensesFor(policy);
-  const overhead = requestTokens(brief, { unit: [], lenses }) + guidanceTokens(brief);
+  const overhead = (await requestTokens(brief, { unit: [], lenses })) + guidanceTokens(brief);
   const capacity = policy.input.split ? unitCapacity(brief, overhead) : Infinity;
 
   const schedule = (units: Unit[]): Schedule => {
@@ -62,9 +62,9 @@ function passesOver(brief: Brief, units: Unit[], singleFiles: Unit[]): Pass[] {
 }
 
 /** The estimated input of a pass's first request. */
-export function requestTokens(brief: Brief, pass: Pass): number {
+export async function requestTokens(brief: Brief, pass: Pass): Promise<number> {
   const features = initialFeatures(brief.model, brief.change.snapshot.policy);
-  return estimateRequest(buildRequest(findJob(brief, pass, [], false), [], features, false));
+  return estimateRequest(buildRequest(await findJob(brief, pass, [], false), [], features, false));
 }
 
 function guidanceTokens({ guidance, change }: Brief): number {

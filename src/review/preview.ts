@@ -25,11 +25,13 @@ export async function preview(
   };
   const brief = await briefFor(change, graph, model);
   const { passes, affordable } = await schedulePasses(brief, new Budget(limits));
-  const units = passes.map((pass) => ({
-    files: filesOf(pass.unit).map((file) => file.path),
-    lenses: pass.lenses.map((lens) => lens.name),
-    input_tokens: requestTokens(brief, pass),
-  }));
+  const units = await Promise.all(
+    passes.map(async (pass) => ({
+      files: filesOf(pass.unit).map((file) => file.path),
+      lenses: pass.lenses.map((lens) => lens.name),
+      input_tokens: await requestTokens(brief, pass),
+    })),
+  );
   const { costOf } = model;
   return {
     schema: 1,

@@ -18,10 +18,12 @@ export async function review(
   agent: Agent | undefined,
 ): Promise<Report> {
   const { question } = change.snapshot;
+  // The brief comes first, since it starts a search that can run beside the checks.
+  const brief =
+    agent && change.reviewable.length > 0 && (await briefFor(change, graph, agent.models[0]));
   const checks = question ? [] : await checkChange(change, graph);
   const report = { ...emptyReport(change, agent !== undefined), candidates: checks };
-  if (!agent || change.reviewable.length === 0) return report;
-  const brief = await briefFor(change, graph, agent.models[0]);
+  if (!brief) return report;
   const byModel = await (question
     ? answerQuestion(brief, agent, question)
     : reviewWithModel(brief, agent, checks));
