@@ -47,6 +47,14 @@ const { metafile } = await build({
           external: true,
         })),
     },
+    {
+      // Providers' libraries import all of zod, and half of that is messages in other languages.
+      name: "zod-in-english",
+      setup: ({ onLoad }) =>
+        onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+          contents: 'export { default as en } from "./en.js";',
+        })),
+    },
   ],
   outdir,
   chunkNames: "chunks/[name]-[hash]",

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { gunzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import type { GraphResources } from "../core/graph-resources.ts";
 import { Cache } from "./cache.ts";
 
@@ -11,7 +12,9 @@ const digest = typeof GRAPH_DIGEST === "undefined" ? undefined : GRAPH_DIGEST;
 /** The build puts these files beside the bundle, compressed. */
 async function readWasm(folder: string, name: string): Promise<Uint8Array> {
   return digest
-    ? gunzipSync(await readFile(new URL(`../grammars/${name}.gz`, import.meta.url)))
+    ? promisify(gunzip)(await readFile(new URL(`../grammars/${name}.gz`, import.meta.url)), {
+        chunkSize: 1 << 20,
+      })
     : readFile(createRequire(import.meta.url).resolve(`${folder}/${name}`));
 }
 

@@ -1,4 +1,6 @@
-import { Agent, EnvHttpProxyAgent, request } from "undici";
+import request from "undici/lib/api/api-request.js";
+import Agent from "undici/lib/dispatcher/agent.js";
+import EnvHttpProxyAgent from "undici/lib/dispatcher/env-http-proxy-agent.js";
 import type { Environment } from "../core/environment.ts";
 import { messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -53,7 +55,12 @@ export class Http {
   async send({ url, ...options }: HttpRequest): Promise<HttpResponse> {
     const dispatcher = this.proxied && !isLoopback(url) ? this.proxied : this.direct;
     try {
-      const response = await request(url, { ...options, dispatcher });
+      const { origin, pathname, search } = new URL(url);
+      const response = await request.call(dispatcher, {
+        ...options,
+        origin,
+        path: pathname + search,
+      });
       const pairs = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
       const body = await readCapped(response.body, response.statusCode);
       return { status: response.statusCode, headers: new Headers(Object.fromEntries(pairs)), body };

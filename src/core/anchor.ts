@@ -37,6 +37,7 @@ const USUAL_DRIFT = 10;
 
 /** What each sign of a wrong place costs, in lines of distance. */
 const COST = {
+  exact: -1,
   beyondDrift: 40,
   unchanged: 15,
   outsideDiff: 15,
@@ -98,6 +99,7 @@ export async function locate(change: Change, claim: Claim): Promise<Anchor | und
         }
       }
     }
+    if (best?.cost === COST.exact) break;
   }
   return best?.anchor;
 }
@@ -120,7 +122,7 @@ function judge(
 
     const onClaimedSide = side === (reading.side ?? claim.side ?? "RIGHT");
     const distance = claim.line === null ? 0 : Math.abs(claim.line - start);
-    if (claim.line === start && onClaimedSide) return -1;
+    if (claim.line === start && onClaimedSide) return COST.exact;
     const indent = /^[ \t]*/.exec(source.lines[start - 1] ?? "")?.[0] ?? "";
     return (
       // Far away, distance is only a tie-break: the number was not counted, but made up.

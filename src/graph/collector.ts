@@ -20,6 +20,7 @@ import { nest } from "./nesting.ts";
 import { childOf, childrenOf } from "./nodes.ts";
 import { errorsIn } from "./parse-errors.ts";
 import { PathReader } from "./path-reader.ts";
+import { type Role, rolesIn } from "./roles.ts";
 
 const COMMENT = /\/\*[\s\S]*?\*\/|(?:\/\/|#(?![[\w])).*/g;
 
@@ -47,21 +48,18 @@ export class Collector extends PathReader {
 
   /** One search in the parser's own memory finds all nodes of interest, parents first. */
   collect(root: Node): Facts {
-    const { names, members, calls, creations = {}, scopes, declarations } = this.syntax;
-    const tables = [members, calls, creations, declarations];
-    const { typeParameters = [] } = this.syntax;
-    const types = new Set([names, scopes, typeParameters, ...tables.map(Object.keys)].flat());
-    for (const node of root.descendantsOfType([...types])) {
+    const { types, roles } = rolesIn(this.syntax);
+    for (const node of root.descendantsOfType(types)) {
       if (node.startIndex < this.skipUntil || !node.isNamed) continue;
       const { type } = node;
-      if (type === typeParameters) this.hideTypeParameters(node);
-      declarations[type]?.(node, this);
+      const { declare, isScope, call, isCreation, isName, isMember } = roles.get(type) as Role;
+      if (type === this.syntax.typeParameters) this.hideTypeParameters(node);
+      declare?.(node, this);
       if (node.startIndex < this.skipUntil) continue;
-      if (scopes.includes(type) && !this.notScopes.has(node.id)) {
+      if (isScope && !this.notScopes.has(node.id))
         this.scopes.push([node.startIndex, node.endIndex]);
-      }
-      this.noteCall(node, calls[type] ?? creations[type], type in creations);
-      const name = names.includes(type) ? node : type in members && this.nameNode(node);
+      this.noteCall(node, call, isCreation);
+      const name = isName ? node : isMember && this.nameNode(node);
       if (!name || this.taken.has(name.startIndex)) continue;
       if (type === this.syntax.bareCalls)
         this.calls.set(name.startIndex, { arguments: this.argumentsOf(undefined) });

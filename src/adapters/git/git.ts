@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { buffer } from "node:stream/consumers";
+
 import type { Environment } from "../../core/environment.ts";
 import { AssayError } from "../../core/errors.ts";
 
@@ -32,7 +32,7 @@ export class Git {
     });
     // Git may exit before it has read its input. Its exit code tells why.
     child.stdin.on("error", () => {});
-    const stderr = buffer(child.stderr).catch(() => "");
+    const stderr = readAll(child.stderr).catch(() => "");
     const exited: GitProcess["exited"] = new Promise((resolve) => {
       child.once("error", (error) => resolve({ code: null, stderr: "", error }));
       child.once("close", async (code) => resolve({ code, stderr: String(await stderr) }));
@@ -62,7 +62,7 @@ export class Git {
   }
 
   bytes(args: readonly string[], options?: RunOptions): Promise<Buffer> {
-    return buffer(this.stream(args, options));
+    return readAll(this.stream(args, options));
   }
 
   async text(args: readonly string[]): Promise<string> {
@@ -78,6 +78,13 @@ export class Git {
       throw error;
     }
   }
+}
+
+/** Node's own consumer goes through a Blob, which costs more than many a git command. */
+async function readAll(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }
 
 interface RunOptions {

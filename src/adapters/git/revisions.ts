@@ -11,8 +11,8 @@ const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
 export async function findCommit(repo: Repository, name: string): Promise<string | undefined> {
   const verify = (spec: string): Promise<string | undefined> =>
     repo.git.ask(["rev-parse", "--quiet", "--verify", "--end-of-options", spec]);
-  // In two steps, because a suffix would become part of a search such as `:/fix`.
-  const object = await verify(name);
+  // A suffix would become part of a search such as `:/fix`, so only a plain name takes one step.
+  const object = /^\w+$/.test(name) ? name : await verify(name);
   return object && /^\w+$/.test(object) ? verify(`${object}^{commit}`) : undefined;
 }
 

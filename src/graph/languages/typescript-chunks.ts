@@ -5,9 +5,11 @@ const TOKEN =
 const TEMPLATE_TEXT = /(?:[^`\\$]+|\\[\s\S]|\$(?!\{))*(`|\$\{)?/y;
 const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
 const BEFORE_REGEX = /(?:[(,=:[!&|?{;+*%~^-]|=>|\breturn|\bcase|^)\s*$/;
-/** After one of these, or a decorator, the next line goes on with the same statement. */
-const UNFINISHED =
-  /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$|^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
+
+const UNFINISHED = /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$/;
+const DECORATOR_LAST = /^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
+const DECLARES_MORE =
+  /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|let|var|class|function)\b/;
 const DECLARES =
   /^(?:export )?(?:declare )?(?:async |abstract )?(?:const enum|const|function\*?|class|interface|type|enum|namespace) ([\w$]+)/;
 const ALWAYS = /(?:^|; *)export ?(?:type )?(?:\*|=|default\b)|\bexports\b/;
@@ -45,8 +47,7 @@ export function splitStatements(text: string): Chunk[] {
       code += text.slice(copied, index) + ("\n".repeat(countLines(token)) || " ");
       copied = index + token.length;
     } else if (token === "\n" && open.length === 0) {
-      if (!UNFINISHED.test((code + text.slice(copied, index)).trimEnd().slice(-400)))
-        finish(index + 1);
+      if (!goesOn((code + text.slice(copied, index)).trimEnd())) finish(index + 1);
     }
   }
   finish(text.length);
@@ -54,13 +55,16 @@ export function splitStatements(text: string): Chunk[] {
   return open.length === 0 ? chunks : [{ firstLine: 1, code: text, always: true }];
 }
 
+/** After an operator or a decorator, the next line goes on with the same statement. */
+function goesOn(code: string): boolean {
+  const tail = code.slice(-400);
+  return UNFINISHED.test(tail.slice(-8)) || (tail.includes("@") && DECORATOR_LAST.test(tail));
+}
+
 function describe(code: string, firstLine: number): Chunk {
+  const first = DECLARES.exec(code)?.[1];
   // `const a = 1, b = 2` declares more than its first words tell, and so may what follows it.
-  const mayDeclareMore =
-    /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|let|var|class|function)\b/.test(
-      code,
-    );
-  const declares = mayDeclareMore ? undefined : DECLARES.exec(code)?.[1];
+  const declares = first && !DECLARES_MORE.test(code) ? first : undefined;
   return { firstLine, code, declares, always: ALWAYS.test(code.trimStart()) };
 }
 
