@@ -10,6 +10,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { temporaryFolder } from "./support/cleanup.ts";
 import { cartRepo, finding } from "./support/cli.ts";
 import { fails, reviewer, startEndpoint } from "./support/endpoint.ts";
+import { startProxy } from "./support/proxy.ts";
 import { EMPTY_ENV } from "./support/repo.ts";
 
 const home = mkdtempSync(join(tmpdir(), "assay-built-"));
@@ -56,6 +57,13 @@ test("a review loads every provider's library", async () => {
     models: ["compatible/last"],
     findings: [{ proof: "verified" }],
   });
+});
+
+test("a proxy's agent is loaded when one is set", async () => {
+  const { tunnels, env } = await startProxy();
+  const repo = cartRepo({ ".review.yml": "requests: {retries: 0}\n" });
+  await start(["-C", repo.path, "review"], env).done;
+  expect(tunnels).toHaveLength(1);
 });
 
 test("the graph finds its grammars", async () => {

@@ -98,6 +98,20 @@ describe("secrets", () => {
     ]);
   });
 
+  test("are masked where a change takes them out of a file that is then clean", async () => {
+    const key = PRIVATE_KEY.split("\n");
+    const headers = ["Proc-Type: 4,ENCRYPTED", "DEK-Info: DES-EDE3-CBC,0A1B2C3D4E5F6071", ""];
+    const head = `${[key[0], ...headers].join("\n")}\n`;
+    const repo = changed(
+      { "a.js": `a();\nuse("${GITHUB_TOKEN}");\n`, "cut.pem": `${head}${key[1]}\n${key[2]}\n` },
+      { "a.js": "a();\nuse(token);\n", "cut.pem": head },
+    );
+    const { sent } = await reviewWith(reviewer(), repo);
+    expectNoSecret(sent);
+    expect(sent).toContain("2 - use(");
+    expect(sent).toContain("5 - [secret masked]");
+  });
+
   test("are masked in a patch, too", async () => {
     const stdin = gitBytes(changed({ seed: "" }, {}).commit(LEAKS).path, "show");
     const { env, requests } = await startEndpoint(reviewer());

@@ -206,6 +206,25 @@ describe("the model", () => {
     expect(requests[0].prompt).not.toContain("namesake");
   });
 
+  test("is shown callers even if the definitions alone would fill the room", async () => {
+    const names = Array.from({ length: 40 }, (_, index) => `step${index}`);
+    const body = numberedLines(12).replace(/^(?=.)/gm, "  ");
+    const main = (calls) =>
+      `import * as steps from "./steps.js";\nexport function run() {\n${calls}}\n`;
+    const repo = changed(
+      {
+        "steps.js": names.map((name) => `export function ${name}() {\n${body}}\n`).join(""),
+        "main.js": main(""),
+        "app.js": 'import { run } from "./main.js";\nrun();\n',
+      },
+      { "main.js": main(names.map((name) => `  steps.${name}();\n`).join("")) },
+    );
+    const [{ prompt }] = (await reviewWith(reviewer(), repo)).requests;
+    expect(prompt).toContain("Definition of step0");
+    expect(prompt).toContain("Caller of run");
+    expect(prompt).not.toContain("Definition of step39");
+  });
+
   test("is shown all of the enclosing function, or the head of a very long one", async () => {
     const source = (count) =>
       `function f${count}() {\n${numberedLines(count).replace(/^(?=.)/gm, "  ")}}\n`;
@@ -319,6 +338,14 @@ describe("the cache", () => {
     expect(await findings()).toEqual(first);
     expect(contents().map(([, text]) => text)).toEqual(written.map(([, text]) => text));
     expect(await findings(entries[0])).toEqual(first);
+  });
+
+  test("is saved in a lull, with no need for the run to end", async () => {
+    const folder = temporaryFolder();
+    const cache = new Cache(folder, "1");
+    cache.keep("key", [1]);
+    await expect.poll(() => new Cache(folder, "1").recall("key"), { timeout: 30_000 }).toEqual([1]);
+    await cache.save();
   });
 
   test("is bounded, and passes over another version's entries", async () => {

@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { expect, test } from "vitest";
-import { onCleanUp } from "./support/cleanup.ts";
+
 import { cartRepo, finding, reviewWith } from "./support/cli.ts";
 import { calls, completion, fails, filesIn, reviewer, says } from "./support/endpoint.ts";
+import { startProxy } from "./support/proxy.ts";
 import { changed, numberedLines } from "./support/repo.ts";
 import { GITHUB_TOKEN } from "./support/secrets.ts";
 
@@ -133,21 +132,16 @@ test("a binary file that is only renamed or deleted is a complete diff", async (
 });
 
 test("the environment's proxy is used by standard, and not by strict", async () => {
-  const tunnels = [];
-  const proxy = createServer().on("connect", (request, socket) => {
-    tunnels.push(request.url);
-    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onCleanUp(() => proxy.close());
-  // Assay never proxies an address that it knows for loopback. This one is loopback in another form.
-  const env = {
-    ASSAY_BASE_URL: `https://[::ffff:127.0.0.1]:${proxy.address().port}`,
-    HTTPS_PROXY: `127.0.0.1:${proxy.address().port}`,
-  };
+  const { tunnels, env } = await startProxy();
   const repo = cartRepo({ ".review.yml": "requests: {retries: 0}\n" });
   await reviewWith(reviewer(), repo, STRICT, env);
   expect(tunnels).toHaveLength(0);
   await reviewWith(reviewer(), repo, [], env);
   expect(tunnels).toHaveLength(1);
+  const bad = await reviewWith(reviewer(), repo, [], {
+    ...env,
+    HTTPS_PROXY: "http://me:hunter2@[",
+  });
+  expect(bad.result.reason).toContain("is not the address of a proxy");
+  expect(bad.stdout + bad.stderr).not.toContain("hunter2");
 });

@@ -1,6 +1,7 @@
+import type { Dispatcher, EnvHttpProxyAgent } from "undici";
 import request from "undici/lib/api/api-request.js";
 import Agent from "undici/lib/dispatcher/agent.js";
-import EnvHttpProxyAgent from "undici/lib/dispatcher/env-http-proxy-agent.js";
+
 import type { Environment } from "../core/environment.ts";
 import { messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -32,7 +33,8 @@ export class HttpFailure extends Error {
 /** Sends each request once. It follows no redirect, so a credential goes only to the host that it is meant for. */
 export class Http {
   private readonly direct: Agent;
-  private readonly proxied: EnvHttpProxyAgent | undefined;
+  private readonly proxies: EnvHttpProxyAgent.Options | undefined;
+  private proxied?: Promise<Dispatcher>;
 
   /** `env` names the proxies. */
   constructor(env: Environment) {
@@ -46,15 +48,15 @@ export class Http {
     // Node's own fetch gives up after 300 s without headers, which a slow local model can exceed.
     const patient = { headersTimeout: 0, bodyTimeout: 0 };
     this.direct = new Agent(patient);
-    this.proxied =
+    this.proxies =
       httpProxy || httpsProxy
-        ? new EnvHttpProxyAgent({ ...patient, httpProxy, httpsProxy, noProxy: read("NO_PROXY") })
+        ? { ...patient, httpProxy, httpsProxy, noProxy: read("NO_PROXY") }
         : undefined;
   }
 
   async send({ url, ...options }: HttpRequest): Promise<HttpResponse> {
-    const dispatcher = this.proxied && !isLoopback(url) ? this.proxied : this.direct;
     try {
+      const dispatcher = await this.dispatcherFor(url);
       const { origin, pathname, search } = new URL(url);
       const response = await request.call(dispatcher, {
         ...options,
@@ -72,7 +74,19 @@ export class Http {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.direct.destroy(), this.proxied?.destroy()]);
+    const proxied = await this.proxied?.catch(() => undefined);
+    await Promise.all([this.direct.destroy(), proxied?.destroy()]);
+  }
+
+  private async dispatcherFor(url: string): Promise<Dispatcher> {
+    if (!this.proxies || isLoopback(url)) return this.direct;
+    this.proxied ??= import("./proxy.ts")
+      .then(({ EnvHttpProxyAgent }) => new EnvHttpProxyAgent(this.proxies))
+      .catch(() => {
+        // The address is not repeated, since it may hold a password.
+        throw new HttpFailure("HTTPS_PROXY or HTTP_PROXY is not the address of a proxy");
+      });
+    return this.proxied;
   }
 }
 

@@ -42,7 +42,7 @@ export async function checkProofs(
   sandbox: Sandbox,
   { progress }: Run,
 ): Promise<CheckRecord> {
-  progress.status(`Running ${plural(report.tests.length, "test")}`);
+  if (report.tests.length > 0) progress.status(`Running ${plural(report.tests.length, "test")}`);
   const proofs = await runProofs(sandbox, change, report.candidates, report.tests);
   return { schema: 1, run_id: report.run_id, digest: null, build: null, proofs };
 }

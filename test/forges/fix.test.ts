@@ -1,17 +1,17 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openGraphResources } from "../src/adapters/graph-resources.ts";
-import { policySchema } from "../src/core/policy.ts";
-import { fixMessage } from "../src/core/trailers.ts";
-import { passesFilter } from "../src/fix/priority.ts";
-import { changedPublicSignature } from "../src/graph/public-signatures.ts";
-import { assay, CART, cartRepo, finding } from "./support/cli.ts";
-import { reviewer, startEndpoint } from "./support/endpoint.ts";
-import { CHECK, commentsIn, edit, fixable, fixer, MEND, UNCONFINED } from "./support/fix.ts";
-import { github } from "./support/forge/github.ts";
-import { BUGGY_CART } from "./support/forge/world.ts";
-import { GITHUB_TOKEN } from "./support/secrets.ts";
+import { openGraphResources } from "../../src/adapters/graph-resources.ts";
+import { policySchema } from "../../src/core/policy.ts";
+import { fixMessage } from "../../src/core/trailers.ts";
+import { passesFilter } from "../../src/fix/priority.ts";
+import { changedPublicSignature } from "../../src/graph/public-signatures.ts";
+import { assay, CART, cartRepo, finding } from "../support/cli.ts";
+import { reviewer, startEndpoint } from "../support/endpoint.ts";
+import { CHECK, commentsIn, edit, fixable, fixer, MEND, UNCONFINED } from "../support/fix.ts";
+import { github } from "../support/forge/github.ts";
+import { BUGGY_CART } from "../support/forge/world.ts";
+import { GITHUB_TOKEN } from "../support/secrets.ts";
 
 const POLICY = { ".review.yml": JSON.stringify({ fix: { check: CHECK }, ignore: ["vendor"] }) };
 const read = (repo, path) => readFileSync(join(repo.path, path), "utf8");

@@ -3,11 +3,11 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "./support/cleanup.ts";
-import { CART, finding } from "./support/cli.ts";
-import { github } from "./support/forge/github.ts";
-import { pullRequestOn } from "./support/forge/world.ts";
-import { numberedLines } from "./support/repo.ts";
+import { temporaryFolder } from "../support/cleanup.ts";
+import { CART, finding } from "../support/cli.ts";
+import { github } from "../support/forge/github.ts";
+import { pullRequestOn } from "../support/forge/world.ts";
+import { numberedLines } from "../support/repo.ts";
 
 const gated = (options?) => pullRequestOn(github, { ...options, policy: { preset: "gate" } });
 const PASSED = ["Review:done", "success"];

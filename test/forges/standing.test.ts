@@ -1,11 +1,11 @@
 // Ways in which a finding could be closed or hidden while its defect stands.
 
 import { expect, test } from "vitest";
-import { CART, finding } from "./support/cli.ts";
-import { fails, reviewer } from "./support/endpoint.ts";
-import { github } from "./support/forge/github.ts";
-import { BUGGY_CART, pullRequestOn } from "./support/forge/world.ts";
-import { numberedLines } from "./support/repo.ts";
+import { CART, finding } from "../support/cli.ts";
+import { fails, reviewer } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { numberedLines } from "../support/repo.ts";
 
 const fates = ({ result }) => result.findings.map(({ severity, state }) => `${severity} ${state}`);
 

@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { policySchema } from "../src/core/policy.ts";
-import { criteriaIn, designSection } from "../src/core/task-text.ts";
-import { taskKeysOf } from "../src/tasks/keys.ts";
-import { judge, MET } from "./support/boards/contract.ts";
-import { assay, CART, cartRepo, review, reviewWith } from "./support/cli.ts";
-import { fails, filesIn, startEndpoint } from "./support/endpoint.ts";
-import { github } from "./support/forge/github.ts";
-import { BUGGY_CART, pullRequestOn } from "./support/forge/world.ts";
-import { numberedLines } from "./support/repo.ts";
-import { GITHUB_TOKEN } from "./support/secrets.ts";
+import { policySchema } from "../../src/core/policy.ts";
+import { criteriaIn, designSection } from "../../src/core/task-text.ts";
+import { taskKeysOf } from "../../src/tasks/keys.ts";
+import { judge, MET } from "../support/boards/contract.ts";
+import { assay, CART, cartRepo, review, reviewWith } from "../support/cli.ts";
+import { fails, filesIn, startEndpoint } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { numberedLines } from "../support/repo.ts";
+import { GITHUB_TOKEN } from "../support/secrets.ts";
 
 const TASK = `# Add up the cart
 

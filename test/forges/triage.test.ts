@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "./support/cleanup.ts";
-import { fails, says } from "./support/endpoint.ts";
-import { github } from "./support/forge/github.ts";
-import { numberedLines } from "./support/repo.ts";
-import { GITHUB_TOKEN } from "./support/secrets.ts";
-import { ADVICE, assessor, DOCUMENTS, issueOn } from "./support/triage.ts";
+import { temporaryFolder } from "../support/cleanup.ts";
+import { fails, says } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { numberedLines } from "../support/repo.ts";
+import { GITHUB_TOKEN } from "../support/secrets.ts";
+import { ADVICE, assessor, DOCUMENTS, issueOn } from "../support/triage.ts";
 
 const TWO = { ASSAY_MODEL: "compatible/first,compatible/second" };
 const given = (requests, job) => JSON.parse(requests.find((request) => request.job === job).prompt);

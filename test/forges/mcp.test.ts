@@ -5,17 +5,17 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ObjectStore } from "../src/adapters/git/object-store.ts";
-import { ResidentTree } from "../src/adapters/git/resident-tree.ts";
-import { jira } from "./support/boards/trackers.ts";
-import { onCleanUp, temporaryFolder } from "./support/cleanup.ts";
-import { assay, cartRepo, finding, reviewWith } from "./support/cli.ts";
-import { reviewer } from "./support/endpoint.ts";
-import { github } from "./support/forge/github.ts";
-import { BUGGY_CART, pullRequestOn } from "./support/forge/world.ts";
-import { startMcp } from "./support/mcp.ts";
-import { changed, EMPTY_ENV, numberedLines, Repo, writeFiles } from "./support/repo.ts";
-import { GITHUB_TOKEN } from "./support/secrets.ts";
+import { ObjectStore } from "../../src/adapters/git/object-store.ts";
+import { ResidentTree } from "../../src/adapters/git/resident-tree.ts";
+import { jira } from "../support/boards/trackers.ts";
+import { onCleanUp, temporaryFolder } from "../support/cleanup.ts";
+import { assay, cartRepo, finding, reviewWith } from "../support/cli.ts";
+import { reviewer } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { startMcp } from "../support/mcp.ts";
+import { changed, EMPTY_ENV, numberedLines, Repo, writeFiles } from "../support/repo.ts";
+import { GITHUB_TOKEN } from "../support/secrets.ts";
 
 const built = writeFiles(mkdtempSync(join(tmpdir(), "assay-mcp-")), {
   "package.json": '{"type": "module"}',
@@ -42,7 +42,7 @@ test("the tools are described, and the prompt is the skill that init installs", 
   const repo = new Repo();
   await assay(repo, ["init", "--skill"]);
   const skill = readFileSync(join(repo.path, ".claude/skills/review-pr/SKILL.md"), "utf8");
-  await expect(skill).toMatchFileSnapshot("../skills/review-pr/SKILL.md");
+  await expect(skill).toMatchFileSnapshot("../../skills/review-pr/SKILL.md");
   expect(
     (await client.getPrompt({ name: "review-pr", arguments: { pr: "7" } })).messages[0].content
       .text,

@@ -3,13 +3,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { MARKERS } from "../src/core/ledger.ts";
-import { temporaryFolder } from "./support/cleanup.ts";
-import { assay, CART, cartRepo, finding, review } from "./support/cli.ts";
-import { calls, claimsIn, filesIn, reviewer, startEndpoint } from "./support/endpoint.ts";
-import { github } from "./support/forge/github.ts";
-import { BUGGY_CART, pullRequestOn } from "./support/forge/world.ts";
-import { numberedLines } from "./support/repo.ts";
+import { MARKERS } from "../../src/core/ledger.ts";
+import { temporaryFolder } from "../support/cleanup.ts";
+import { assay, CART, cartRepo, finding, review } from "../support/cli.ts";
+import { calls, claimsIn, filesIn, reviewer, startEndpoint } from "../support/endpoint.ts";
+import { github } from "../support/forge/github.ts";
+import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
+import { numberedLines } from "../support/repo.ts";
 
 const at = (line, fields = {}) =>
   finding({
@@ -218,7 +218,7 @@ describe("a local rerun", () => {
 });
 
 test("markers of version 1 can be read", () => {
-  const folder = new URL("stored/", import.meta.url);
+  const folder = new URL("../stored/", import.meta.url);
   const stored = readdirSync(folder)
     .filter((name) => name.startsWith("markers-1"))
     .flatMap((name) => JSON.parse(readFileSync(new URL(name, folder), "utf8")));
