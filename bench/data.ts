@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { cloneIn } from "../src/adapters/git/clones.ts";
 
 export function readJsonLines(folder, name) {
   return readFileSync(join(folder, name), "utf8")
@@ -11,10 +12,7 @@ export function readJsonLines(folder, name) {
 
 /** The clone of `owner/name` below the folder that `--repos` names. */
 export function cloneOf(repos, slug) {
-  const flat = slug.replace("/", "+");
-  const found = [`${flat}/repo`, flat, slug, `${slug}.git`]
-    .map((name) => join(repos, name))
-    .find(existsSync);
+  const found = cloneIn(repos, slug);
   if (!found) throw new Error(`There is no clone of ${slug} in ${repos}.`);
   return found;
 }

@@ -297,6 +297,8 @@ describe("a fix is offered only if it applies", () => {
 
   test.each([
     ["a.json", '{\n  "a": 1,\n  "b": 2\n}\n', '  "a": 1,', '  "a": 3'],
+    ["a.js", "let a = 1\nf(a)\n", "f(a)", "+ g(a)"],
+    ["a.ts", "let a = 1;\nf(a);\n", "f(a);", "-f(a);\n+g(a);"],
     ["a.py", "def f():\n    return 1\n", "return 1", "return 2"],
   ])("not one that breaks %s", async (file, text, code_quote, replacement) => {
     const { result } = await lowEffort(

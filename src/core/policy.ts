@@ -2,11 +2,11 @@ import * as z from "zod";
 import { BOARDS, EFFORTS, PRESETS } from "./choices.ts";
 import { HUNK_CONTEXT } from "./diff.ts";
 import { messageOf } from "./errors.ts";
-import { CATEGORIES, type Candidate, type Category } from "./finding.ts";
+import { CATEGORIES, type Category } from "./finding.ts";
 import { pathMatcher } from "./paths.ts";
 import { pullRequestSettings } from "./pull-request-policy.ts";
 import { PARTS } from "./requirements.ts";
-import { isAtLeast, SEVERITIES, SEVERITY_ALIASES, type Severity, toSeverity } from "./severity.ts";
+import { SEVERITIES, SEVERITY_ALIASES, type Severity, toSeverity } from "./severity.ts";
 
 const mustCompile = (compile: (text: string) => unknown): z.ZodString =>
   z.string().check((context) => {
@@ -286,17 +286,3 @@ export const policySchema = z.object({
 });
 
 export type Policy = z.output<typeof policySchema>;
-
-/** Why the policy does not want this candidate, if it does not. */
-export function objectionTo(candidate: Candidate, policy: Policy): string | undefined {
-  if (!policy.categories.includes(candidate.category)) {
-    return `the category ${candidate.category} is turned off`;
-  }
-  if (!isAtLeast(candidate.severity, policy.severity_threshold)) {
-    return `${candidate.severity} is below severity_threshold`;
-  }
-  if (candidate.confidence < policy.min_confidence) {
-    return `confidence ${candidate.confidence} is below min_confidence`;
-  }
-  return undefined;
-}

@@ -2,7 +2,8 @@ import { type Anchored, anchorCandidate } from "./anchor.ts";
 import type { Change } from "./change.ts";
 import { mergeDuplicates } from "./duplicates.ts";
 import { type Candidate, type Dropped, drop } from "./finding.ts";
-import { objectionTo } from "./policy.ts";
+import type { Policy } from "./policy.ts";
+import { isAtLeast } from "./severity.ts";
 
 /**
  * Drops candidates that misquote, that the policy does not want, or that repeat another, and
@@ -23,4 +24,18 @@ export async function sift(
   }
   const merged = mergeDuplicates(wanted);
   return { kept: merged.kept, dropped: [...dropped, ...merged.dropped] };
+}
+
+/** Why the policy does not want this candidate, if it does not. */
+function objectionTo(candidate: Candidate, policy: Policy): string | undefined {
+  if (!policy.categories.includes(candidate.category)) {
+    return `the category ${candidate.category} is turned off`;
+  }
+  if (!isAtLeast(candidate.severity, policy.severity_threshold)) {
+    return `${candidate.severity} is below severity_threshold`;
+  }
+  if (candidate.confidence < policy.min_confidence) {
+    return `confidence ${candidate.confidence} is below min_confidence`;
+  }
+  return undefined;
 }

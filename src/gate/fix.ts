@@ -12,6 +12,7 @@ import { breaksSyntax } from "../graph/breaks-parse.ts";
 const MOST_LINES = 60;
 const INDENTATION_IS_SYNTAX = ["py", "pyi", "yml", "yaml"];
 const GUTTER = /^\d+ [-+ ] /;
+const ADDED_MARK = /^\+(?!\+)/;
 
 /** The candidate's fix, moved to where its quote really is. Null unless it plainly applies there. */
 export async function applicableFix(
@@ -42,6 +43,9 @@ export async function applicableFix(
     // It would write the mask into the file.
     replacement.includes(MASK),
     GUTTER.test(replacement) && !GUTTER.test(old[0] ?? ""),
+    // It is a diff. Many languages would parse that, and mean something else by it.
+    lines.some((line) => ADDED_MARK.test(line)) &&
+      !source.lines.some((line) => ADDED_MARK.test(line ?? "")),
     // The model meant to replace a line that its range leaves out.
     repeats(before.at(-1), lines[0], old[0]) || repeats(after[0], lines.at(-1), old.at(-1)),
     INDENTATION_IS_SYNTAX.includes(extensionOf(path)) &&

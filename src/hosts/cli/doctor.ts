@@ -6,11 +6,12 @@ import { findRepository } from "../../adapters/git/repository.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import { ModelFailure } from "../../core/model.ts";
-import { oneLine, toJson, withoutLogCommands } from "../../render/escape.ts";
+import { oneLine, withoutLogCommands } from "../../render/escape.ts";
 import { connectModels } from "./analyzer.ts";
 import { connect, repoAddressOf } from "./forge.ts";
 import { EXIT } from "./host.ts";
 import type { ModelOptions } from "./options.ts";
+import { printAnswer } from "./print-answer.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings, readPolicy } from "./settings.ts";
 
@@ -69,9 +70,7 @@ export async function doctor(
     ({ name, status, detail, remedy }) =>
       `${SIGNS[status]} ${name}: ${oneLine(detail)}\n${remedy ? `    ${oneLine(remedy)}\n` : ""}`,
   );
-  host.stdout.write(
-    options.format === "json" ? toJson({ schema: 1, checks }) : withoutLogCommands(lines.join("")),
-  );
+  printAnswer(session, options, { schema: 1, checks }, () => withoutLogCommands(lines.join("")));
   return checks.some(({ status }) => status === "failed") ? EXIT.incomplete : EXIT.done;
 }
 

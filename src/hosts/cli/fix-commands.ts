@@ -20,7 +20,6 @@ import { feedbackOfFinding, isWorthFixing } from "../../fix/priority.ts";
 import type { Rework } from "../../pipeline/fix-open.ts";
 import { decideFix } from "../../pipeline/fix-steps.ts";
 import { decide, lessSpent } from "../../pipeline/steps.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderSweep } from "../../render/fix.ts";
 import { analyzer, requireModels } from "./analyzer.ts";
 import { attemptFix, fixPullRequest, printFix } from "./fix-round.ts";
@@ -29,6 +28,7 @@ import { EXIT } from "./host.ts";
 import { LocalHistory } from "./local-history.ts";
 import { prepareChange } from "./open-change.ts";
 import type { ModelOptions, PolicyOptions } from "./options.ts";
+import { printAnswer } from "./print-answer.ts";
 import { openSandbox } from "./sandbox.ts";
 import { openStore, temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
@@ -205,8 +205,7 @@ export async function sweep(
     ...results,
     ...left.map(({ number, reason }) => at(number, emptyFixResult(session.id, "skipped", reason))),
   ]);
-  progress.endStatus();
-  host.stdout.write(options.format === "json" ? toJson(report) : renderSweep(report));
+  printAnswer(session, options, report, renderSweep);
   return report.errors.length > 0 ? EXIT.incomplete : EXIT.done;
 }
 

@@ -14,12 +14,11 @@ import type { Rework } from "../../pipeline/fix-open.ts";
 import { needsModel, openFix } from "../../pipeline/fix-open.ts";
 import type { Attempt } from "../../pipeline/fix-steps.ts";
 import { analyzeFix, checkFix, lastAttempt, needsRepair } from "../../pipeline/fix-steps.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderFix } from "../../render/fix.ts";
 import { connectModels } from "./analyzer.ts";
-import { terminalOf } from "./console.ts";
 import type { CliOutlet } from "./forge.ts";
 import { EXIT } from "./host.ts";
+import { printAnswer } from "./print-answer.ts";
 import { openSandbox } from "./sandbox.ts";
 import type { Session } from "./session.ts";
 import { explain } from "./session.ts";
@@ -99,14 +98,7 @@ export async function fixPullRequest(
   };
 }
 
-export function printFix(
-  { host, progress }: Session,
-  result: FixResult,
-  { format }: { format: string },
-): number {
-  progress.endStatus();
-  host.stdout.write(
-    format === "json" ? toJson(result) : renderFix(result, terminalOf(host.stdout, host.env)),
-  );
+export function printFix(session: Session, result: FixResult, options: { format: string }): number {
+  printAnswer(session, options, result, renderFix);
   return result.status === "failed" ? EXIT.incomplete : EXIT.done;
 }

@@ -3,11 +3,10 @@ import type { GraphAnswer } from "../../core/graph-answer.ts";
 import { type ChangeGraph, openGraph } from "../../graph/change-graph.ts";
 import { getImpact } from "../../graph/impact/impact.ts";
 import { findCallers, getDefinition, getRelated, search } from "../../graph/questions.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderGraphAnswer } from "../../render/graph-answer.ts";
-import { terminalOf } from "./console.ts";
 import { EXIT } from "./host.ts";
 import { prepareChange } from "./open-change.ts";
+import { printAnswer } from "./print-answer.ts";
 import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import type { TargetOptions } from "./target.ts";
@@ -31,8 +30,7 @@ export async function askGraph(
   if (question !== "impact" && !/^[^\n]*\S[^\n]*$/.test(subject)) {
     throw new AssayError("usage", "There is nothing to look for.", "Give one line of text.");
   }
-  const { host, progress } = session;
-  progress.quiet = true;
+  session.progress.quiet = true;
   const change = await prepareChange(session, await temporaryFolder(session), {
     ...options,
     ...(question !== "impact" && { asItStands: true }),
@@ -41,10 +39,6 @@ export async function askGraph(
   if (!graph)
     throw new AssayError("usage", "A patch has no code graph.", "Apply it, or name a range.");
   const answer = await QUESTIONS[question](graph, subject);
-  host.stdout.write(
-    options.format === "json"
-      ? toJson(answer)
-      : renderGraphAnswer(answer, terminalOf(host.stdout, host.env)),
-  );
+  printAnswer(session, options, answer, renderGraphAnswer);
   return EXIT.done;
 }

@@ -144,3 +144,5 @@ function severity(text: string): Severity {
   if (value) return value;
   throw new InvalidArgumentError(`Give one of ${SEVERITIES.join(", ")}.`);
 }
+
+export const REPO = ["[repo-url]", "if unset, this clone's remote"] as const;

@@ -4,11 +4,10 @@ import type { OperatorSettings } from "../../config/operator.ts";
 import type { Change } from "../../core/change.ts";
 import { AssayError } from "../../core/errors.ts";
 import * as steps from "../../pipeline/steps.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderPreview } from "../../render/preview.ts";
-import { terminalOf } from "./console.ts";
 import { EXIT } from "./host.ts";
 import type { OutputOptions } from "./options.ts";
+import { printAnswer } from "./print-answer.ts";
 import type { Session } from "./session.ts";
 
 export async function printPreview(
@@ -25,9 +24,6 @@ export async function printPreview(
   const model = choice && (await profileOf(choice, settings, host.env));
   if (model?.windowWarning) progress.notice(model.windowWarning);
   const preview = await steps.previewAnalysis(change, model, settings, session);
-  progress.endStatus();
-  host.stdout.write(
-    format === "json" ? toJson(preview) : renderPreview(preview, terminalOf(host.stdout, host.env)),
-  );
+  printAnswer(session, { format }, preview, renderPreview);
   return EXIT.done;
 }

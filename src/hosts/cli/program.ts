@@ -2,15 +2,16 @@ import { resolve } from "node:path";
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../../core/version.ts";
 import { printable } from "../../render/escape.ts";
-import {
-  addForgeCommands,
-  addGraphCommands,
-  addReviewCommands,
-  addTaskCommands,
-  type Runner,
-} from "./command-line.ts";
+import { addEvalCommands } from "./command-line/eval.ts";
+import { addFixCommands } from "./command-line/fix.ts";
+import { addForgeCommands } from "./command-line/forge.ts";
+import { addGraphCommands } from "./command-line/graph.ts";
+import { addReviewCommand, addStepCommands } from "./command-line/review.ts";
+import type { Runner } from "./command-line/runner.ts";
+import { addServeCommand } from "./command-line/serve.ts";
+import { addSetupCommands } from "./command-line/setup.ts";
+import { addTaskCommands } from "./command-line/tasks.ts";
 import { EXIT, type Host } from "./host.ts";
-import { addServeCommand } from "./serve-command.ts";
 
 /** Runs one command line, and returns its exit code. */
 export async function runCli(argv: readonly string[], host: Host): Promise<number> {
@@ -38,14 +39,16 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
       command(module, session),
     );
   };
-  addReviewCommands(program, run, paths);
-  addGraphCommands(program.command("graph").description("ask the code graph"), run, paths);
+  addReviewCommand(program.commandsGroup("Review and fix:"), run, paths);
+  addFixCommands(program, run, paths);
+  addGraphCommands(program, run, paths);
+  addSetupCommands(program.commandsGroup("Set up:"), run);
+  addEvalCommands(program, run);
+  addServeCommand(program.commandsGroup("With a forge or a board:"), run);
   addForgeCommands(program, run);
-  addServeCommand(program, run);
-  addTaskCommands(
-    program.command("tasks").description("keep a board's tasks at hand, and search them"),
-    run,
-  );
+  addTaskCommands(program, run);
+  addStepCommands(program.commandsGroup("A review in three steps:"), run, paths);
+  program.commandsGroup("Help:").helpCommand(true);
 
   try {
     await program.parseAsync(argv.slice(0, dashes), { from: "user" });

@@ -8,13 +8,14 @@ import { findRepository, notARepository } from "../../adapters/git/repository.ts
 import { formatLearned, LEARNED_FILE, LEARNED_HEADER, parseLearned } from "../../core/learned.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { decodeText, plural } from "../../core/text.ts";
-import { printable, toJson, withoutLogCommands } from "../../render/escape.ts";
+import { printable, withoutLogCommands } from "../../render/escape.ts";
 import { renderStats } from "../../render/stats.ts";
 import { proposeRules } from "../../survey/learn.ts";
 import { statsOf } from "../../survey/stats.ts";
 import { type Surveyed, survey } from "../../survey/survey.ts";
 import { connect, repoAddressOf } from "./forge.ts";
 import { EXIT } from "./host.ts";
+import { printAnswer } from "./print-answer.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
 
@@ -50,7 +51,7 @@ export async function stats(
   options: SurveyOptions,
 ): Promise<number> {
   const counted = statsOf(await surveyRepo(session, url, options));
-  session.host.stdout.write(options.format === "json" ? toJson(counted) : renderStats(counted));
+  printAnswer(session, options, counted, renderStats);
   return EXIT.done;
 }
 
@@ -67,9 +68,7 @@ export async function learn(
   const text = bytes ? decodeText(bytes) : "";
   const rules = proposeRules(await surveyRepo(session, url, options), parseLearned(text));
   const lines = printable(rules.map((rule) => `${formatLearned(rule)}\n`).join(""));
-  host.stdout.write(
-    options.format === "json" ? toJson({ schema: 1, rules }) : withoutLogCommands(lines),
-  );
+  printAnswer(session, options, { schema: 1, rules }, () => withoutLogCommands(lines));
   if (options.write && rules.length > 0)
     await appendFile(
       path,

@@ -3,8 +3,9 @@
 import { AssayError } from "../../core/errors.ts";
 import type { BoardKind } from "../../core/task.ts";
 import { plural } from "../../core/text.ts";
-import { oneLine, toJson, withoutLogCommands } from "../../render/escape.ts";
+import { oneLine, withoutLogCommands } from "../../render/escape.ts";
 import { EXIT } from "./host.ts";
+import { printAnswer } from "./print-answer.ts";
 import type { Session } from "./session.ts";
 import { TaskDesk } from "./task-desk.ts";
 
@@ -13,17 +14,9 @@ interface TaskOptions {
   project?: string;
 }
 
-function print(
-  { host, progress }: Session,
-  { format }: TaskOptions,
-  value: object,
-  lines: string[],
-): number {
-  progress.endStatus();
-  host.stdout.write(
-    format === "json"
-      ? toJson({ schema: 1, ...value })
-      : withoutLogCommands(`${lines.map(oneLine).join("\n")}\n`),
+function print(session: Session, options: TaskOptions, value: object, lines: string[]): number {
+  printAnswer(session, options, { schema: 1, ...value }, () =>
+    withoutLogCommands(`${lines.map(oneLine).join("\n")}\n`),
   );
   return EXIT.done;
 }

@@ -13,13 +13,12 @@ import type { IssueTrigger } from "../../core/trigger.ts";
 import type { Outlet } from "../../pipeline/outlet.ts";
 import type { OpenedIssue } from "../../pipeline/triage.ts";
 import { analyzeIssue, concludeIssue, openIssue } from "../../pipeline/triage.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderTriage } from "../../render/triage.ts";
 import { connectModels, requireModels } from "./analyzer.ts";
-import { terminalOf } from "./console.ts";
 import { openOutlet } from "./forge.ts";
 import { EXIT } from "./host.ts";
 import type { ModelOptions, PolicyOptions, PublishOptions } from "./options.ts";
+import { printAnswer } from "./print-answer.ts";
 import { temporaryFolder } from "./scratch.ts";
 import type { Session } from "./session.ts";
 import { operatorSettings } from "./settings.ts";
@@ -149,14 +148,12 @@ export async function publishIssue(
 }
 
 export function printTriage(
-  { host, progress }: Session,
+  session: Session,
   result: TriageResult,
-  { format }: { format: string },
+  options: { format: string },
 ): number {
-  progress.endStatus();
-  host.stdout.write(
-    format === "json" ? toJson(result) : renderTriage(result, terminalOf(host.stdout, host.env)),
-  );
-  if (format === "json" && result.reason) progress.notice(`${result.status}: ${result.reason}`);
+  printAnswer(session, options, result, renderTriage);
+  if (options.format === "json" && result.reason)
+    session.progress.notice(`${result.status}: ${result.reason}`);
   return result.status === "failed" || result.status === "partial" ? EXIT.incomplete : EXIT.done;
 }

@@ -15,12 +15,12 @@ import type { Matcher } from "../../eval/match.ts";
 import { byPlaceAlone, byWords, scoreCase } from "../../eval/match.ts";
 import { compareScores, scoresOf } from "../../eval/metrics.ts";
 import { judgeWith } from "../../pipeline/judge.ts";
-import { toJson } from "../../render/escape.ts";
 import { renderComparison, renderScores } from "../../render/eval.ts";
 import { comparisonPage, scoresPage } from "../../render/eval-page.ts";
 import { connectModels } from "../cli/analyzer.ts";
 import { EXIT } from "../cli/host.ts";
 import type { ModelOptions, PolicyOptions } from "../cli/options.ts";
+import { printAnswer } from "../cli/print-answer.ts";
 import type { Session } from "../cli/session.ts";
 import { operatorSettings } from "../cli/settings.ts";
 import { failedRun, reviewAll } from "./review-cases.ts";
@@ -82,8 +82,7 @@ export async function evaluate(
     scored,
   );
   await folder.writeScores(scores, scoresPage(scores));
-  progress.endStatus();
-  host.stdout.write(options.format === "json" ? toJson(scores) : renderScores(scores));
+  printAnswer(session, options, scores, renderScores);
   progress.notice(`The charts are in ${join(folder.path, "index.html")}.`);
   return scored.some(({ status }) => status === "failed" || status === "partial")
     ? EXIT.incomplete
@@ -101,15 +100,16 @@ async function judgeOf(
 }
 
 export async function compareRuns(
-  { host }: Session,
+  session: Session,
   paths: [string, string],
   options: { format: string; page?: string },
 ): Promise<number> {
+  const { host } = session;
   const [first, second] = (await Promise.all(
     paths.map((path) => new RunFolder(resolve(host.cwd, path)).readScores()),
   )) as [Scores, Scores];
   const comparison = compareScores(first, second);
   if (options.page) await writeFile(resolve(host.cwd, options.page), comparisonPage(comparison));
-  host.stdout.write(options.format === "json" ? toJson(comparison) : renderComparison(comparison));
+  printAnswer(session, options, comparison, renderComparison);
   return EXIT.done;
 }

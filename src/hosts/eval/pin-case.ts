@@ -1,9 +1,10 @@
 // Finds a case's code, in a clone or on its forge, and pins it as a change.
 
 import { existsSync } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { siteOf, sitesIn } from "../../adapters/forges/access.ts";
 import { isWebAddress, parseRepoUrl } from "../../adapters/forges/address.ts";
+import { cloneIn } from "../../adapters/git/clones.ts";
 import { readDiff } from "../../adapters/git/diff.ts";
 import { editTree } from "../../adapters/git/edit-tree.ts";
 import { Git } from "../../adapters/git/git.ts";
@@ -18,14 +19,6 @@ import { sourcesOf, withoutExplanations } from "../../eval/reversed.ts";
 import { openOutlet } from "../cli/forge.ts";
 import { openStore, temporaryFolder } from "../cli/scratch.ts";
 import type { Session } from "../cli/session.ts";
-
-/** Undefined if the folder holds no clone of `owner/name`. */
-function cloneIn(folder: string, repo: string): string | undefined {
-  const flat = repo.replaceAll("/", "+");
-  return [`${flat}/repo`, flat, repo, `${repo}.git`]
-    .map((name) => join(folder, name))
-    .find(existsSync);
-}
 
 async function storeOf(
   session: Session,

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Runner } from "./command-line.ts";
-import { withModelOptions, withPolicyOptions } from "./options.ts";
+import { withModelOptions, withPolicyOptions } from "../options.ts";
+import type { Runner } from "./runner.ts";
 
 const between =
   (least: number, most: number) =>
@@ -20,6 +20,6 @@ export function addServeCommand(program: Command, run: Runner): void {
     .option("--workers <n>", "jobs at a time; 2, if unset; 0 only receives", between(0, 256))
     .option("--copy-to-postgres", "copy the embedded database to ASSAY_DATABASE_URL, and exit");
   withModelOptions(withPolicyOptions(serve)).action((options) =>
-    run(import("../server/serve.ts"), options, (c, session) => c.serve(session, options)),
+    run(import("../../server/serve.ts"), options, (c, session) => c.serve(session, options)),
   );
 }

@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { textOrJson, wholeNumber, withModelOptions, withPolicyOptions } from "../options.ts";
+import type { Runner } from "./runner.ts";
+
+export function addEvalCommands(program: Command, run: Runner): void {
+  const parent = program.command("eval").description("score a model on labelled changes");
+  const load = (): Promise<typeof import("../../eval/commands.ts")> =>
+    import("../../eval/commands.ts");
+  withModelOptions(withPolicyOptions(parent.command("run", { isDefault: true })))
+    .description("review each case, and score the findings; it goes on where it stopped")
+    .argument("<cases>", "a file of labelled changes")
+    .optionsGroup("Evaluation:")
+    .option("--out <dir>", "where the run is kept", "assay-eval")
+    .option("--repos <dir>", "clones, as owner/name; if unset, commits are fetched")
+    .option("--first <n>", "only so many cases", wholeNumber)
+    .option("--findings <file>", "score these, made elsewhere, and review nothing")
+    .option("--judge <provider/id>", "a model that matches findings to labels")
+    .option("--name <text>", "what to call this run")
+    .addOption(textOrJson())
+    .action((file, options) =>
+      run(load(), options, (c, session) => c.evaluate(session, file, options)),
+    );
+  parent
+    .command("compare")
+    .description("set two runs side by side")
+    .argument("<first>")
+    .argument("<second>")
+    .option("--page <file>", "also write a page with charts")
+    .addOption(textOrJson())
+    .action((first, second, options) =>
+      run(load(), options, (c, session) => c.compareRuns(session, [first, second], options)),
+    );
+  parent
+    .command("cases")
+    .description("print cases made from this repository's bug fixes, turned backwards")
+    .option("--last <n>", "how many", wholeNumber, 30)
+    .action((options) =>
+      run(import("../../eval/history-cases.ts"), options, (c, session) =>
+        c.casesFromHistory(session, options),
+      ),
+    );
+}

@@ -1,0 +1,48 @@
+import { type Command, Option } from "commander";
+import {
+  REPO,
+  STEPS,
+  textOrJson,
+  wholeNumber,
+  withModelOptions,
+  withOutputOptions,
+  withPolicyOptions,
+} from "../options.ts";
+import type { Runner } from "./runner.ts";
+
+export function addForgeCommands(program: Command, run: Runner): void {
+  withOutputOptions(withModelOptions(withPolicyOptions(program.command("event"))))
+    .description("handle the CI event in the environment")
+    .optionsGroup("Steps:")
+    .addOption(new Option("--step <step>", "do only this, with only its credential").choices(STEPS))
+    .option("--dir <dir>", "where the steps hand over")
+    .action((options) =>
+      run(import("../event-command.ts"), options, (c, session) => c.handleEvent(session, options)),
+    );
+
+  withModelOptions(withPolicyOptions(program.command("triage")))
+    .description("assess a new issue: does it fit the product, and does the code bear it out?")
+    .argument("<issue-url>")
+    .optionsGroup("Output:")
+    .option("--post", "comment on the issue")
+    .addOption(textOrJson())
+    .action((url, options) =>
+      run(import("../triage.ts"), options, (c, session) => c.triage(session, url, options)),
+    );
+
+  const survey = (name: "stats" | "learn"): Command =>
+    program
+      .command(name)
+      .argument(...REPO)
+      .option("--last <n>", "how many of the newest pull requests to read", wholeNumber, 50)
+      .addOption(textOrJson())
+      .action((url, options) =>
+        run(import("../survey-commands.ts"), options, (c, session) =>
+          c[name](session, url, options),
+        ),
+      );
+  survey("stats").description("count the findings that were fixed, dismissed or ignored");
+  survey("learn")
+    .description("propose rules from what was dismissed")
+    .option("--write", "add them to .review-rules.md");
+}

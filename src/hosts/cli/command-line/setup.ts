@@ -1,0 +1,40 @@
+import { type Command, Option } from "commander";
+import { FORGES, PRESETS } from "../../../core/choices.ts";
+import { REPO, textOrJson, withModelNames } from "../options.ts";
+import type { Runner } from "./runner.ts";
+
+export function addSetupCommands(program: Command, run: Runner): void {
+  withModelNames(program.command("init"))
+    .description("set this repository up for reviews in CI")
+    .addOption(new Option("--forge <name>", "if the remote does not tell").choices(FORGES))
+    .addOption(new Option("--preset <name>", "how it reviews").choices(PRESETS))
+    .option("--action <owner/repo@commit>", "use this release of the Action, and not a copy")
+    .option("--fix", "add the jobs that let /rework build and push edits")
+    .option("--forks", "also review forks by itself, up to a daily cap")
+    .option(
+      "--required-check",
+      "make the check a condition of merging; needs an administrator's token",
+    )
+    .option("--skill", "install the review-pr skill for coding agents, and nothing else")
+    .option("--force", "replace the CI files and the copy of Assay")
+    .option("-y, --yes", "ask nothing")
+    .action((options) =>
+      run(import("../../init/init.ts"), options, (c, session) => c.init(session, options)),
+    );
+
+  withModelNames(program.command("doctor"))
+    .description("check git, the configuration, the model and the token")
+    .argument(...REPO)
+    .addOption(textOrJson())
+    .action((url, options) =>
+      run(import("../doctor.ts"), options, (c, session) => c.doctor(session, url, options)),
+    );
+
+  program
+    .command("mcp")
+    .description("let a coding agent be the reviewer: an MCP server on standard input and output")
+    .option("--read-only", "never post")
+    .action((options) =>
+      run(import("../../mcp/server.ts"), options, (c, session) => c.serveMcp(session, options)),
+    );
+}
