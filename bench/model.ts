@@ -1,10 +1,10 @@
 // One real model in four ways: Assay, Assay without its verifier or its graph context, and a plain prompt.
 
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { jsonrepair } from "jsonrepair";
 import { Agent, fetch } from "undici";
-import { git } from "../test/support/repo.ts";
+import { git, writeFiles } from "../test/support/repo.ts";
 import { cloneOf, readJsonLines } from "./data.ts";
 import { BIN, measure } from "./measure.ts";
 
@@ -13,6 +13,8 @@ const POLICIES = {
   "no-verifier": { verify: false },
   "no-graph": { context: { graph: false } },
 };
+const WAYS = [...Object.keys(POLICIES), "plain"];
+const MOST_OUTPUT_TOKENS = 1500;
 const PLAIN_PROMPT = `Review this diff. Answer with only a JSON list of the problems that you find, each as
 {"path": "the file", "line": its line in the new file, "text": "what is wrong"}. An empty list is fine.`;
 /** A model on a CPU can take many minutes to begin. */
@@ -28,7 +30,7 @@ async function plainReview({ id, title = "" }, diff, endpoint, model) {
     headers: { "content-type": "application/json" },
     body: JSON.stringify({
       model,
-      max_tokens: 2000,
+      max_tokens: MOST_OUTPUT_TOKENS,
       messages: [{ role: "user", content: `${PLAIN_PROMPT}\n\n${title}\n\n${diff}` }],
     }),
   });
@@ -62,42 +64,65 @@ async function plainReview({ id, title = "" }, diff, endpoint, model) {
   }
 }
 
-/** It takes the cases with the smallest diffs, and goes on where it stopped. */
-export async function model({ data, repos, out, endpoint, model: id, first }) {
-  const chosen = readJsonLines(data, "pull-requests/cases.jsonl")
+/** The smallest diffs come first, each in all four ways, until the time is up. It goes on where it stopped. */
+export async function model({ data, repos, out, endpoint, model: id, minutes, window }) {
+  const deadline = performance.now() + minutes * 60_000;
+  const all = readJsonLines(data, "pull-requests/cases.jsonl")
     .map((labelled) => ({
       labelled,
       diff: git(cloneOf(repos, labelled.repo), "diff", labelled.base_sha, labelled.head_sha),
     }))
-    .sort((a, b) => a.diff.length - b.diff.length)
-    .slice(0, first);
-  mkdirSync(out, { recursive: true });
+    .sort((a, b) => a.diff.length - b.diff.length);
   const write = (name, text) => {
-    writeFileSync(join(out, name), text);
+    writeFiles(out, { [name]: text });
     return name;
   };
-  const env = { ASSAY_BASE_URL: endpoint, ASSAY_SETTINGS: "concurrency: 1" };
+  const name = `compatible/${id}`;
+  const settings = {
+    concurrency: 1,
+    model_settings: { [name]: { context_window: window, max_output_tokens: MOST_OUTPUT_TOKENS } },
+  };
+  const env = { ASSAY_BASE_URL: endpoint, ASSAY_SETTINGS: JSON.stringify(settings) };
   const evaluate = async (...args) => {
     const done = await measure([process.execPath, BIN, "-C", out, "eval", ...args], { env });
     // 3 is a case that the model failed, which the scores count.
     if (done.code !== 0 && done.code !== 3) throw new Error(done.stderr);
-    console.log(done.stdout);
+    return done.stdout;
   };
-  const cases = write("cases.jsonl", jsonLines(chosen.map(({ labelled }) => labelled)));
-  for (const [name, policy] of Object.entries(POLICIES)) {
-    const config = write(`${name}.yml`, JSON.stringify(policy));
-    const options = ["--repos", repos, "--config", config, "--model", `compatible/${id}`];
-    await evaluate(cases, ...options, "--name", name, "--out", name);
+  const folderOf = (way, labelled) => join("cases", encodeURIComponent(labelled.id), way);
+  const findingsOf = (way, labelled) => join(folderOf(way, labelled), "findings.jsonl");
+
+  const cases = [];
+  for (const { labelled, diff } of all) {
+    // A review that failed is not run again, or the ways would not have had equal chances.
+    const left = WAYS.filter((way) => !existsSync(join(out, findingsOf(way, labelled))));
+    if (left.length > 0 && performance.now() > deadline) break;
+    for (const way of left) {
+      console.log(`  ${labelled.id}: ${way}`);
+      if (way === "plain") {
+        write(
+          findingsOf(way, labelled),
+          jsonLines([await plainReview(labelled, diff, endpoint, id)]),
+        );
+        continue;
+      }
+      const config = write(`${way}.yml`, JSON.stringify(POLICIES[way]));
+      const options = ["--repos", repos, "--config", config, "--model", name];
+      await evaluate(
+        write("case.jsonl", jsonLines([labelled])),
+        ...options,
+        "--out",
+        folderOf(way, labelled),
+      );
+    }
+    cases.push(labelled);
   }
-  const plain = [];
-  for (const { labelled, diff } of chosen) {
-    const name = `plain-${encodeURIComponent(labelled.id)}.json`;
-    if (!existsSync(join(out, name)))
-      write(name, JSON.stringify(await plainReview(labelled, diff, endpoint, id)));
-    plain.push(JSON.parse(readFileSync(join(out, name), "utf8")));
+
+  const labels = write("cases.jsonl", jsonLines(cases));
+  for (const way of WAYS) {
+    const lines = cases.map((labelled) => readFileSync(join(out, findingsOf(way, labelled))));
+    const findings = write(`${way}.jsonl`, lines.join(""));
+    console.log(await evaluate(labels, "--findings", findings, "--name", way, "--out", way));
   }
-  const findings = write("plain.jsonl", jsonLines(plain));
-  await evaluate(cases, "--findings", findings, "--name", "plain", "--out", "plain");
-  for (const other of ["no-verifier", "no-graph", "plain"])
-    await evaluate("compare", other, "assay");
+  for (const other of WAYS.slice(1)) console.log(await evaluate("compare", other, "assay"));
 }

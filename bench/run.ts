@@ -52,16 +52,24 @@ const { values, positionals } = parseArgs({
     out: { type: "string" },
     endpoint: { type: "string" },
     model: { type: "string" },
-    first: { type: "string", default: "32" },
+    minutes: { type: "string", default: "60" },
+    window: { type: "string", default: "16384" },
     seed: { type: "string", default: "0" },
   },
   allowPositionals: true,
 });
-const { seed, first, endpoint, model: modelId, ...paths } = values;
+const { seed, minutes, window, endpoint, model: modelId, ...paths } = values;
 const folders = Object.fromEntries(
   Object.entries(paths).map(([name, path]) => [name, resolve(path)]),
 );
-const given = { ...folders, endpoint, model: modelId, seed: Number(seed), first: Number(first) };
+const given = {
+  ...folders,
+  endpoint,
+  model: modelId,
+  seed: Number(seed),
+  minutes: Number(minutes),
+  window: Number(window),
+};
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {

@@ -41,7 +41,7 @@ function rowsOf(schema, prefix = "") {
 function typeOf(shape) {
   if (shape.enum) return shape.enum.map(code).join(", ");
   if (shape.type === "array") return shape.items.enum ? `list of ${typeOf(shape.items)}` : "list";
-  if (shape.minimum === undefined)
+  if (!(shape.minimum > Number.MIN_SAFE_INTEGER))
     return { string: "text", object: "map" }[shape.type] ?? shape.type;
   const range =
     shape.maximum < Number.MAX_SAFE_INTEGER

@@ -768,3 +768,14 @@ test.each([
 ])("an alarm for a new import of a missing class in %s", async (path, text, other, otherText) => {
   expect(await alarms(...marked({ [path]: text, [other]: otherText }))).toEqual([`${path}:2 <-`]);
 });
+
+test.each([
+  "var LIMITS = 1;\nfunction f() {} export { LIMITS };\n",
+  "function f() {} export const LIMITS = 1;\n",
+  'function f() {} export * from "./c.js";\n',
+  "var LIMITS = 1;\nexport\n{ LIMITS };\n",
+  "export\nconst LIMITS = 1;\n",
+])("an export is seen wherever its line breaks: %j", async (text) => {
+  const added = [["b.js", 'import { LIMITS } from "./a.js";\n']];
+  expect(await alarms({ "a.js": text, "c.js": "export const LIMITS = 1;\n" }, added)).toEqual([]);
+});

@@ -105,12 +105,33 @@ test("a run goes on where it stopped, keeps to one reviewer, and compares with a
   expect(
     (await run(["cases.jsonl", "--out", "a", "--effort", "low"], env)).result.reason,
   ).toContain("other models or settings");
+  expect(
+    (await run(["cases.jsonl", "--findings", "a/findings.jsonl", "--out", "again"])).values,
+  ).toMatchObject({ defects_f1: 1, tokens_a_case: 220 });
   await run(["cases.jsonl", "--out", "b", "--no-model"]);
   expect((await run(["compare", "b", "a"])).result.metrics.defects_recall.difference).toEqual({
     value: 1,
     low: 1,
     high: 1,
   });
+});
+
+test("settings under which every case failed may be mended, and one case tells no runs apart", async () => {
+  const repo = new Repo({ "cart.js": CART }).commit({ "cart.js": BUGGY_CART });
+  const [base_sha, head_sha] = ["HEAD^", "HEAD"].map((name) => repo.git("rev-parse", name));
+  const { run, folder } = bench({
+    "cases.jsonl": lines([{ id: "1", repo: repo.path, base_sha, head_sha, expected: [LOOP] }]),
+  });
+  const [down, up] = [
+    await startEndpoint(() => fails(404, "No")),
+    await startEndpoint(reviewer([finding()])),
+  ];
+  expect((await run(["cases.jsonl", "--out", "a"], down.env)).code).toBe(3);
+  expect((await run(["cases.jsonl", "--out", "a", "--effort", "low"], up.env)).code).toBe(0);
+  await run(["cases.jsonl", "--out", "b", "--no-model"]);
+  const { stdout } = await assay(folder, ["eval", "compare", "b", "a"]);
+  expect(stdout).toContain("too few");
+  expect(stdout).not.toContain("*");
 });
 
 test("commits are fetched, and a judge is asked once", async () => {

@@ -265,7 +265,7 @@ describe("the model", () => {
       expect.stringContaining("2     return Math.round(cents);"),
       expect.stringContaining("app/main.ts:7 [call, by name only]"),
       expect.stringContaining("app/main.ts:2 [implementation]"),
-      "No matches.",
+      "No signature is changed or removed.",
       "2-4 export class Disk implements Store {\n3-3 save(total: number) { return total; }\n5-8 export function pay(disk: Disk, other) {",
     ]);
   });

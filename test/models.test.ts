@@ -256,7 +256,8 @@ describe("retries and fallback", () => {
 
   test.each([
     ["HTTP 503", fails(503, "busy"), 4],
-    ["check the key", fails(401, "who?"), 1],
+    ["check the key: ASSAY_API_KEY is not set", fails(401, "who?"), 1],
+    ["check the model's id and ASSAY_BASE_URL", fails(404, "what?"), 1],
     ["quota", { status: 429, body: { error: { code: "insufficient_quota" } } }, 1],
     ["asks for a wait of 3600 s", fails(429, "later", { "retry-after": "3600" }), 1],
     ["a redirect", { status: 307, headers: { location: "/elsewhere" }, body: "" }, 1],

@@ -31,7 +31,7 @@ export const hasGeneratedName: PathMatcher = fileMatcher(
     *.{js,mjs,cjs,css,d.ts}.map *.pb.{go,cc,h,swift} *.pb.gw.go *_pb2.{py,pyi} *_pb2_grpc.py
     *_pb.{js,ts,d.ts} zz_generated*.go *.{g,freezed}.dart *.{g,Designer,designer}.cs
     *.generated.{ts,js,cs,go,swift} **/{__generated__,__snapshots__,node_modules}/** .pnp.cjs
-    .yarn/{releases,plugins,sdks}/**`),
+    .yarn/{releases,plugins,sdks}/** .{github/actions,gitea/actions,gitlab}/assay/dist/**`),
 );
 
 export function isSource(path: string): boolean {

@@ -29,11 +29,11 @@ export function readRecords<T extends { id: string }>(
       throw new AssayError(
         "input",
         `${name}, ${place}: ${problem}.`,
-        "docs/eval.md gives the format.",
+        "Assay's docs/eval.md gives the format.",
       );
     records.set(data.id, data);
   }
   if (records.size === 0)
-    throw new AssayError("input", `${name} is empty.`, "docs/eval.md gives the format.");
+    throw new AssayError("input", `${name} is empty.`, "Assay's docs/eval.md gives the format.");
   return [...records.values()];
 }

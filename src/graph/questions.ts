@@ -65,7 +65,10 @@ export async function findCallers(graph: ChangeGraph, symbol: string): Promise<G
     things.length > 0
       ? textual
       : [...(await graph.head.filesMentioning([name])).values()].flat().filter(isSource);
-  const entries = [...found.uses.map(useEntry), ...(await textMatches(graph, name, unread))];
+  const matches = await textMatches(graph, name, unread);
+  const [first] = things.length === 0 && textual.length === 0 ? matches : [];
+  if (first) first.note = `No definition of ${symbol} is found, so these only match by name.`;
+  const entries = [...found.uses.map(useEntry), ...matches];
   const rank = ({ resolved, kind }: Entry): number =>
     (resolved ? 0 : 2) + (kind === "import" ? 1 : 0);
   return answerOf(

@@ -26,6 +26,8 @@ export interface Run {
   resources: GraphResources;
 }
 
+const MOST_NAMED = 10;
+
 /** Decides what will be reviewed, and under which rules. It needs no model. */
 export async function prepare(
   pinned: PinnedChange,
@@ -38,9 +40,9 @@ export async function prepare(
   const untracked = new Set(pinned.untracked);
   const included = snapshot.files.filter((file) => untracked.has(file.path) && !file.setAside);
   if (included.length > 0) {
-    run.progress.notice(
-      `Untracked, and part of the review: ${included.map((file) => file.path).join(", ")}`,
-    );
+    const named = included.slice(0, MOST_NAMED).map((file) => file.path);
+    const more = included.length > MOST_NAMED ? `, and ${included.length - MOST_NAMED} more` : "";
+    run.progress.notice(`Untracked, and part of the review: ${named.join(", ")}${more}`);
   }
   return snapshot;
 }

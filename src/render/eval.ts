@@ -38,9 +38,13 @@ export function scoresCaption({ name, cases, matcher }: Scores): string {
   return `${name}, on ${plural(cases.length, "case")}, matched by ${matcher}. In brackets are 95% intervals.`;
 }
 
-export function comparisonRows({ names, metrics }: Comparison): string[][] {
+/** With fewer, chance alone makes all cases agree in more than one comparison in twenty. */
+const FEWEST_CASES_TO_TELL = 6;
+
+export function comparisonRows({ names, metrics, cases }: Comparison): string[][] {
   const rows = Object.entries(metrics).map(([metric, { first, second, difference }]) => {
-    const isClear = difference && (difference.low > 0 || difference.high < 0);
+    const isClear =
+      cases >= FEWEST_CASES_TO_TELL && difference && (difference.low > 0 || difference.high < 0);
     return [
       metricName(metric),
       estimateText(metric, first),
@@ -52,7 +56,7 @@ export function comparisonRows({ names, metrics }: Comparison): string[][] {
 }
 
 export const comparisonCaption = ({ cases }: Comparison): string =>
-  `On ${plural(cases, "shared case")}. * marks a difference whose 95% interval leaves out 0.`;
+  `On ${plural(cases, "shared case")}. ${cases >= FEWEST_CASES_TO_TELL ? "* marks a difference whose 95% interval leaves out 0." : "They are too few to tell the runs apart."}`;
 
 function table(rows: string[][]): string {
   const cells = rows.map((row) => row.map(oneLine));

@@ -88,7 +88,11 @@ export function renderFix(result: FixResult, terminal: Terminal): string {
         ]
       : [],
     [
-      ...style.paragraph(edits ? `${FATES[edits]}${commit ? ` ${commit}.` : ""}` : "", 0, "bold"),
+      ...style.paragraph(
+        edits ? `${FATES[edits]}${commit ? ` ${commit}.` : ""}` : diff && "Nothing was written.",
+        0,
+        "bold",
+      ),
       ...style.paragraph(
         status === "complete"
           ? (detail ?? "")

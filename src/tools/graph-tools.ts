@@ -53,7 +53,12 @@ export const GRAPH_TOOLS: ToolDefinition[] = [
     description:
       "List the signatures that the change alters or removes, each with the uses that it leaves as they were.",
     input: z.object({}),
-    run: async (graph, _, maxBytes) => listing(await getImpact(graph), maxBytes),
+    async run(graph, _, maxBytes): Promise<string> {
+      const impact = await getImpact(graph);
+      return impact.results.length > 0
+        ? listing(impact, maxBytes)
+        : "No signature is changed or removed.";
+    },
   }),
 ];
 

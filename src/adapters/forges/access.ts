@@ -104,6 +104,8 @@ export function requireToken({ address, token, app }: Access): void {
   throw new AssayError(
     "config",
     `There is no token for ${name} at ${address.site}.`,
-    `Set ${tokens[0]}, and ${url}=${value} so that it is sent there.`,
+    siteOf(address.forge, {})?.site === address.site
+      ? `Set ${tokens[0]}, and leave ${url} unset.`
+      : `Set ${tokens[0]}, and ${url}=${value} so that it is sent there.`,
   );
 }

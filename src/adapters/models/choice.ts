@@ -20,8 +20,10 @@ export function parseModelNames(entries: readonly string[]): ModelChoice[] {
     if (!provider || !ids) {
       throw new AssayError(
         "usage",
-        `"${name}" does not name a provider and a model.`,
-        `Write PROVIDER/ID, where PROVIDER is one of ${Object.keys(PROVIDERS).join(", ")}.`,
+        provider || rest.length === 0
+          ? `"${name}" does not name a provider and a model.`
+          : `There is no provider "${providerName}".`,
+        `Write PROVIDER/ID, where PROVIDER is one of ${Object.keys(PROVIDERS).join(", ")}. The last is for any server that speaks OpenAI's protocol.`,
       );
     }
     return ids.map((id) => ({ name: `${providerName}/${id}`, providerName, provider, id }));

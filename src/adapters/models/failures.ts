@@ -52,12 +52,7 @@ export function failureFromResponse(
   if (feature && [400, 404, 422, 500, 501].includes(status) && NOT_SUPPORTED.test(body)) {
     return new ModelFailure("unsupported", said, { ...details, feature });
   }
-  if (status === 401 || status === 403) {
-    return new ModelFailure("unavailable", `${said}, check the key`, details);
-  }
-  if (status === 404) {
-    return new ModelFailure("unavailable", `${said}, check the model's id and the URL`, details);
-  }
+  if ([401, 403, 404].includes(status)) return new ModelFailure("unavailable", said, details);
   if (status === 402 || OUT_OF_CREDIT.test(body)) {
     return new ModelFailure("unavailable", `${said}, check the key and its quota`, details);
   }

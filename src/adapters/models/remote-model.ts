@@ -11,6 +11,7 @@ import type { HttpResponse } from "../http.ts";
 import type { ModelChoice } from "./choice.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { failureFromResponse } from "./failures.ts";
+import { withRemedy } from "./remedies.ts";
 import type { Transport } from "./transport.ts";
 import { parseRecord, toCallOptions, toReply } from "./wire.ts";
 
@@ -65,7 +66,7 @@ export async function remoteModel(
       return toReply(await create(id, { ...endpoint, fetch }).doGenerate(toCallOptions(request)));
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ModelFailure) throw error;
+      if (error instanceof ModelFailure) throw withRemedy(error, provider, endpoint);
       if (deadline.aborted) {
         const message = `no answer within ${timeout} s; request_timeout sets that`;
         throw new ModelFailure("rejected", message, { category: "timeout" });

@@ -81,7 +81,8 @@ export class FolderCheckout implements Checkout {
     if (limit) return { end: "stopped", output, note: `It was stopped after ${limit}.` };
     if (code === 0) return { end: "succeeded", output };
     if (code === NOT_FOUND) {
-      const note = "A program is missing: install it, or see fix.setup and sandbox.readable.";
+      const note =
+        "A program is missing. For a dependency, set fix.setup (such as `npm ci`) and sandbox.setup_network; for a toolchain, install it, or see sandbox.readable.";
       return { end: "missing", output, note };
     }
     const note = "It had no network, which sandbox.setup_network allows.";

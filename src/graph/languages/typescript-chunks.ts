@@ -9,10 +9,10 @@ const BEFORE_REGEX = /(?:[(,=:[!&|?{;+*%~^-]|=>|\breturn|\bcase|^)\s*$/;
 const UNFINISHED = /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$/;
 const DECORATOR_LAST = /^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
 const DECLARES_MORE =
-  /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|; *(?:export|const|let|var|class|function)\b/;
+  /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|[;}] *(?:export|import|const|let|var|class|function|async|interface|enum)\b/;
 const DECLARES =
   /^(?:export )?(?:declare )?(?:async |abstract )?(?:const enum|const|function\*?|class|interface|type|enum|namespace) ([\w$]+)/;
-const ALWAYS = /(?:^|; *)export ?(?:type )?(?:\*|=|default\b)|\bexports\b/;
+const ALWAYS = /(?:^|[;}] *)export ?(?:type )?(?:\*|=|default\b|\s*\n)|\bexports\b/;
 
 /**
  * Cuts a file between its top-level statements, and takes its comments out. The grammar stumbles

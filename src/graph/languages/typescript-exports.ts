@@ -91,6 +91,8 @@ export function declareAssignment(node: Node, out: Collector): void {
 
 /** Any use of `exports` but to reach a member, or an assignment inside a function, may export anything. */
 export function markDynamicExports(out: Collector): void {
+  // The grammar takes a line break after `export` for the end of a statement.
+  if (/(?:^|[;}])\s*export\s*\n/.test(out.code)) out.markOpen(DYNAMIC);
   // In an ES module it is a name like any other.
   if (/^export\s/m.test(out.code)) return;
   const unexplained = out.code

@@ -7,6 +7,7 @@ import { readReport, WorkFolder } from "../../adapters/work-folder.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import { AssayError } from "../../core/errors.ts";
 import { standing } from "../../core/finding.ts";
+import { plural } from "../../core/text.ts";
 import * as steps from "../../pipeline/steps.ts";
 import { analyzer } from "./analyzer.ts";
 import { EXIT } from "./host.ts";
@@ -57,7 +58,7 @@ export async function review(
   const reused = change.reviewable.length - change.pending.length;
   if (reused > 0)
     session.progress.notice(
-      `${reused} of the files are as the last review saw them, and keep its results. --full looks again.`,
+      `The last review's results are kept for ${plural(reused, "file")} with no new change. --full looks again.`,
     );
   const plan = await steps.decide(
     await analyzeChange(change, openStore(session, folder)),

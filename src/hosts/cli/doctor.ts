@@ -117,7 +117,7 @@ async function checkModels(
       verdicts.push(
         failed(
           `${model.name}: ${[error.message, error.details.remoteText].filter(Boolean).join(": ")}`,
-          "Check the model's id, its key and its endpoint.",
+          "Mend that, or name another model.",
         ),
       );
     }
@@ -131,9 +131,8 @@ async function checkToken(session: Session, url: string | undefined): Promise<Ve
     address = await repoAddressOf(session, url);
     requireToken(accessTo(address, session.host.env));
   } catch (error) {
-    // Local reviews need neither.
     if (error instanceof AssayError && url === undefined)
-      return warning(error.message, error.remedy);
+      return warning(`${error.message} Local reviews need none.`, error.remedy);
     throw error;
   }
   const { reader } = connect(session, address, await operatorSettings(session, {}), false);
@@ -143,7 +142,7 @@ async function checkToken(session: Session, url: string | undefined): Promise<Ve
   if (gaps === undefined)
     return warning(
       `${who}. The forge does not list what this kind of token may do.`,
-      "Compare it with the table in docs/pull-requests.md.",
+      "Compare it with the table in Assay's docs/pull-requests.md.",
     );
   return gaps.length === 0
     ? ok(`${who} can post.`)

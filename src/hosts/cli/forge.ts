@@ -64,7 +64,7 @@ export async function repoAddressOf(
   throw new AssayError(
     "usage",
     "This folder has no git remote to tell the repository by.",
-    "Give the whole address, or run in a clone.",
+    "Give the whole address, or add a remote.",
   );
 }
 

@@ -60,6 +60,7 @@ export async function evaluate(
     options.findings === undefined
       ? await reviewAll(session, settings, cases, folder, options)
       : await read(options.findings, caseRunSchema);
+  if (options.findings === undefined) await folder.writeFindings(runs);
   const stray = runs.find(({ id }) => !all.some((labelled) => labelled.id === id));
   if (stray)
     throw new AssayError(

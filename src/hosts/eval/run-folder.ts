@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { readRequired } from "../../adapters/files.ts";
 import { RecordLog } from "../../adapters/record-log.ts";
+import { isRecord } from "../../core/collections.ts";
 import { AssayError } from "../../core/errors.ts";
-import type { Scores } from "../../core/eval.ts";
+import type { CaseRun, Scores } from "../../core/eval.ts";
 import { scoresSchema } from "../../core/eval.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { digest } from "../../core/reviewed.ts";
@@ -23,8 +24,12 @@ export class RunFolder {
   async claim(reviewer: unknown): Promise<void> {
     const wanted = digest(12, reviewer);
     await this.log.update((now) => {
-      if (!now.has("reviewer")) return [["reviewer", wanted]];
       if (now.get("reviewer") === wanted) return [];
+      // Settings that only ever failed may be mended.
+      const isEmpty = [...now].every(
+        ([key, value]) => key === "reviewer" || (isRecord(value) && value.status === "failed"),
+      );
+      if (isEmpty || !now.has("reviewer")) return [["reviewer", wanted]];
       throw new AssayError(
         "usage",
         `${this.path} holds a run with other models or settings.`,
@@ -47,6 +52,13 @@ export class RunFolder {
     return value;
   }
 
+  /** In the form that `--findings` reads. */
+  async writeFindings(runs: readonly CaseRun[]): Promise<void> {
+    await mkdir(this.path, { recursive: true });
+    const lines = runs.map((run) => `${JSON.stringify(run)}\n`);
+    await writeFile(join(this.path, "findings.jsonl"), lines.join(""));
+  }
+
   async writeScores(scores: Scores, page: string): Promise<void> {
     await mkdir(this.path, { recursive: true });
     await writeFile(join(this.path, "scores.json"), toJson(scores));
@@ -56,7 +68,7 @@ export class RunFolder {
   async readScores(): Promise<Scores> {
     const path = this.path.endsWith(".json") ? this.path : join(this.path, "scores.json");
     const { data, error } = scoresSchema.safeParse(
-      parseJson(decodeText(await readRequired(path, path, LIMITS.changeBytes))),
+      parseJson(decodeText(await readRequired(path, basename(path), LIMITS.changeBytes))),
     );
     if (data) return data;
     throw new AssayError(

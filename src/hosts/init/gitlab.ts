@@ -1,7 +1,9 @@
+import { headerOf } from "./choices.ts";
 import { COPY_AT, lines, type SetUp } from "./plan.ts";
 import { SANDBOX_SETTINGS } from "./steps.ts";
 
-export function gitlabPipeline({ policy, model, secrets, board, fixes }: SetUp): string {
+export function gitlabPipeline(setUp: SetUp): string {
+  const { policy, model, secrets, board, fixes } = setUp;
   const middle = fixes ? ["check", "repair", "recheck"] : policy.prove ? ["check"] : [];
   const modelFlag = model === "none" ? "--no-model" : `--model '${model}'`;
   const middleJob = (name: string, index: number): string =>
@@ -31,7 +33,8 @@ export function gitlabPipeline({ policy, model, secrets, board, fixes }: SetUp):
     `node /tmp/${COPY_AT.gitlab}/dist/assay.js event --dir .assay --step ${step}`;
   const announces = policy.publish.status || policy.publish.labels || policy.publish.check !== null;
   return lines(
-    "# Written by `assay init`. Include it from .gitlab-ci.yml.",
+    headerOf(setUp),
+    "# Include it from .gitlab-ci.yml.",
     "# Scope each variable to its environment, so that the other job never has it.",
     ".assay:",
     "  image: node:22",

@@ -7,6 +7,7 @@ import { Git } from "../../adapters/git/git.ts";
 import { findRepository, notARepository } from "../../adapters/git/repository.ts";
 import { parseModelNames } from "../../adapters/models/choice.ts";
 import { loadPolicy, POLICY_FILE_NAMES } from "../../config/policy-file.ts";
+import { FORGES } from "../../core/choices.ts";
 import { unique } from "../../core/collections.ts";
 import { AssayError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -15,8 +16,10 @@ import { EXIT } from "../cli/host.ts";
 import type { InitOptions } from "../cli/options.ts";
 import type { Session } from "../cli/session.ts";
 import { operatorSettings, readPolicy } from "../cli/settings.ts";
+import { choicesIn } from "./choices.ts";
 import { gitlabPipeline } from "./gitlab.ts";
-import { BOARD_NEEDS, COPY_AT, type SetUp } from "./plan.ts";
+import { nextSteps } from "./next-steps.ts";
+import { BOARD_NEEDS, COPY_AT, type SetUp, WORKFLOW_AT } from "./plan.ts";
 import { SKILL_FILES } from "./skill.ts";
 import { relayWorkflow, reviewWorkflow } from "./workflows.ts";
 
@@ -26,7 +29,7 @@ export async function init(session: Session, flags: InitOptions): Promise<number
   if (!root) throw notARepository(host.cwd);
   if (flags.skill) {
     host.stdout.write(
-      `${(await writeAll(root, SKILL_FILES, flags.force)).join("\n")}\n\nNext: add \`assay mcp\` to your agent as an MCP server. See docs/mcp.md.\n`,
+      `${(await writeAll(root, SKILL_FILES, flags.force)).join("\n")}\n\nNext: add \`assay mcp\` to your agent as an MCP server. See Assay's docs/mcp.md.\n`,
     );
     return EXIT.done;
   }
@@ -37,9 +40,12 @@ export async function init(session: Session, flags: InitOptions): Promise<number
   const address = await repoAddressOf(session, undefined).catch((error: unknown) => {
     if (flags.requiredCheck) throw error;
   });
+  const workflows = await Promise.all(FORGES.map((name) => read(WORKFLOW_AT[name])));
+  const forge = flags.forge ?? address?.forge ?? FORGES.find((_, index) => workflows[index]);
   const known = {
+    ...choicesIn((forge && workflows[FORGES.indexOf(forge)]) ?? ""),
     ...flags,
-    forge: flags.forge ?? address?.forge,
+    forge,
     preset: flags.preset ?? (flags.requiredCheck && !hasPolicy ? ("gate" as const) : undefined),
   };
   const asks =
@@ -72,11 +78,15 @@ export async function init(session: Session, flags: InitOptions): Promise<number
   const writer = address && check ? connect(session, address, settings, true).writer : undefined;
   const setUp = setUpOf(options, policy, settings.models);
   const files = {
-    ...ciFiles(setUp, options.forks === true),
+    ...ciFiles(setUp),
     ...(!hasPolicy && { ".review.yml": policyText }),
   };
 
   const said = await writeAll(root, files, options.force);
+  if (!options.forge)
+    said.unshift(
+      "No remote tells the forge, so these files are for GitHub. --forge names another.",
+    );
   const copy = COPY_AT[setUp.forge];
   if (!setUp.action && (options.force || (await read(`${copy}/action.yml`)) === undefined)) {
     await copyAssay(host.bundle, join(root, copy));
@@ -121,7 +131,7 @@ async function writeAll(
 }
 
 function setUpOf(
-  { forge = "github", action, fix }: InitOptions,
+  { forge = "github", action, fix, forks }: InitOptions,
   policy: SetUp["policy"],
   names: string[],
 ): SetUp {
@@ -155,6 +165,8 @@ function setUpOf(
     policy,
     model,
     action,
+    asksFixes: fix === true,
+    relays: forks === true,
     fixes: policy.fix.mode === "push" && (fix === true || policy.fix.auto),
     board: BOARD_NEEDS[policy.task_board?.type ?? forge] ?? { secrets: [], variables: [] },
     secrets: providers.flatMap(({ keyVariables }) => keyVariables.slice(0, 1)),
@@ -166,17 +178,17 @@ function setUpOf(
   };
 }
 
-function ciFiles(setUp: SetUp, relays: boolean): Record<string, string> {
-  const { forge } = setUp;
+function ciFiles(setUp: SetUp): Record<string, string> {
+  const { forge, relays } = setUp;
   if (relays && forge !== "github")
     throw new AssayError(
       "usage",
       "The relay for forks exists only on GitHub.",
       "Leave --forks out: a maintainer can still ask for a review.",
     );
-  if (forge === "gitlab") return { ".gitlab/assay.yml": gitlabPipeline(setUp) };
+
   return {
-    [`.${forge}/workflows/assay.yml`]: reviewWorkflow(setUp),
+    [WORKFLOW_AT[forge]]: forge === "gitlab" ? gitlabPipeline(setUp) : reviewWorkflow(setUp),
     ...(relays && { ".github/workflows/assay-forks.yml": relayWorkflow(setUp) }),
   };
 }
@@ -201,41 +213,4 @@ async function copyAssay(bundle: string | undefined, to: string): Promise<void> 
     ".gitignore": "!dist/\n!dist/**\n",
   };
   for (const [name, text] of Object.entries(beside)) await writeFile(join(to, name), text);
-}
-
-function nextSteps({ forge, model, secrets, variables, board, fixes, policy }: SetUp): string[] {
-  const token = {
-    github: [],
-    gitea: ["Give a bot account write access, and add its token as the secret ASSAY_TOKEN."],
-    gitlab: [
-      "Add `include: [{ local: .gitlab/assay.yml }]` to .gitlab-ci.yml.",
-      "Make sure that your own tests run in merge request pipelines too: GitLab merges on that pipeline's result.",
-      "Add the masked variable GITLAB_TOKEN twice, for one bot account: with read_api and read_repository in the environment assay-review, and with api in assay-publish.",
-    ],
-  };
-  return [
-    ...token[forge],
-    ...secrets.map(
-      (name) =>
-        `Add the secret ${name}${forge === "gitlab" ? ", in the environment assay-review" : ""}.`,
-    ),
-    ...board.secrets.map((name) => `Add the secret ${name}.`),
-    ...[...variables, ...board.variables].map((name) => `Add the variable ${name}.`),
-    ...(model === "none"
-      ? [
-          "No model is named, so only the checks run. `assay init --force --model PROVIDER/ID` adds one.",
-        ]
-      : []),
-    ...((fixes || policy.prove) && forge !== "github"
-      ? [
-          "Give the check jobs a runner that allows user namespaces, which Docker by default does not. See docs/sandbox.md.",
-        ]
-      : []),
-    ...(policy.fix.auto && forge === "gitlab"
-      ? [
-          "Each automatic round is a pipeline on the default branch. Keep your other jobs, above all deployments, out of those with PR_NUMBER.",
-        ]
-      : []),
-    "Commit these files to the default branch.",
-  ];
 }

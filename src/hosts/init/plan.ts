@@ -19,6 +19,10 @@ export interface SetUp extends Needs {
   policy: Policy;
   /** `none` runs only the checks. */
   model: string;
+  /** By `--fix`, and not only by the policy. */
+  asksFixes: boolean;
+  /** A second workflow reviews forks. */
+  relays: boolean;
   /** The workflow can check edits, and push them. */
   fixes: boolean;
   /** What the task board needs. The rest is for the models. */
@@ -26,6 +30,12 @@ export interface SetUp extends Needs {
   /** `OWNER/REPO@COMMIT` of a release. Without it, the repository holds its own copy. */
   action: string | undefined;
 }
+
+export const WORKFLOW_AT: Record<ForgeKind, string> = {
+  github: ".github/workflows/assay.yml",
+  gitea: ".gitea/workflows/assay.yml",
+  gitlab: ".gitlab/assay.yml",
+};
 
 export const COPY_AT: Record<ForgeKind, string> = {
   github: ".github/actions/assay",

@@ -1,10 +1,9 @@
 // When the workflows of GitHub and Gitea start. Their conditions only save runs: Assay admits each event itself.
 
+import { headerOf } from "./choices.ts";
 import { jobsOf } from "./jobs.ts";
 import { indent, lines, type SetUp } from "./plan.ts";
 
-const HEADER =
-  "# Written by `assay init`. Run `assay init --force` after changing `preset`, `triggers`, `publish`, `triage`, `task_board`, `fix` or `prove`.";
 const IS_OWN_BRANCH = "github.event.pull_request.head.repo.full_name == github.repository";
 
 export function reviewWorkflow(setUp: SetUp): string {
@@ -69,7 +68,7 @@ export function reviewWorkflow(setUp: SetUp): string {
   const group =
     "github.event_name == 'pull_request' && github.event.pull_request.number || github.run_id";
   return lines(
-    HEADER,
+    headerOf(setUp),
     "name: Assay",
     "",
     "on:",
@@ -92,7 +91,7 @@ export function relayWorkflow(setUp: SetUp): string {
   const group =
     "format('{0}-{1}', github.event.workflow_run.head_repository.full_name, github.event.workflow_run.head_branch)";
   return lines(
-    HEADER,
+    headerOf(setUp),
     "# Reviews the pull requests whose own runs get no secrets, within `forks` in .review.yml.",
     "# It takes nothing from that run but the id of a commit, and runs none of its code.",
     "name: Assay for forks",

@@ -1,0 +1,32 @@
+// The first line of each CI file holds the command that wrote it, so that a later `init` keeps its choices.
+
+import type { InitOptions } from "../cli/options.ts";
+import type { SetUp } from "./plan.ts";
+
+type Choices = Pick<InitOptions, "model" | "action" | "fix" | "forks">;
+
+export function headerOf({ model, action, asksFixes, relays }: SetUp): string {
+  const flags = [
+    model !== "none" && `--model ${model}`,
+    action && `--action ${action}`,
+    asksFixes && "--fix",
+    relays && "--forks",
+  ];
+  return [
+    `# Written by \`${["assay init", ...flags.filter(Boolean)].join(" ")}\`.`,
+    "# Run `assay init --force` after changing `preset`, `triggers`, `publish`, `triage`, `task_board`, `fix` or `prove`.",
+  ].join("\n");
+}
+
+export function choicesIn(file: string): Choices {
+  const words = /# Written by `assay init ([^`\n]*)`/.exec(file)?.[1]?.split(" ") ?? [];
+  const after = (flag: string): string | undefined =>
+    words.includes(flag) ? words[words.indexOf(flag) + 1] : undefined;
+  const [model, action] = [after("--model"), after("--action")];
+  return {
+    ...(model && { model: [model] }),
+    ...(action && { action }),
+    ...(words.includes("--fix") && { fix: true }),
+    ...(words.includes("--forks") && { forks: true }),
+  };
+}
