@@ -11,10 +11,9 @@ import { github } from "../support/forge/github.ts";
 import { signed, webhookOf } from "../support/forge/webhooks.ts";
 import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
 import { useDatabases } from "./support/databases.ts";
-import { holdModel, launch, startServer } from "./support/server.ts";
+import { endings, holdModel, launch, startServer } from "./support/server.ts";
 
 const places = useDatabases();
-const endings = (server) => server.runs().map(({ status, job }) => `${status} ${job}`);
 
 async function serverFor(pr, options = {}) {
   const { env } = await places.postgres();

@@ -11,12 +11,11 @@ import { SECRET, signed, webhookOf } from "../support/forge/webhooks.ts";
 import { BUGGY_CART, pullRequestOn } from "../support/forge/world.ts";
 import { listen } from "../support/listen.ts";
 import { useDatabases } from "./support/databases.ts";
-import { ADMIN_TOKEN, holdModel, startServer } from "./support/server.ts";
+import { ADMIN_TOKEN, endings, holdModel, startServer } from "./support/server.ts";
 
 const PRICED = { model_settings: { "compatible/scripted": { price: { input: 1, output: 1 } } } };
 const places = useDatabases();
 
-const endings = (server) => server.runs().map(({ status, job }) => `${status} ${job}`);
 const finds = (pr) => pr.model.requests.filter(({ job }) => job === "find");
 
 describe.each(["embedded", "postgres"])("%s", (database) => {

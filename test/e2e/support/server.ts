@@ -118,6 +118,9 @@ export async function startServer(options) {
   return server;
 }
 
+/** What became of each run, and of its job. */
+export const endings = (server) => server.runs().map(({ status, job }) => `${status} ${job}`);
+
 /** Makes a world's model wait, until the function that is returned is called. */
 export function holdModel(pr) {
   const script = pr.script;
