@@ -1,7 +1,7 @@
 // The files under `--data`, beside the embedded database.
 
 import { randomUUID } from "node:crypto";
-import { lstat, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
+import { lstat, mkdir, mkdtemp, readdir, rename, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "../../core/collections.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -44,6 +44,12 @@ export class DataFolder {
   async scratch(): Promise<string> {
     await mkdir(join(this.path, "tmp"), { recursive: true, mode: 0o700 });
     return mkdtemp(join(this.path, "tmp/"));
+  }
+
+  /** A scratch folder that lay idle for days looks abandoned to `trim`, and may be gone. */
+  async reclaim(scratch: string): Promise<void> {
+    await mkdir(scratch, { recursive: true, mode: 0o700 });
+    await utimes(scratch, new Date(), new Date());
   }
 
   /** Removes the caches that were written longest ago, down to so many bytes, and what a crash left. */

@@ -13,6 +13,7 @@ const KEPT_OUTPUT = 2000;
 
 interface Process {
   child: ChildProcess;
+  scratch: string;
   /** Says how it ended. */
   ended: Promise<string>;
 }
@@ -38,7 +39,8 @@ export class Runner {
     { abort, kill }: { abort: AbortSignal; kill: AbortSignal },
   ): Promise<Outcome> {
     this.current ??= await this.start();
-    const { child, ended } = this.current;
+    const { child, scratch, ended } = this.current;
+    await this.data.reclaim(scratch);
     const send = (message: ToRunner): void => void child.send(message, () => {});
     const stop = (): void => void child.kill("SIGKILL");
     const windDown = (): void => {
@@ -100,6 +102,6 @@ export class Runner {
       await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
       return `its process ended (${how})${output && `: ${output.trim()}`}`;
     });
-    return { child, ended };
+    return { child, scratch, ended };
   }
 }

@@ -1,0 +1,37 @@
+// What befalls a server that runs for long: quiet days, new settings, and a database that refuses.
+
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { github } from "../support/forge/github.ts";
+import { pullRequestOn } from "../support/forge/world.ts";
+import { useDatabases } from "./support/databases.ts";
+import { endings, holdModel, launch, startServer, until } from "./support/server.ts";
+
+const places = useDatabases();
+
+async function world() {
+  const pr = await pullRequestOn(github);
+  const { env, data, sql } = await places.postgres();
+  const start = (options = {}) =>
+    startServer({ env: { ...env, ...pr.env, ...pr.model.env }, data, ...options });
+  return { pr, data, sql, start };
+}
+
+test("a worker still works after days with no job", async () => {
+  const { pr, data, start } = await world();
+  const server = await start({ workers: 1, attempts: 1 });
+  await server.tell(pr, { type: "opened" });
+  await server.idle();
+  const tmp = join(data, "tmp");
+  const [scratch] = readdirSync(tmp);
+  const daysAgo = new Date(Date.now() - 3 * 86_400_000);
+  utimesSync(join(tmp, scratch), daysAgo, daysAgo);
+  // A start tidies at once, as the first server would within minutes.
+  await start({ workers: 0 });
+  await until(() => readdirSync(tmp).length === 0);
+  await server.command(pr, "/assay review full");
+  await server.idle();
+  expect(endings(server)).toEqual(["complete done", "complete done"]);
+});
