@@ -35,3 +35,14 @@ test("a worker still works after days with no job", async () => {
   await server.idle();
   expect(endings(server)).toEqual(["complete done", "complete done"]);
 });
+
+test("a job that was queued under a shorter lease is not given to a second worker", async () => {
+  const { pr, sql, start } = await world();
+  holdModel(pr);
+  const before = await start({ workers: 0, lease_seconds: 10 });
+  await before.tell(pr, { type: "opened" });
+  const after = await start({ workers: 2, lease_seconds: 600 });
+  await after.waitFor(() => pr.model.requests.length > 0);
+  await sleep(14_000);
+  expect(await sql("SELECT status FROM assay.runs")).toEqual([{ status: "running" }]);
+});

@@ -1,7 +1,7 @@
 // One try at one event. Whoever has lost the lease can change nothing: the event names its run.
 
 import { randomUUID } from "node:crypto";
-import type { JobAttempt } from "pg-boss";
+import type { Job } from "pg-boss";
 import type { EventState, RunRecord, Work } from "../../core/work.ts";
 import { query, type Sql } from "./database.ts";
 import { closeRun, openRun } from "./history.ts";
@@ -20,7 +20,7 @@ const LOST = "its worker stopped answering";
 export async function claimNext(store: Store): Promise<Claim | undefined> {
   const { boss, database, settings } = store;
   for (;;) {
-    const [job] = await boss.fetch(EVENTS, {
+    const [job] = await boss.fetch<object>(EVENTS, {
       groupConcurrency: settings.workers_per_repository ?? undefined,
     });
     if (!job) return undefined;
@@ -29,7 +29,7 @@ export async function claimNext(store: Store): Promise<Claim | undefined> {
   }
 }
 
-async function begin(sql: Sql, store: Store, job: JobAttempt): Promise<Claim | undefined> {
+async function begin(sql: Sql, store: Store, job: Job): Promise<Claim | undefined> {
   const [event] = await query<{ work: string; attempts: number; state: string; run_id: string }>(
     sql,
   )`SELECT work, attempts, state, run_id FROM assay.events
@@ -57,13 +57,18 @@ export class Claim {
 
   constructor(
     private readonly store: Store,
-    private readonly job: JobAttempt,
+    private readonly job: Job,
     readonly work: Work,
     readonly attempt: number,
   ) {}
 
   get eventId(): string {
     return this.job.id;
+  }
+
+  /** The queue goes by the setting under which the job came in, which may have changed since. */
+  get leaseSeconds(): number {
+    return this.job.heartbeatSeconds ?? this.store.settings.lease_seconds;
   }
 
   /** False if the job is no longer this worker's. */

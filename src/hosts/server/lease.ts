@@ -7,16 +7,14 @@ const RETRY_MS = 500;
 export class Lease {
   private readonly losing = new AbortController();
   readonly lost: AbortSignal = this.losing.signal;
+  private readonly seconds: number;
   private deadline?: NodeJS.Timeout;
   private readonly renewal: NodeJS.Timeout;
   private isReleased = false;
 
   /** `since` is when the job was asked for, by `performance.now`. */
-  constructor(
-    claim: Claim,
-    private readonly seconds: number,
-    since: number,
-  ) {
+  constructor(claim: Claim, since: number) {
+    this.seconds = claim.leaseSeconds;
     this.holdFrom(since);
     this.renewal = setInterval(() => {
       const asked = performance.now();
@@ -25,7 +23,7 @@ export class Lease {
         // The next may work. If none does, the deadline comes.
         () => {},
       );
-    }, seconds * 100);
+    }, this.seconds * 100);
   }
 
   /** Tries until it works, or the lease is lost. So a short outage of the database costs no review. */

@@ -11,7 +11,7 @@ const POLL_MS = 500;
 /** Takes jobs until the server is told to stop, and then lets them finish for as long as is allowed. */
 export async function work(context: Context): Promise<void> {
   const { session, settings, store, data, log } = context;
-  const { workers, lease_seconds, drain_seconds } = settings.server;
+  const { workers, drain_seconds } = settings.server;
   const runners = Array.from({ length: workers }, () => new Runner(session.host, data));
   // The one that ran last goes first, so a quiet server starts no more processes than it needs.
   const idle = [...runners];
@@ -25,7 +25,7 @@ export async function work(context: Context): Promise<void> {
     const asked = performance.now();
     const claim = await claimNext(store);
     if (!claim) return false;
-    const lease = new Lease(claim, lease_seconds, asked);
+    const lease = new Lease(claim, asked);
     idle.splice(idle.indexOf(runner), 1);
     const job = runJob(context, claim, lease, runner, stopping.signal)
       .catch((error: unknown) =>
