@@ -46,3 +46,17 @@ test("a job that was queued under a shorter lease is not given to a second worke
   await sleep(14_000);
   expect(await sql("SELECT status FROM assay.runs")).toEqual([{ status: "running" }]);
 });
+
+test("a write that the database will never take is given up, with its cause", async () => {
+  const { pr, sql, start } = await world();
+  const server = await start({ workers: 1, attempts: 1, lease_seconds: 10 });
+  const soon = (look) => until(look, undefined, 60);
+  await sql("ALTER TABLE assay.spending ADD CONSTRAINT no_booking CHECK (tokens = 0)");
+  await server.tell(pr, { type: "opened" });
+  expect((await soon(() => server.runs()[0])).reason).toContain("no_booking");
+
+  await sql("ALTER TABLE assay.runs ADD CONSTRAINT no_ending CHECK (status <> 'skipped')");
+  await server.command(pr, "/assay pause");
+  const { error } = await soon(() => server.logged("the run was not recorded")[0]);
+  expect([error, (await server.stop()).code]).toEqual([expect.stringContaining("no_ending"), 0]);
+});

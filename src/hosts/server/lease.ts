@@ -26,13 +26,17 @@ export class Lease {
     }, this.seconds * 100);
   }
 
-  /** Tries until it works, or the lease is lost. So a short outage of the database costs no review. */
+  /**
+   * Tries again, so that a short outage of the database costs no review. It ends after one lease's
+   * time, since a database that refuses only this would renew the lease for ever.
+   */
   async persist<T>(work: () => Promise<T>): Promise<T> {
+    const end = performance.now() + this.seconds * 1000;
     for (;;) {
       try {
         return await work();
       } catch (error) {
-        if (this.lost.aborted) throw error;
+        if (this.lost.aborted || performance.now() > end) throw error;
         await sleep(RETRY_MS);
       }
     }

@@ -55,7 +55,10 @@ export class Runner {
           else
             books[message.name](message.amount).then(
               (value) => send({ type: "answer", id: message.id, value }),
-              stop,
+              (error: unknown) => {
+                stop();
+                reject(error);
+              },
             );
         });
         // Not `ended.then`, which would hold on to every job for as long as the process lives.
