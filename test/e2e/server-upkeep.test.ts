@@ -60,3 +60,18 @@ test("a write that the database will never take is given up, with its cause", as
   const { error } = await soon(() => server.logged("the run was not recorded")[0]);
   expect([error, (await server.stop()).code]).toEqual([expect.stringContaining("no_ending"), 0]);
 });
+
+test("caches are cut back even if the database cannot be tidied, as on a full disk", async () => {
+  const { data, sql, start } = await world();
+  await (await start({ workers: 0 })).stop();
+  await sql(`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+      AS $$ BEGIN RAISE 'No space left on device'; END $$;
+    CREATE TRIGGER refuse BEFORE DELETE ON assay.runs EXECUTE FUNCTION refuse()`);
+  const cache = join(data, "cache/github-acme/assay/graph");
+  mkdirSync(cache, { recursive: true });
+  writeFileSync(join(cache, "facts"), "x");
+  const server = await start({ workers: 0, cache_megabytes: 0 });
+  await server.stop();
+  expect(server.logged("tidying failed")).toMatchObject([{ error: "No space left on device" }]);
+  expect(readdirSync(cache)).toEqual([]);
+});

@@ -22,14 +22,12 @@ const TIDY_MS = 5 * 60_000;
 export async function startChores(context: Context): Promise<() => Promise<void>> {
   const { store, settings, log, data } = context;
   if (settings.server.workers > 0) await schedule(context);
+  const warn = (error: unknown): void => log.warn({ error: messageOf(error) }, "tidying failed");
   const tidy = async (): Promise<void> => {
-    try {
-      await forgetOld(store);
-      await store.database.upkeep();
-      await data.trim(settings.server.cache_megabytes * 1024 ** 2);
-    } catch (error) {
-      log.warn({ error: messageOf(error) }, "tidying failed");
-    }
+    // Each goes on without the others: on a full disk, only the last can make room.
+    await forgetOld(store).catch(warn);
+    await store.database.upkeep().catch(warn);
+    await data.trim(settings.server.cache_megabytes * 1024 ** 2).catch(warn);
   };
   let tidying = tidy();
   const timer = setInterval(() => {
