@@ -75,3 +75,11 @@ test("caches are cut back even if the database cannot be tidied, as on a full di
   expect(server.logged("tidying failed")).toMatchObject([{ error: "No space left on device" }]);
   expect(readdirSync(cache)).toEqual([]);
 });
+
+test("a database user who may create nothing is told what to grant", async () => {
+  const { env, sql } = await places.postgres();
+  await sql("CREATE ROLE guest LOGIN");
+  const url = env.ASSAY_DATABASE_URL.replace("assay@", "guest@");
+  const { code, output } = await launch({ env: { ASSAY_DATABASE_URL: url }, workers: 0 }).ended;
+  expect(`${code} ${output}`).toMatch(/^2 .*permission denied.*GRANT CREATE/s);
+});

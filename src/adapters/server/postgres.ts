@@ -61,3 +61,13 @@ export async function openPostgres(url: string, warn: (error: Error) => void): P
     close: () => pool.end(),
   };
 }
+
+/** For a failure at the start. What PostgreSQL itself refuses is the operator's to mend. */
+export function throwRefusal(error: unknown): never {
+  if (!(error instanceof pg.DatabaseError)) throw error;
+  throw new AssayError(
+    "config",
+    `PostgreSQL refused to set up the database (${error.message}).`,
+    "It must take writes, and the user needs `GRANT CREATE ON DATABASE` and must own the schemas `assay` and `assay_queue`.",
+  );
+}

@@ -4,7 +4,7 @@ import { copyInto } from "../../adapters/server/copy.ts";
 import type { DataFolder } from "../../adapters/server/data-folder.ts";
 import { hasEmbedded, openEmbedded } from "../../adapters/server/embedded.ts";
 import { Intake } from "../../adapters/server/intake.ts";
-import { openPostgres } from "../../adapters/server/postgres.ts";
+import { openPostgres, throwRefusal } from "../../adapters/server/postgres.ts";
 import { openStore, type Store } from "../../adapters/server/store.ts";
 import type { ServerSettings } from "../../config/server.ts";
 import { AssayError } from "../../core/errors.ts";
@@ -75,7 +75,7 @@ async function connect(
   const warn = ({ message }: Error): void => log.warn({ error: message }, "database error");
   const database = await (url ? openPostgres(url, warn) : openEmbedded(data.path));
   session.defer(() => database.close());
-  const store = await openStore(database, settings, warn);
+  const store = await openStore(database, settings, warn).catch(throwRefusal);
   session.defer(() => store.boss.stop({ timeout: 2000 }).catch(warn));
   return store;
 }
