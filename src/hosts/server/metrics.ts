@@ -6,58 +6,38 @@ import type { RunRecord } from "../../core/work.ts";
 /** No label names a repository or a person, so these need no token. */
 export class Metrics {
   readonly registry = new Registry();
-  private readonly registers = [this.registry];
-  private readonly deliveries = new Counter({
-    name: "assay_deliveries_total",
-    help: "Webhook deliveries, by what became of them.",
-    labelNames: ["forge", "outcome"],
-    registers: this.registers,
-  });
+  private readonly deliveries = new Counter(
+    this.named(
+      "assay_deliveries_total",
+      "Webhook deliveries, by what became of them.",
+      "forge",
+      "outcome",
+    ),
+  );
   private readonly deliverySeconds = new Histogram({
-    name: "assay_delivery_seconds",
-    help: "Time to answer a delivery.",
+    ...this.named("assay_delivery_seconds", "Time to answer a delivery."),
     buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
-    registers: this.registers,
   });
-  private readonly runs = new Counter({
-    name: "assay_runs_total",
-    help: "Runs that this process ended.",
-    labelNames: ["kind", "status"],
-    registers: this.registers,
-  });
+  private readonly runs = new Counter(
+    this.named("assay_runs_total", "Runs that this process ended.", "kind", "status"),
+  );
   private readonly runSeconds = new Histogram({
-    name: "assay_run_seconds",
-    help: "Time for one run.",
+    ...this.named("assay_run_seconds", "Time for one run."),
     buckets: [1, 5, 15, 30, 60, 120, 300, 900, 3600],
-    registers: this.registers,
   });
-  private readonly tokens = new Counter({
-    name: "assay_tokens_total",
-    help: "Model tokens.",
-    labelNames: ["direction"],
-    registers: this.registers,
-  });
-  private readonly dollars = new Counter({
-    name: "assay_cost_usd_total",
-    help: "The cost of models whose price is known.",
-    registers: this.registers,
-  });
-  private readonly jobs = new Gauge({
-    name: "assay_jobs",
-    help: "Jobs in the whole queue.",
-    labelNames: ["state"],
-    registers: this.registers,
-  });
-  private readonly overdue = new Gauge({
-    name: "assay_queue_wait_seconds",
-    help: "How long the most overdue job has waited.",
-    registers: this.registers,
-  });
-  private readonly databaseUp = new Gauge({
-    name: "assay_database_up",
-    help: "1 if the database answers.",
-    registers: this.registers,
-  });
+  private readonly tokens = new Counter(
+    this.named("assay_tokens_total", "Model tokens.", "direction"),
+  );
+  private readonly dollars = new Counter(
+    this.named("assay_cost_usd_total", "The cost of models whose price is known."),
+  );
+  private readonly jobs = new Gauge(this.named("assay_jobs", "Jobs in the whole queue.", "state"));
+  private readonly overdue = new Gauge(
+    this.named("assay_queue_wait_seconds", "How long the most overdue job has waited."),
+  );
+  private readonly databaseUp = new Gauge(
+    this.named("assay_database_up", "1 if the database answers."),
+  );
 
   constructor(private readonly store: Store) {
     collectDefaultMetrics({ register: this.registry });
@@ -86,5 +66,13 @@ export class Metrics {
       this.overdue.set(counts.overdueSeconds);
     }
     return this.registry.metrics();
+  }
+
+  private named(
+    name: string,
+    help: string,
+    ...labelNames: string[]
+  ): { name: string; help: string; labelNames: string[]; registers: Registry[] } {
+    return { name, help, labelNames, registers: [this.registry] };
   }
 }
