@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { jsonrepair } from "jsonrepair";
 import { Agent, fetch } from "undici";
+import { parse } from "yaml";
 import { git, writeFiles } from "../test/support/repo.ts";
 import { cloneOf, readJsonLines } from "./data.ts";
 import { BIN, measure } from "./measure.ts";
@@ -14,7 +15,7 @@ const POLICIES = {
   "no-graph": { context: { graph: false } },
 };
 const WAYS = [...Object.keys(POLICIES), "plain"];
-const MOST_OUTPUT_TOKENS = 1500;
+const MOST_OUTPUT_TOKENS = 1000;
 const PLAIN_PROMPT = `Review this diff. Answer with only a JSON list of the problems that you find, each as
 {"path": "the file", "line": its line in the new file, "text": "what is wrong"}. An empty list is fine.`;
 /** A model on a CPU can take many minutes to begin. */
@@ -65,7 +66,7 @@ async function plainReview({ id, title = "" }, diff, endpoint, model) {
 }
 
 /** The smallest diffs come first, each in all four ways, until the time is up. It goes on where it stopped. */
-export async function model({ data, repos, out, endpoint, model: id, minutes, window }) {
+export async function model({ data, repos, out, endpoint, model: id, minutes, settings: own }) {
   const deadline = performance.now() + minutes * 60_000;
   const all = readJsonLines(data, "pull-requests/cases.jsonl")
     .map((labelled) => ({
@@ -80,7 +81,7 @@ export async function model({ data, repos, out, endpoint, model: id, minutes, wi
   const name = `compatible/${id}`;
   const settings = {
     concurrency: 1,
-    model_settings: { [name]: { context_window: window, max_output_tokens: MOST_OUTPUT_TOKENS } },
+    model_settings: { [name]: { max_output_tokens: MOST_OUTPUT_TOKENS, ...parse(own) } },
   };
   const env = { ASSAY_BASE_URL: endpoint, ASSAY_SETTINGS: JSON.stringify(settings) };
   const evaluate = async (...args) => {

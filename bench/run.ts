@@ -53,12 +53,12 @@ const { values, positionals } = parseArgs({
     endpoint: { type: "string" },
     model: { type: "string" },
     minutes: { type: "string", default: "60" },
-    window: { type: "string", default: "16384" },
+    settings: { type: "string", default: "{}" },
     seed: { type: "string", default: "0" },
   },
   allowPositionals: true,
 });
-const { seed, minutes, window, endpoint, model: modelId, ...paths } = values;
+const { seed, minutes, settings, endpoint, model: modelId, ...paths } = values;
 const folders = Object.fromEntries(
   Object.entries(paths).map(([name, path]) => [name, resolve(path)]),
 );
@@ -68,7 +68,7 @@ const given = {
   model: modelId,
   seed: Number(seed),
   minutes: Number(minutes),
-  window: Number(window),
+  settings,
 };
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);

@@ -102,6 +102,30 @@ test("an unreadable reply is asked for again, with the tool forced", async () =>
   expect(result.findings).toMatchObject([{ proof: "verified" }]);
 });
 
+test("a server that ignores a forced tool is held to a schema from then on, and doctor says so", async () => {
+  const script = (_request, index) =>
+    says(
+      index === 0
+        ? "The loop is wrong."
+        : { findings: [finding()], verdicts: [{ id: "f1", is_real: true }] },
+    );
+  const { result, requests, stderr } = await reviewWith(script, cartRepo());
+  expect(requests.map(({ tools, body }) => [tools.length > 0, "response_format" in body])).toEqual([
+    [true, false],
+    [true, false],
+    [false, true],
+  ]);
+  expect([result.findings[0].proof, stderr]).toEqual([
+    "verified",
+    expect.stringContaining("cannot call tools"),
+  ]);
+
+  const doctor = async (reply) =>
+    (await assay(cartRepo(), ["doctor"], await startEndpoint(() => reply))).stdout;
+  expect(await doctor(says("Yes."))).toContain("`tools: false`");
+  expect(await doctor(calls(["answer", { text: "Yes." }]))).not.toContain("`tools: false`");
+});
+
 test("a reading call written as text is answered", async () => {
   const read = says(
     '<tool_call>{"name": "read_file", "arguments": {"path": "cart.js", "end_line": 1}}</tool_call>',
@@ -170,3 +194,21 @@ test("a lower limit on replies is learned from the error", async () => {
       : reviewer()(request);
   expect((await reviewWith(script, cartRepo())).result.verdict).toBe("clean");
 });
+
+test("a server that writes required fields first still has the reason come before the ruling", async () => {
+  const { requests } = await reviewWith(reviewer([finding()]), cartRepo());
+  const [find, verify] = requests.map(({ body }) => body.tools.at(-1).function.parameters);
+  expect(find.required).toEqual(["summary", "findings"]);
+  expect(verify.properties.verdicts.items.required).toEqual(["id", "reason", "is_real"]);
+});
+
+test.each(["Shop.Core.Tills.cart.js", "Shop.Core.Tills/cart.js"])(
+  "%s names the changed file",
+  async (file) => {
+    const path = "Shop.Core/Tills/cart.js";
+    const repo = changed({ [path]: CART }, { [path]: CART.replace("i <", "i <=") });
+    expect((await reviewWith(reviewer([finding({ file })]), repo)).result.findings).toMatchObject([
+      { path },
+    ]);
+  },
+);

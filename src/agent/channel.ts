@@ -80,6 +80,9 @@ export class Channel {
       const reply = await this.model.complete({ ...request, maxOutputTokens }, signal);
       const output = estimateTokens(textOf({ role: "assistant", reply }));
       reservation.settle(reply.usage, { input, output });
+      // Some servers take tools and ignore them. Without tools, they can be held to a schema.
+      if (request.forceTool && reply.finish === "stop" && reply.toolCalls.length === 0)
+        this.dropTools();
       this.tokenScale = Math.min(
         2,
         Math.max(this.tokenScale, (reply.usage.input ?? 0) / estimateRequest(request)),
@@ -94,10 +97,13 @@ export class Channel {
     }
   }
 
-  private learnFrom({ kind, details }: ModelFailure): void {
-    if (details.feature === "tools" && this.features.has("tools")) {
+  private dropTools(): void {
+    if (this.features.delete("tools"))
       this.context.progress.notice(`${this.model.name} cannot call tools, so it reviews without.`);
-    }
+  }
+
+  private learnFrom({ kind, details }: ModelFailure): void {
+    if (details.feature === "tools") this.dropTools();
     if (details.feature) this.features.delete(details.feature);
     this.outputLimit = Math.min(this.outputLimit, details.outputLimit ?? Infinity);
     if (kind !== "overflow" || !details.window || details.window >= this.window) return;

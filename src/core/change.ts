@@ -74,7 +74,7 @@ export class Change {
     );
   }
 
-  /** The file that a model means, though it may add `b/`, use the old name or omit folders. */
+  /** The file that a model means, though it may add `b/`, use the old name, omit folders or join them with dots. */
   async resolve(claimed: string): Promise<string | undefined> {
     const tidy = posix.normalize(claimed.trim().replaceAll("\\", "/"));
     const names = [claimed, tidy, tidy.replace(/^[ab]\//, ""), tidy.replace(/^\//, "")];
@@ -82,7 +82,10 @@ export class Change {
     const exact = names.find((name) => this.byPath.has(name) || listing?.has(name));
     if (exact !== undefined) return this.isIgnored(exact) ? undefined : exact;
     const matches = [...this.byPath.values()].filter(
-      ({ path, oldPath }) => (oldPath && names.includes(oldPath)) || path.endsWith(`/${tidy}`),
+      ({ path, oldPath }) =>
+        (oldPath && names.includes(oldPath)) ||
+        path.endsWith(`/${tidy}`) ||
+        path.replaceAll("/", ".") === tidy.replaceAll("/", "."),
     );
     return matches.length === 1 ? matches[0]?.path : undefined;
   }

@@ -7,7 +7,10 @@ export interface Tool extends ToolSpec {
   run(input: unknown, maxBytes: number): Promise<string>;
 }
 
-/** A schema in the small dialect that all providers accept. Bounds are checked locally. */
+/**
+ * A schema in the small dialect that all providers accept. Bounds are checked locally. A server that
+ * enforces it writes the required fields first, so whatever is to come before a ruling must be required.
+ */
 export function toParameters(schema: z.ZodType): JsonSchema {
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
     io: "input",

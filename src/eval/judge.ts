@@ -8,9 +8,8 @@ import { clip } from "../core/text.ts";
 import { toParameters } from "../core/tool.ts";
 import type { Matcher, Pair } from "./match.ts";
 
-const replySchema = z.object({
-  pairs: z.array(z.object({ id: z.string(), reason: z.string().optional(), same: z.boolean() })),
-});
+const verdictSchema = z.object({ id: z.string(), reason: z.string(), same: z.boolean() });
+const replySchema = z.object({ pairs: z.array(verdictSchema.partial({ reason: true })) });
 const PAIRS_A_JOB = 6;
 
 /** A judge that fails stops the scoring: a missing verdict would read as a miss. */
@@ -31,7 +30,7 @@ export function byJudge(agent: Agent): Matcher {
       submit: {
         name: "submit_pairs",
         description: "Give your verdicts, and end the job.",
-        parameters: toParameters(replySchema),
+        parameters: toParameters(z.object({ pairs: z.array(verdictSchema) })),
         listField: "pairs",
         template: '{"pairs": [{"id": "p1", "reason": string, "same": boolean}]}',
       },

@@ -47,7 +47,7 @@ const looseFindingSchema = findingSchema.extend({
 export const SUBMIT_FINDINGS: Job<unknown>["submit"] = {
   name: "submit_findings",
   description: "Give your answer, and end the review.",
-  parameters: toParameters(replySchema),
+  parameters: toParameters(replySchema.required({ summary: true })),
   listField: "findings",
   template:
     '{"summary": string, "findings": [{"file": string, "line": number, "code_quote": string, "message": string, "title": string, "category": string, "severity": string, "confidence": number, "fix"?: {"start_line": number, "end_line": number, "replacement": string}}]}',

@@ -35,7 +35,7 @@ const replySchema = z.object({
   verdicts: z.array(
     z.object({
       id: z.string(),
-      reason: z.string().optional(),
+      reason: z.string(),
       is_real: z.boolean(),
       same_as: z.string().optional(),
     }),

@@ -1,11 +1,13 @@
 // `assay doctor`: each part of the set-up, tried for real.
 
+import * as z from "zod";
 import { accessTo, requireToken } from "../../adapters/forges/access.ts";
 import { Git } from "../../adapters/git/git.ts";
 import { findRepository } from "../../adapters/git/repository.ts";
 import type { OperatorSettings } from "../../config/operator.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
-import { ModelFailure } from "../../core/model.ts";
+import { type Model, ModelFailure } from "../../core/model.ts";
+import { toParameters } from "../../core/tool.ts";
 import { oneLine, withoutLogCommands } from "../../render/escape.ts";
 import { connectModels } from "./analyzer.ts";
 import { connect, repoAddressOf } from "./forge.ts";
@@ -98,15 +100,15 @@ async function checkModels(
     );
   const verdicts: Verdict[] = [];
   for (const model of await connectModels(session, settings, session.id, true)) {
-    const request = {
-      system: "Answer with one word.",
-      messages: [{ role: "user" as const, text: "Are you there?" }],
-      tools: [],
-      forceTool: false,
-      maxOutputTokens: 64,
-    };
     try {
-      await model.complete(request, session.signal);
+      const ignoresTools = await probe(model, session.signal);
+      if (ignoresTools)
+        verdicts.push(
+          warning(
+            `${model.name} does not call tools, so it cannot read the repository.`,
+            "Set `tools: false` for it under model_settings. Its replies are then held to a schema.",
+          ),
+        );
       verdicts.push(
         model.windowWarning
           ? warning(`${model.name} answers, but its window is a guess.`, model.windowWarning)
@@ -123,6 +125,29 @@ async function checkModels(
     }
   }
   return verdicts;
+}
+
+/** True if the model answers in words although a tool is demanded. Throws if it does not answer. */
+async function probe(model: Model, signal: AbortSignal): Promise<boolean> {
+  const request = {
+    system: "Answer briefly.",
+    messages: [{ role: "user" as const, text: "Are you there?" }],
+    tools: [],
+    forceTool: false,
+    maxOutputTokens: 64,
+  };
+  await model.complete(request, signal);
+  if (!model.callsTools) return false;
+  const tool = {
+    name: "answer",
+    description: "Say yes.",
+    parameters: toParameters(z.object({ text: z.string() })),
+  };
+  // A refusal is no cause for a warning: a review learns from that at once.
+  const reply = await model
+    .complete({ ...request, tools: [tool], forceTool: true }, signal)
+    .catch(() => undefined);
+  return reply?.finish === "stop" && reply.toolCalls.length === 0;
 }
 
 async function checkToken(session: Session, url: string | undefined): Promise<Verdict> {

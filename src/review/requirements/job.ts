@@ -24,8 +24,8 @@ const replySchema = z.object({
   checklist: z.array(
     z.object({
       id: z.string(),
-      evidence: evidence.optional(),
-      note: z.string().optional(),
+      evidence,
+      note: z.string(),
       status: z.enum(ITEM_STATES),
     }),
   ),
