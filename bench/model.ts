@@ -2,9 +2,10 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { jsonrepair } from "jsonrepair";
+
 import { Agent, fetch } from "undici";
 import { parse } from "yaml";
+import { findObjects } from "../src/agent/reply-json.ts";
 import { git, writeFiles } from "../test/support/repo.ts";
 import { cloneOf, readJsonLines } from "./data.ts";
 import { BIN, measure } from "./measure.ts";
@@ -39,7 +40,9 @@ async function plainReview({ id, title = "" }, diff, endpoint, model) {
   const run = { id, seconds: (performance.now() - started) / 1000 };
   try {
     const { choices, usage } = JSON.parse(body);
-    const findings = JSON.parse(jsonrepair(/\[[\s\S]*\]/.exec(choices[0].message.content)[0]))
+    // As leniently as Assay reads its own replies: a list, or objects among prose.
+    const findings = findObjects(choices[0].message.content)
+      .objects.flat()
       .filter((item) => item?.path && item.text)
       .map(({ path, line, text }) => ({
         path: `${path}`,

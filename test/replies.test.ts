@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { cartRepo, finding, reviewWith } from "./support/cli.ts";
-import { calls, completion, fails, reviewer, says } from "./support/endpoint.ts";
+import { assay, CART, cartRepo, finding, reviewWith } from "./support/cli.ts";
+import { calls, completion, fails, reviewer, says, startEndpoint } from "./support/endpoint.ts";
+import { changed } from "./support/repo.ts";
 
 const ANSWER = { summary: "Changes a loop.", findings: [finding()] };
 const JSON_TEXT = JSON.stringify(ANSWER, null, 2);
@@ -207,8 +208,10 @@ test.each(["Shop.Core.Tills.cart.js", "Shop.Core.Tills/cart.js"])(
   async (file) => {
     const path = "Shop.Core/Tills/cart.js";
     const repo = changed({ [path]: CART }, { [path]: CART.replace("i <", "i <=") });
-    expect((await reviewWith(reviewer([finding({ file })]), repo)).result.findings).toMatchObject([
-      { path },
+    const { result } = await reviewWith(() => says({ findings: [finding({ file })] }), repo, [
+      "--effort",
+      "low",
     ]);
+    expect(result.findings).toMatchObject([{ path }]);
   },
 );

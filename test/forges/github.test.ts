@@ -326,7 +326,7 @@ describe("credentials", () => {
     expect([doctor.code, doctor.stdout]).toEqual([
       3,
       expect.stringMatching(
-        /✓ git.*\n✓ configuration.*\n✓ model.*\n✗ token: bot on acme\/shop lacks the scope repo.\n +Grant/,
+        /✓ git.*\n✓ configuration.*\n! model.*tools.*\n.*\n✓ model.*\n✗ token: bot on acme\/shop lacks the scope repo.\n +Grant/,
       ),
     ]);
 
