@@ -9,7 +9,8 @@ import { renderInline } from "../src/render/forge/finding.ts";
 import { reproductionLines } from "../src/render/reproduction.ts";
 import { Style } from "../src/render/style.ts";
 import { temporaryFolder } from "./support/cleanup.ts";
-import { assay, cartRepo } from "./support/cli.ts";
+import { assay, cartRepo, finding, operator, reviewWith } from "./support/cli.ts";
+import { calls, reviewer } from "./support/endpoint.ts";
 import { claim, prove } from "./support/prove.ts";
 import { changed } from "./support/repo.ts";
 import { pathWith } from "./support/sandbox.ts";
@@ -180,6 +181,19 @@ describe("a reproduction", () => {
     ]);
     expect(stored.match(/reproduc\w+/g)).toEqual(Array(3).fill("reproduced"));
   });
+});
+
+test("the terminal is told why a finding is not reproduced", async () => {
+  const unloadable = { code: 'require("./cart.js");', fails_with: "reads past the end" };
+  const script = (request) =>
+    request.tools.includes("submit_test")
+      ? calls(["submit_test", { tests: [unloadable] }])
+      : reviewer([finding()])(request);
+  const { stderr } = await reviewWith(script, cartRepo(PROJECT), ["--prove"], {
+    ...operator({ sandbox: { disposable: true } }),
+    PATH: pathWith(["git", "node"]),
+  });
+  expect(stderr).toMatch(/"Loop reads past the end" is not reproduced: its test did not run/);
 });
 
 test("with no model, it says that nothing is proven", async () => {

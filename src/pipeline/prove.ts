@@ -15,6 +15,8 @@ import { writeProofTests } from "../prove/write-tests.ts";
 import { briefFor } from "../review/brief.ts";
 import type { Run } from "./steps.ts";
 
+const NOT_RUN = "The findings' tests were not run, as the check step failed or was left out.";
+
 export async function withTests(
   report: Report,
   change: Change,
@@ -47,18 +49,14 @@ export async function checkProofs(
   return { schema: 1, run_id: report.run_id, digest: null, build: null, proofs };
 }
 
-export function proven(report: Report, check: CheckRecord | undefined): Report {
-  if (check?.run_id !== report.run_id) {
-    const unrun =
-      report.tests.length > 0
-        ? ["The findings' tests were not run, as the check step failed or was left out."]
-        : [];
-    return { ...report, warnings: [...report.warnings, ...unrun] };
-  }
-  const { candidates, warnings } = report;
+export function proven(report: Report, check: CheckRecord | undefined, { progress }: Run): Report {
+  const proofs = check?.run_id === report.run_id ? check.proofs : undefined;
+  const unrun = report.tests.length > 0 ? [NOT_RUN] : [];
+  const warnings = proofs ? proofWarnings(report.candidates, proofs) : unrun;
+  for (const warning of warnings) progress.notice(warning);
   return {
     ...report,
-    candidates: withProofs(candidates, check.proofs),
-    warnings: [...warnings, ...proofWarnings(candidates, check.proofs)],
+    candidates: proofs ? withProofs(report.candidates, proofs) : report.candidates,
+    warnings: [...report.warnings, ...warnings],
   };
 }

@@ -41,7 +41,7 @@ export async function analyzer(session: Session, settings: OperatorSettings): Pr
     const noted = { ...report, warnings: [...refusals, ...report.warnings] };
     if (!sandbox || session.signal.aborted) return noted;
     const { checkProofs, proven } = await import("../../pipeline/prove.ts");
-    return proven(noted, await checkProofs(change, report, sandbox, session));
+    return proven(noted, await checkProofs(change, report, sandbox, session), session);
   };
 }
 

@@ -149,7 +149,7 @@ export async function publish(
       "Publish it with `assay event --step publish`.",
     );
   if ("kind" in read) return (await forIssues()).publishIssue(session, read, folder, options);
-  const report = await (await import("./middle-steps.ts")).provenIn(folder, read);
+  const report = await (await import("./middle-steps.ts")).provenIn(folder, read, session);
   if (report.target)
     return (await forPullRequests()).publishPullRequest(
       session,

@@ -172,7 +172,7 @@ async function publishStep(
     };
   const analysis =
     report && !("kind" in report)
-      ? await provenIn(handed, report)
+      ? await provenIn(handed, report, outlet.run)
       : { lost: LOST, head: "head" in trigger ? trigger.head : undefined };
   return { kind: "review", ...(await concludeAfresh(admission, analysis, outlet)) };
 }

@@ -12,6 +12,7 @@ import type { Report } from "../../core/report.ts";
 import type { Attempt } from "../../pipeline/fix-steps.ts";
 import { analyzeFix, checkFix, lastAttempt, needsRepair } from "../../pipeline/fix-steps.ts";
 import { checkProofs, proven } from "../../pipeline/prove.ts";
+import type { Run } from "../../pipeline/steps.ts";
 import { buildLine } from "../../render/fix.ts";
 import { connectFixer } from "./fix-round.ts";
 import { reopenChange } from "./open-change.ts";
@@ -73,8 +74,8 @@ export async function repairStep(
     );
 }
 
-export async function provenIn(folder: WorkFolder, report: Report): Promise<Report> {
-  return proven(report, await folder.readLater("check", checkRecordSchema));
+export async function provenIn(folder: WorkFolder, report: Report, run: Run): Promise<Report> {
+  return proven(report, await folder.readLater("check", checkRecordSchema), run);
 }
 
 export async function attemptIn(folder: WorkFolder): Promise<Attempt | undefined> {
