@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { expect, test } from "vitest";
 import { github } from "../support/forge/github.ts";
 import { pullRequestOn } from "../support/forge/world.ts";
@@ -82,4 +83,23 @@ test("a database user who may create nothing is told what to grant", async () =>
   const url = env.ASSAY_DATABASE_URL.replace("assay@", "guest@");
   const { code, output } = await launch({ env: { ASSAY_DATABASE_URL: url }, workers: 0 }).ended;
   expect(`${code} ${output}`).toMatch(/^2 .*permission denied.*GRANT CREATE/s);
+});
+
+test("a database that cannot hold every character is refused at the start", async () => {
+  const { env, sql } = await places.postgres();
+  await sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+  const url = env.ASSAY_DATABASE_URL.replace(/\w+$/, "latin");
+  const { code, output } = await launch({ env: { ASSAY_DATABASE_URL: url }, workers: 0 }).ended;
+  expect(`${code} ${output}`).toMatch(/^2 .*LATIN1.*ENCODING 'UTF8'/s);
+});
+
+test("the metrics tell of a database that stalls, and do not wait for it", async () => {
+  const { env } = await places.postgres();
+  const server = await startServer({ env, workers: 0 });
+  const holder = new pg.Client(env.ASSAY_DATABASE_URL);
+  await holder.connect();
+  await holder.query("BEGIN; LOCK assay.events");
+  expect(await server.metric("assay_database_up")).toBe(0);
+  await holder.end();
+  expect(await server.metric("assay_database_up")).toBe(1);
 });

@@ -1,4 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ConstructorOptions } from "pg-boss";
+
+const PROBE_MS = 3000;
 
 /** Also what pg-boss takes as `db`, so a job and its event can share a transaction. */
 export interface Sql {
@@ -25,6 +28,11 @@ export function query<Row = Record<string, unknown>>(
     const text = parts.reduce((whole, part, index) => `${whole}$${index}${part}`);
     return (await sql.executeSql<Row>(text, values.map(storable))).rows;
   };
+}
+
+/** Undefined if the database fails or stalls. A monitor hangs up long before a query times out. */
+export function probe<T>(answer: Promise<T>): Promise<T | undefined> {
+  return Promise.race([answer.catch(() => undefined), sleep(PROBE_MS, undefined, { ref: false })]);
 }
 
 function storable(value: unknown): unknown {

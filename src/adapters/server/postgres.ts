@@ -28,13 +28,9 @@ export async function openPostgres(url: string, warn: (error: Error) => void): P
   pool.on("error", warn);
   // A connection that breaks while it is lent out fails its query, and must not end the process too.
   pool.on("connect", (client) => client.on("error", () => {}));
-  await pool.query("SELECT 1").catch(async (error: unknown) => {
+  await requireUsable(pool).catch(async (error: unknown) => {
     await pool.end();
-    throw new AssayError(
-      "config",
-      `PostgreSQL cannot be used (${messageOf(error) || "no connection"}).`,
-      "Check ASSAY_DATABASE_URL, and that the database exists and is running.",
-    );
+    throw error;
   });
   const through = (target: pg.Pool | pg.PoolClient): Sql => ({
     executeSql: (text, values) => target.query(text, values) as Promise<{ rows: never[] }>,
@@ -60,6 +56,24 @@ export async function openPostgres(url: string, warn: (error: Error) => void): P
     upkeep: async () => {},
     close: () => pool.end(),
   };
+}
+
+async function requireUsable(pool: pg.Pool): Promise<void> {
+  const { rows } = await pool.query("SHOW server_encoding").catch((error: unknown) => {
+    throw new AssayError(
+      "config",
+      `PostgreSQL cannot be used (${messageOf(error) || "no connection"}).`,
+      "Check ASSAY_DATABASE_URL, and that the database exists and is running.",
+    );
+  });
+  const encoding: unknown = rows[0]?.server_encoding;
+  // Another would fail only later, on the first delivery with a character that it lacks.
+  if (encoding !== "UTF8")
+    throw new AssayError(
+      "config",
+      `The database's encoding is ${encoding}, and Assay needs UTF8.`,
+      "Make one with `CREATE DATABASE assay ENCODING 'UTF8' TEMPLATE template0`.",
+    );
 }
 
 /** For a failure at the start. What PostgreSQL itself refuses is the operator's to mend. */

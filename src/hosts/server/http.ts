@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
+import { probe } from "../../adapters/server/database.ts";
 import { FORGES } from "../../core/choices.ts";
 import { AssayError, messageOf } from "../../core/errors.ts";
 import { mebibytes } from "../../core/limits.ts";
@@ -16,7 +16,6 @@ import { site } from "./site.ts";
 const LONGEST_BODY = 5 * 1024 * 1024;
 /** No forge waits longer. */
 const REQUEST_MS = 30_000;
-const HEALTH_MS = 3000;
 const CLOSING_MS = 5000;
 
 export interface Secrets {
@@ -43,10 +42,7 @@ function routes(context: Context, secrets: Secrets): Hono<{ Bindings: HttpBindin
   }
   app.all("/webhooks/*", (c) => c.text(`POST to /webhooks/ and one of ${FORGES.join(", ")}.`, 404));
   app.get("/healthz", async (c) => {
-    const isUp = await Promise.race([
-      store.database.executeSql("SELECT 1").then(Boolean, () => false),
-      sleep(HEALTH_MS, false, { ref: false }),
-    ]);
+    const isUp = await probe(store.database.executeSql("SELECT 1"));
     return isUp ? c.json({ status: "ok" }) : c.json({ status: "no database" }, 503);
   });
   app.get("/metrics", async (c) =>

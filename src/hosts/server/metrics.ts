@@ -1,4 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { probe } from "../../adapters/server/database.ts";
 import { queueCounts } from "../../adapters/server/overview.ts";
 import type { Store } from "../../adapters/server/store.ts";
 import type { RunRecord } from "../../core/work.ts";
@@ -57,7 +58,7 @@ export class Metrics {
   }
 
   async text(): Promise<string> {
-    const counts = await queueCounts(this.store).catch(() => undefined);
+    const counts = await probe(queueCounts(this.store));
     this.databaseUp.set(counts ? 1 : 0);
     this.jobs.reset();
     if (counts) {
