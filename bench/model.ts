@@ -2,7 +2,6 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-
 import { Agent, fetch } from "undici";
 import { parse } from "yaml";
 import { findObjects } from "../src/agent/reply-json.ts";

@@ -1,7 +1,6 @@
 import type { Dispatcher, EnvHttpProxyAgent } from "undici";
 import request from "undici/lib/api/api-request.js";
 import Agent from "undici/lib/dispatcher/agent.js";
-
 import type { Environment } from "../core/environment.ts";
 import { messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";

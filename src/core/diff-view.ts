@@ -25,7 +25,6 @@ export async function blocksOf(
   also: readonly LineRange[] = [],
 ): Promise<Block[]> {
   if (file.hunks.length === 0) return [{ file, heading: "", rows: [] }];
-
   const after = await change.source(file.path, "RIGHT");
   const before = (await change.mayRemoveSecret(file))
     ? await change.source(file.path, "LEFT")

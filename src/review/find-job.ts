@@ -10,7 +10,6 @@ import type { Candidate } from "../core/finding.ts";
 import type { Policy } from "../core/policy.ts";
 import { intentOf, listsBeside, taskBeside } from "./beside-diff.ts";
 import { type Brief, joinSections } from "./brief.ts";
-
 import { type Findings, readFindings, SUBMIT_FINDINGS } from "./findings-reply.ts";
 import type { Lens } from "./lenses.ts";
 import { filesOf, tokensOf, type Unit } from "./units.ts";

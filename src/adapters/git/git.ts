@@ -1,5 +1,4 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-
 import type { Environment } from "../../core/environment.ts";
 import { AssayError } from "../../core/errors.ts";
 
