@@ -116,6 +116,28 @@ test("a run goes on where it stopped, keeps to one reviewer, and compares with a
   });
 });
 
+test("the kept findings say each thing once, and tell why others were dropped", async () => {
+  const repo = new Repo({ "cart.js": CART }).commit({ "cart.js": BUGGY_CART });
+  const [base_sha, head_sha] = ["HEAD^", "HEAD"].map((name) => repo.git("rev-parse", name));
+  const { run, folder } = bench({
+    "cases.jsonl": lines([{ id: "1", repo: repo.path, base_sha, head_sha, expected: [LOOP] }]),
+    "other.jsonl": lines([{ id: "1", findings: [], dropped: 7 }]),
+  });
+  const { env } = await startEndpoint(
+    reviewer([
+      { ...finding(), title: undefined, message: LOOP.text },
+      { ...finding(), title: "Made up", code_quote: "launch(missiles);" },
+    ]),
+  );
+  const { result } = await run(["cases.jsonl", "--out", "a"], env);
+  expect(JSON.parse(readFileSync(join(folder, "a/findings.jsonl"), "utf8"))).toMatchObject({
+    findings: [{ text: LOOP.text }],
+    dropped: [{ title: "Made up", reason: "invalid" }],
+  });
+  expect(result.cases[0]).not.toHaveProperty("dropped");
+  expect((await run(["cases.jsonl", "--findings", "other.jsonl"])).code).toBe(0);
+});
+
 test("settings under which every case failed may be mended, and one case tells no runs apart", async () => {
   const repo = new Repo({ "cart.js": CART }).commit({ "cart.js": BUGGY_CART });
   const [base_sha, head_sha] = ["HEAD^", "HEAD"].map((name) => repo.git("rev-parse", name));

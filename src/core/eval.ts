@@ -1,6 +1,7 @@
 // Labelled changes, what a reviewer found in them, and the scores. All three are stored by users.
 
 import * as z from "zod";
+import { droppedSchema, opensWithTitle } from "./finding.ts";
 import { usageSchema } from "./result.ts";
 
 const commitId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, "must be a commit's whole id");
@@ -41,8 +42,8 @@ const claimSchema = z
     line_start: z.int().nullish(),
     end_line: z.int().nullish(),
     line_end: z.int().nullish(),
-    title: z.string().optional(),
-    message: z.string().optional(),
+    title: z.string().default(""),
+    message: z.string().default(""),
     text: z.string().optional(),
     category: z.string().default("correctness"),
   })
@@ -51,7 +52,7 @@ const claimSchema = z
       path: (path ?? file ?? "").replaceAll("\\", "/").replace(/^\.\//, ""),
       line: line ?? line_start ?? null,
       end_line: end_line ?? line_end ?? line ?? line_start ?? null,
-      text: text ?? [title, message].filter(Boolean).join(" "),
+      text: text ?? (opensWithTitle({ title, message }) ? message : `${title} ${message}`.trim()),
       category,
     }),
   )
@@ -64,6 +65,8 @@ export const caseRunSchema = z.object({
   status: z.string().default("complete"),
   reason: z.string().nullable().default(null),
   findings: z.array(claimSchema),
+  /** For reading only, so whatever another tool keeps under this name is passed over. */
+  dropped: z.array(droppedSchema).catch([]),
   usage: usageSchema.nullable().default(null),
   seconds: z.number().nullable().default(null),
 });
@@ -72,7 +75,7 @@ export type CaseRun = z.infer<typeof caseRunSchema>;
 const count = z.int().min(0);
 const tallySchema = z.object({ labels: count, found: count, claims: count });
 
-export const caseScoreSchema = caseRunSchema.omit({ findings: true }).extend({
+export const caseScoreSchema = caseRunSchema.omit({ findings: true, dropped: true }).extend({
   findings: count,
   defects: tallySchema,
   maintainability: tallySchema,

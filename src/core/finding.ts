@@ -84,6 +84,11 @@ export const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
+/** A title is often the message's first sentence, whole or cut short. */
+export function opensWithTitle({ title, message }: Pick<Finding, "title" | "message">): boolean {
+  return message.startsWith(title.replace(/…$/, ""));
+}
+
 export const droppedSchema = z.object({
   path: z.string(),
   title: z.string(),

@@ -38,7 +38,7 @@ const isNit = ({ category }: { category: string }): boolean => category === "mai
 
 export async function scoreCase(
   { expected, rejected }: EvalCase,
-  { findings, ...run }: CaseRun,
+  { findings, dropped: _, ...run }: CaseRun,
   matcher: Matcher,
 ): Promise<CaseScore> {
   const near = findings.flatMap((claim) =>

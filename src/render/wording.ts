@@ -1,7 +1,7 @@
 // Phrases that several formats share. They return plain text, which each format escapes.
 
 import { groupBy } from "../core/collections.ts";
-import { type Finding, standing } from "../core/finding.ts";
+import { type Finding, opensWithTitle, standing } from "../core/finding.ts";
 import type { Outcome } from "../core/ledger.ts";
 import type { FileResult, Result } from "../core/result.ts";
 import { SEVERITIES } from "../core/severity.ts";
@@ -129,9 +129,7 @@ export function bodyOf({ title, message }: Finding): string {
 
 /** A finding as one paragraph, for formats that have a single text field. */
 export function paragraphOf(finding: Finding): string {
-  const lead = finding.message.startsWith(finding.title.replace(/…$/, ""))
-    ? ""
-    : sentence(finding.title);
+  const lead = opensWithTitle(finding) ? "" : sentence(finding.title);
   const removed = finding.side === "LEFT" ? `(About removed line ${finding.line}.)` : "";
   return [lead, finding.message, finding.suggestion, removed].filter(Boolean).join(" ");
 }

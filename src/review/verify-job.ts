@@ -7,7 +7,7 @@ import type { Change } from "../core/change.ts";
 import { groupBy, isRecord } from "../core/collections.ts";
 import { changedLines, numberOn } from "../core/diff.ts";
 import type { Earlier } from "../core/earlier.ts";
-import { LONGEST } from "../core/finding.ts";
+import { LONGEST, opensWithTitle } from "../core/finding.ts";
 import type { LearnedRule } from "../core/learned.ts";
 import { textAt } from "../core/source.ts";
 import { clip } from "../core/text.ts";
@@ -129,7 +129,7 @@ function renderClaim(
     side: anchor.side === "LEFT" ? "LEFT" : undefined,
     code: clip(textAt(anchor.source, anchor).trim(), LONGEST.quotedLine),
     note: isTouched ? undefined : "Unchanged code: real only if the change makes it fail.",
-    title: candidate.message.startsWith(candidate.title) ? undefined : candidate.title,
+    title: opensWithTitle(candidate) ? undefined : candidate.title,
     claim: candidate.message,
     evidence:
       evidence.length > 0

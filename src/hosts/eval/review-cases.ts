@@ -22,7 +22,7 @@ import { pinCase } from "./pin-case.ts";
 import type { RunFolder } from "./run-folder.ts";
 
 export function failedRun({ id }: EvalCase, reason: string): CaseRun {
-  return { id, status: "failed", reason, findings: [], usage: NO_USAGE, seconds: 0 };
+  return { id, status: "failed", reason, findings: [], dropped: [], usage: NO_USAGE, seconds: 0 };
 }
 
 export async function reviewAll(
