@@ -1,7 +1,6 @@
 // Makes a change straight from the files at its two ends. Git still compares, reads and searches
 // them, but there is no repository of a user to pin, which takes most of a small review's processes.
 
-import { readDiff } from "../../src/adapters/git/diff.ts";
 import { changeOf } from "../../src/app/review/local-change.ts";
 import { takeSnapshot } from "../../src/app/review/steps.ts";
 import { readPolicy } from "../../src/app/wiring/policy.ts";
@@ -23,7 +22,7 @@ export function withChange(before, after, use) {
       description: "the change",
       base: baseId,
       head: headId,
-      files: await readDiff(store.git, baseId, headId, []),
+      files: await store.diff(baseId, headId),
       untracked: [],
       trees: { base, head, target: base },
       warnings: [],

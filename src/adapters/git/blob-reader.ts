@@ -1,4 +1,4 @@
-// Reads the contents of files from git by object id.
+// Reads objects from git by their ids: the contents of files, and trees and commits.
 
 import { LIMITS } from "../../core/config/limits.ts";
 import { type Git, GitFailure, type GitProcess } from "./git.ts";
@@ -9,6 +9,12 @@ const START_BYTES = 8000;
 /** Says how much to keep of an object of this size. With undefined, the object is not returned. */
 type BytesToKeep = (size: number) => number | undefined;
 
+export interface GitObject {
+  /** The full id, however the object was named. */
+  id: string;
+  bytes: Buffer;
+}
+
 /** Reads objects through one long-lived `git cat-file --batch`. */
 export class BlobReader {
   private running?: { git: GitProcess; chunks: AsyncIterator<Buffer> };
@@ -18,13 +24,20 @@ export class BlobReader {
   constructor(private readonly git: Git) {}
 
   /** Reads one object. Returns undefined if it is too large, or missing as in a partial clone. */
-  read(id: string): Promise<Buffer | undefined> {
-    return this.enqueue(id, (size) => (size <= LIMITS.fileBytes ? size : undefined));
+  async read(id: string): Promise<Buffer | undefined> {
+    return (await this.ask(id, (size) => (size <= LIMITS.fileBytes ? size : undefined)))?.bytes;
   }
 
   /** Reads the first bytes of an object. Returns undefined if it is missing. */
-  readStart(id: string): Promise<Buffer | undefined> {
-    return this.enqueue(id, (size) => Math.min(size, START_BYTES));
+  async readStart(id: string): Promise<Buffer | undefined> {
+    return (await this.ask(id, (size) => Math.min(size, START_BYTES)))?.bytes;
+  }
+
+  /** Reads a commit, or a tree, for which a commit may stand. Throws if it is missing. */
+  async readWhole(id: string, type: "commit" | "tree"): Promise<GitObject> {
+    const object = await this.ask(`${id}^{${type}}`, (size) => size);
+    if (!object) throw unreadableObject(id, type);
+    return object;
   }
 
   async close(): Promise<void> {
@@ -33,14 +46,15 @@ export class BlobReader {
     await this.running?.git.exited;
   }
 
-  private enqueue(id: string, bytesToKeep: BytesToKeep): Promise<Buffer | undefined> {
-    const blob = this.queue.then(() => this.request(id, bytesToKeep));
-    this.queue = blob.catch(() => {});
-    return blob;
+  /** Asks at once, so that git works on while earlier answers are read. It answers in order. */
+  private ask(name: string, bytesToKeep: BytesToKeep): Promise<GitObject | undefined> {
+    this.start().git.child.stdin.write(`${name}\n`);
+    const answer = this.queue.then(() => this.readAnswer(bytesToKeep));
+    this.queue = answer.catch(() => {});
+    return answer;
   }
 
-  private async request(id: string, bytesToKeep: BytesToKeep): Promise<Buffer | undefined> {
-    this.start().git.child.stdin.write(`${id}\n`);
+  private async readAnswer(bytesToKeep: BytesToKeep): Promise<GitObject | undefined> {
     while (!this.unread.includes("\n")) {
       this.unread = Buffer.concat([this.unread, await this.nextChunk()]);
     }
@@ -57,7 +71,8 @@ export class BlobReader {
       if (size + 1 - left < (wanted ?? 0)) parts.push(part);
       left -= part.length;
     }
-    return wanted === undefined ? undefined : Buffer.concat(parts, wanted);
+    if (wanted === undefined) return undefined;
+    return { id: header.slice(0, header.indexOf(" ")), bytes: Buffer.concat(parts, wanted) };
   }
 
   private take(length: number): Buffer {
@@ -80,4 +95,8 @@ export class BlobReader {
     }
     return this.running;
   }
+}
+
+export function unreadableObject(id: string, type: string): GitFailure {
+  return new GitFailure(ARGS, `the ${type} ${id} is missing or damaged.`);
 }

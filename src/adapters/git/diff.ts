@@ -36,22 +36,24 @@ export function diffArguments(
 
 /**
  * Returns the diff of each changed file. Names, kinds and counts come from git's `-z` listings;
- * only the hunks come from its patch.
+ * only the hunks come from its patch. `mostPaths` is how many paths can differ at most.
  */
 export async function readDiff(
   git: Git,
   base: string,
   head: string,
   pathspecs: readonly string[],
+  mostPaths: number = Number.POSITIVE_INFINITY,
 ): Promise<FileDiff[]> {
   const args = (...format: string[]): string[] => diffArguments(format, base, head, pathspecs);
-  // The paths are counted first. Without rename detection git reads no file, so a change past the
-  // limit is refused at once.
-  const names = splitFields(await git.bytes(args("-z", "--name-only", "--no-renames")));
-  if (names.length > LIMITS.changedFiles) {
-    throw tooLarge(`The change touches ${plural(names.length, "path")}`, LIMITS.changedFiles);
+  if (mostPaths > LIMITS.changedFiles) {
+    // The paths are counted first. Without rename detection git reads no file, so a change past the
+    // limit is refused at once.
+    const names = splitFields(await git.bytes(args("-z", "--name-only", "--no-renames")));
+    if (names.length > LIMITS.changedFiles) {
+      throw tooLarge(`The change touches ${plural(names.length, "path")}`, LIMITS.changedFiles);
+    }
   }
-  if (names.length === 0) return [];
   const listing: Buffer[] = [];
   const output = git.stream(args("-z", "--raw", "--numstat", "--patch"));
   const sections = await readSections(afterListing(output, listing));

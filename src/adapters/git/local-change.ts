@@ -7,21 +7,16 @@ import type { PinnedChange } from "../../core/change/snapshot.ts";
 import { AssayError } from "../../core/errors.ts";
 import { plural } from "../../core/text/text.ts";
 import { readCommitDiffs } from "./commit-diffs.ts";
-import { diffArguments, readDiff } from "./diff.ts";
+import { diffArguments } from "./diff.ts";
 import { GitFailure } from "./git.ts";
-import { commitInStore, historyFrom, readMessages } from "./history.ts";
+import { historyFrom, readMessages } from "./history.ts";
 import type { ObjectStore } from "./object-store.ts";
 import { fetchMissingFiles } from "./partial-clone.ts";
 import { toRootPathspec } from "./pathspecs.ts";
 import type { PushedCommits } from "./pushed.ts";
 import type { LocalRepository } from "./repository.ts";
-import {
-  findCommit,
-  findDefaultBranch,
-  findFirstParent,
-  findMergeBase,
-  resolveRevision,
-} from "./revisions.ts";
+import { findDefaultBranch, findFirstParent, findMergeBase, resolveRevision } from "./revisions.ts";
+import { allInOrder } from "./side-by-side.ts";
 import { editedSubmodules, gitWritingToStore, pinIndex, pinWorkingTree } from "./uncommitted.ts";
 
 /** What the user asked to review. `as-it-stands` asks for the present code rather than a change. */
@@ -38,8 +33,6 @@ export type LocalTarget =
  */
 interface ChangeEnds extends Pick<PinnedChange, "description" | "base" | "head"> {
   target: string | null;
-  /** The commit on top of which uncommitted work lies, if that is known already. */
-  lastCommit?: string;
   warning?: string;
 }
 
@@ -51,46 +44,61 @@ export async function pinLocalChange(
   filters: readonly string[],
 ): Promise<PinnedChange> {
   const pathspecs = filters.map((filter) => toRootPathspec(repo, filter));
-  const ends = await findEnds(repo, target);
   await store.borrow(repo);
-  const isWorking = ends.head === null && target.kind !== "staged";
-  const working = isWorking ? await pinWorkingTree(repo, store, pathspecs) : undefined;
+  const isWorking =
+    repo.root !== null && (target.kind === "working-tree" || target.kind === "as-it-stands");
+  const [ends, working, { promisor }] = await allInOrder([
+    findEnds(repo, store, target),
+    isWorking ? pinWorkingTree(repo, store, pathspecs) : undefined,
+    repo.settings(),
+  ]);
   const empty = createHash(repo.objectFormat).update("tree 0\0").digest("hex");
   const base = ends.base ?? empty;
   const head = ends.head ?? working?.tree ?? (await pinIndex(repo, store));
-
-  const diff = await readDiff(store.git, base, head, pathspecs).catch(async (error: unknown) => {
-    if (!(error instanceof GitFailure)) throw error;
-    // A partial clone lacks some blobs. Its own git fetches those of a diff in one request.
-    await gitWritingToStore(store, repo).bytes(diffArguments(["--numstat"], base, head, pathspecs));
-    return readDiff(store.git, base, head, pathspecs);
-  });
-  const files = [...diff, ...(working?.oversized.map(oversizedFile) ?? [])];
-  if (files.length === 0 && filters.length > 0) {
-    const present = await store.git.text(diffArguments(["--name-only"], empty, head, pathspecs));
-    if (!present) throw nothingMatches(filters);
-  }
   const trees = {
     base: store.tree(base),
     head: store.tree(head),
     target: store.tree(ends.target ?? empty),
   };
-  const needsSource =
-    target.kind === "as-it-stands" ||
-    files.some(({ path, oldPath }) => isSource(path) || isSource(oldPath ?? ""));
-  const notFetched = await fetchMissingFiles(repo, store, Object.values(trees), needsSource);
-  const unread = working?.unread.length
-    ? `${plural(working.unread.length, "untracked file")} outside the named paths, such as ${working.unread[0]}, could not be searched for callers.`
-    : [];
-  const lastCommit = ends.head ?? ends.lastCommit ?? (await findCommit(repo, "HEAD"));
-  const [newest, submodules, { messages, commits, warning }] = await Promise.all([
-    ends.head ?? (lastCommit && commitInStore(store, head, lastCommit)),
-    working ? editedSubmodules(repo, store, working, pathspecs) : [],
-    readCommits(repo, store, target, { ...ends, lastCommit }, pathspecs),
+
+  async function readFiles(): Promise<{ files: FileDiff[]; notFetched?: string }> {
+    const diff = await store.diff(base, head, pathspecs).catch(async (error: unknown) => {
+      if (!(error instanceof GitFailure)) throw error;
+      // A partial clone lacks some blobs. Its own git fetches those of a diff in one request.
+      await gitWritingToStore(store, repo).bytes(
+        diffArguments(["--numstat"], base, head, pathspecs),
+      );
+      return store.diff(base, head, pathspecs);
+    });
+    const files = [...diff, ...(working?.oversized.map(oversizedFile) ?? [])];
+    if (files.length === 0 && filters.length > 0) {
+      const present = await store.git.text(diffArguments(["--name-only"], empty, head, pathspecs));
+      if (!present) throw nothingMatches(filters);
+    }
+    const needsSource =
+      target.kind === "as-it-stands" ||
+      files.some(({ path, oldPath }) => isSource(path) || isSource(oldPath ?? ""));
+    const notFetched = await fetchMissingFiles(repo, store, Object.values(trees), needsSource);
+    return { files, notFetched };
+  }
+
+  const reading = readFiles();
+  // In a partial clone, the commits are read once their files have been fetched.
+  if (promisor !== undefined) await reading;
+  const [{ files, notFetched }, { messages, commits, warning }] = await Promise.all([
+    reading,
+    readCommits(repo, store, target, ends, pathspecs),
   ]);
+  // Git can follow the lines and the renamed files of uncommitted work back only from a commit.
+  const newest =
+    ends.head ?? (repo.head && (await store.commit(head, repo.head, "Not committed yet")));
+  const submodules = working ? await editedSubmodules(repo, store, working, pathspecs) : [];
   const nested = [...(working?.nested ?? []), ...submodules].map(
     (path) => `${path} is a repository of its own: left out.`,
   );
+  const unread = working?.unread.length
+    ? `${plural(working.unread.length, "untracked file")} outside the named paths, such as ${working.unread[0]}, could not be searched for callers.`
+    : [];
   return {
     description: ends.description,
     base: ends.base,
@@ -107,26 +115,30 @@ export async function pinLocalChange(
 /** Reads the messages of a change's commits, and the diff of each if there are several. */
 async function readCommits(
   repo: LocalRepository,
-  { git }: ObjectStore,
+  store: ObjectStore,
   target: LocalTarget,
-  { base, head, lastCommit }: ChangeEnds,
+  { base, head }: ChangeEnds,
   pathspecs: readonly string[],
 ): Promise<Pick<PinnedChange, "messages" | "commits"> & { warning?: string }> {
+  const lastCommit = head ?? repo.head;
   if (lastCommit === undefined || lastCommit === base) return { messages: [], commits: [] };
   // One commit by itself can undo nothing.
-  const isOneCommit =
-    target.kind === "commit" || (head && (await findCommit(repo, `${head}^`)) === base);
+  const isOneCommit = target.kind === "commit" || (head && (await store.parentOf(head)) === base);
   const [messages, diffs] = await Promise.all([
-    readMessages(git, base, lastCommit, pathspecs),
-    isOneCommit ? { commits: [] } : readCommitDiffs(git, base, lastCommit, pathspecs),
+    readMessages(store.git, base, lastCommit, pathspecs),
+    isOneCommit ? { commits: [] } : readCommitDiffs(store.git, base, lastCommit, pathspecs),
   ]);
   return { messages, ...diffs };
 }
 
-async function findEnds(repo: LocalRepository, target: LocalTarget): Promise<ChangeEnds> {
+async function findEnds(
+  repo: LocalRepository,
+  store: ObjectStore,
+  target: LocalTarget,
+): Promise<ChangeEnds> {
   if (target.kind === "pushed") return target;
   if (target.kind === "as-it-stands") {
-    const commit = (await findCommit(repo, "HEAD")) ?? null;
+    const commit = repo.head ?? null;
     return {
       description: "the code",
       base: commit,
@@ -136,7 +148,7 @@ async function findEnds(repo: LocalRepository, target: LocalTarget): Promise<Cha
   }
   if (target.kind === "commit") {
     const head = await resolveRevision(repo, target.revision);
-    const base = await findFirstParent(repo, head);
+    const base = await findFirstParent(repo, store, head);
     return {
       description: `commit ${head.commit.slice(0, 10)}`,
       base,
@@ -152,7 +164,7 @@ async function findEnds(repo: LocalRepository, target: LocalTarget): Promise<Cha
   }
   if (repo.root !== null) return findUncommittedEnds(repo, target.kind === "staged", target.base);
   if (target.kind === "working-tree" && target.base !== undefined) {
-    return findEnds(repo, { kind: "range", from: target.base, to: "HEAD" });
+    return findEnds(repo, store, { kind: "range", from: target.base, to: "HEAD" });
   }
   throw new AssayError(
     "usage",
@@ -167,7 +179,7 @@ async function findUncommittedEnds(
   baseName: string | undefined,
 ): Promise<ChangeEnds> {
   const what = staged ? "staged changes" : "the working tree";
-  const commit = await findCommit(repo, "HEAD");
+  const commit = repo.head;
   const named = baseName === undefined ? undefined : await resolveRevision(repo, baseName);
   if (!commit) return { description: what, base: null, head: null, target: named?.commit ?? null };
 
@@ -179,7 +191,6 @@ async function findUncommittedEnds(
       base,
       head: null,
       target: branch.commit,
-      lastCommit: commit,
     };
   }
   const warning =
@@ -189,7 +200,6 @@ async function findUncommittedEnds(
     base: commit,
     head: null,
     target: commit,
-    lastCommit: commit,
     ...(!staged && { warning }),
   };
 }

@@ -9,7 +9,6 @@ import type { PullBranch } from "../../core/formats/fix.ts";
 import type { Environment } from "../../core/ports/environment.ts";
 import { ForgeFailure, type PullRequest, type Remote } from "../../core/ports/forge.ts";
 import { TRIES, type Wait } from "../../core/ports/wait.ts";
-import { readDiff } from "./diff.ts";
 import type { FetchCache } from "./fetch-cache.ts";
 import { affordableDepth } from "./fetch-depth.ts";
 import { Git, GitFailure } from "./git.ts";
@@ -89,7 +88,7 @@ export class RemoteCode implements RemoteRepository {
         description: `pull request ${number}`,
         base,
         head,
-        files: await readDiff(this.store.git, base, head, []),
+        files: await this.store.diff(base, head),
         untracked: [],
         messages,
         trees: {

@@ -16,6 +16,10 @@ export interface LocalRepository {
   root: string | null;
   /** The path from the top to where the user is: empty, or ending in a slash. */
   prefix: string;
+  /** The commit that `HEAD` named when the repository was found. A new branch has none. */
+  head: string | undefined;
+  /** The full name of the branch that had that commit, unless `HEAD` was detached. */
+  branch: string | undefined;
   gitFolder: string;
   indexFile: string;
   objectFolders: string[];
@@ -32,25 +36,29 @@ export async function findRepository(git: Git): Promise<LocalRepository | undefi
   const questions = [
     ...["--is-inside-work-tree", "--is-shallow-repository", "--show-object-format"],
     ...["--absolute-git-dir", "--git-path", "index", "--git-path", "objects"],
-    ...["--git-path", "shallow", "--show-prefix"],
+    ...["--git-path", "shallow", "--show-prefix", "--show-cdup"],
+    // These come last, since git may leave out their answers, and then reads no further option.
+    ...["--revs-only", "HEAD", "--symbolic-full-name", "HEAD"],
   ];
   let answers: string[];
   try {
-    answers = (await git.text(["rev-parse", ...questions, "--show-cdup"])).split("\n");
+    answers = (await git.text(["rev-parse", ...questions])).split("\n");
   } catch (error) {
     if (error instanceof GitFailure && /not a git repository/.test(error.stderr)) return undefined;
     throw error;
   }
   const [inWorkTree, shallow, objectFormat = "", gitFolder = "", ...paths] = answers;
-  const [index = "", objects = "", shallowFile = "", prefix = "", up = ""] = paths;
+  const [index = "", objects = "", shallowFile = "", prefix = "", ...rest] = paths;
   // Borrowed objects count too: a git server's hooks see the objects of a push through this
   // variable.
   const borrowed = git.env.GIT_ALTERNATE_OBJECT_DIRECTORIES?.split(delimiter) ?? [];
   let settings: Promise<RepositorySettings> | undefined;
   return {
     git,
-    root: inWorkTree === "true" ? resolve(git.cwd, up) : null,
+    root: inWorkTree === "true" ? resolve(git.cwd, rest[0] ?? "") : null,
     prefix,
+    head: rest.find((line) => /^[\da-f]+$/.test(line)),
+    branch: rest.find((line) => line.startsWith("refs/")),
     gitFolder,
     indexFile: resolve(git.cwd, index),
     objectFolders: [objects, ...borrowed].map((path) => resolve(git.cwd, path)),

@@ -1,6 +1,7 @@
 // Resolves names to commits in the user's repository, and says what to fetch if one is missing.
 
 import { AssayError } from "../../core/errors.ts";
+import type { ObjectStore } from "./object-store.ts";
 import type { LocalRepository } from "./repository.ts";
 
 export interface Revision {
@@ -9,14 +10,17 @@ export interface Revision {
 }
 
 const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
+/** Matches an id, a branch or a tag, and steps back from one, as in `origin/v1.2~3`. */
+const PLAIN_NAME = /^\w(?:[\w/-]|\.(?!\.))*(?:[~^]\d*)*$/;
 
 export async function findCommit(repo: LocalRepository, name: string): Promise<string | undefined> {
+  if (name === "HEAD") return repo.head;
   const verify = (spec: string): Promise<string | undefined> =>
     repo.git.tryText(["rev-parse", "--quiet", "--verify", "--end-of-options", spec]);
   // Any but a plain name is resolved in two steps, since `^{commit}` would become part of a search
   // such as `:/fix`.
-  const object = /^\w+$/.test(name) ? name : await verify(name);
-  return object && /^\w+$/.test(object) ? verify(`${object}^{commit}`) : undefined;
+  const object = PLAIN_NAME.test(name) ? name : await verify(name);
+  return object && PLAIN_NAME.test(object) ? verify(`${object}^{commit}`) : undefined;
 }
 
 /** Resolves a name to a commit. The name may be a branch that only the remote has, as in a CI checkout. */
@@ -99,14 +103,10 @@ export async function findMergeBase(
 /** Returns a commit's first parent, or null for a root commit. */
 export async function findFirstParent(
   repo: LocalRepository,
+  store: ObjectStore,
   revision: Revision,
 ): Promise<string | null> {
-  // The parent is read from the commit object, because at the edge of a shallow clone git pretends
-  // that there is none.
-  const [header = ""] = (await repo.git.text(["cat-file", "commit", revision.commit])).split(
-    "\n\n",
-  );
-  const parent = /^parent (\w+)$/m.exec(header)?.[1];
+  const parent = await store.parentOf(revision.commit);
   if (!parent) return null;
   if (!repo.shallow || (await findCommit(repo, parent))) return parent;
   throw new AssayError(

@@ -54,14 +54,14 @@ export function gitWritingToStore(store: ObjectStore, repo: LocalRepository): Gi
 export async function pinIndex(repo: LocalRepository, store: ObjectStore): Promise<string> {
   await copyIndex(repo, store);
   const git = gitWritingToStore(store, repo);
-  if (await git.text(["ls-files", "--unmerged"])) {
+  return git.text(["write-tree", "--missing-ok"]).catch(async (error: unknown) => {
+    if (!(await git.text(["ls-files", "--unmerged"]))) throw error;
     throw new AssayError(
       "input",
       "The index holds unresolved conflicts.",
       "Resolve them and `git add` the files, or leave out `--staged` to review the working tree.",
     );
-  }
-  return git.text(["write-tree", "--missing-ok"]);
+  });
 }
 
 /** Writes the tree that `git add --all` and `git commit` would record. */

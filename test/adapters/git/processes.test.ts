@@ -1,22 +1,49 @@
 // A review asks git as little as it can, and gets several answers from one process.
 
+import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { afterListing } from "../../../src/adapters/git/diff.ts";
 import { Git } from "../../../src/adapters/git/git.ts";
+import { findRepository } from "../../../src/adapters/git/repository.ts";
 import { readSettings } from "../../../src/adapters/git/repository-settings.ts";
 import { review } from "../../support/cli.ts";
-import { changed, EMPTY_ENV, Repo } from "../../support/repo.ts";
+import { clone, EMPTY_ENV, Repo } from "../../support/repo.ts";
 
-test("a review of one edited file starts few git processes, and none twice", async () => {
-  const started = vi.spyOn(Git.prototype, "start");
-  onTestFinished(() => started.mockRestore());
-  const { result } = await review(changed({ "a.json": "{}\n" }, { "a.json": "{\n" }));
-  const commands = started.mock.calls.map(([args]) => args.join(" "));
-  expect(result.findings).toHaveLength(1);
-  expect(commands).toEqual([...new Set(commands)]);
-  expect(commands.length).toBeLessThanOrEqual(14);
+test.each([
+  [[], 9],
+  [["--staged"], 6],
+  [["--commit", "HEAD"], 6],
+  [["main..feature"], 9],
+])(
+  "a review of one edited file with %j starts at most %i git processes, and none twice",
+  async (args, most) => {
+    const repo = new Repo({ "a.json": "{}\n" }).branch("feature").write({ "a.json": "{\n" });
+    if (args.includes("--staged")) repo.git("add", "a.json");
+    else if (args.length > 0) repo.commit();
+    const started = vi.spyOn(Git.prototype, "start");
+    onTestFinished(() => started.mockRestore());
+    const { result } = await review(repo, args);
+    const commands = started.mock.calls.map(([args]) => args.join(" "));
+    expect(result.findings).toHaveLength(1);
+    expect(commands).toEqual([...new Set(commands)]);
+    expect(commands.length).toBeLessThanOrEqual(most);
+  },
+);
+
+test("one answer tells where HEAD is, on a branch, detached or before the first commit", async () => {
+  const repo = new Repo();
+  const find = (folder = repo.path) =>
+    findRepository(new Git(folder, EMPTY_ENV, new AbortController().signal));
+  expect(await find()).toMatchObject({ root: repo.path, head: undefined, branch: undefined });
+  // Neither a folder named like an id nor a file named HEAD is taken for it.
+  const head = repo.commit({ "abc/a.js": "1\n", HEAD: "" }).git("rev-parse", "HEAD");
+  const onMain = { head, branch: "refs/heads/main" };
+  expect(await find(join(repo.path, "abc"))).toMatchObject({ ...onMain, root: repo.path });
+  expect(await find(clone(repo, "--bare"))).toMatchObject({ ...onMain, root: null });
+  repo.git("checkout", "--quiet", "--detach");
+  expect(await find()).toMatchObject({ head, branch: undefined });
 });
 
 test("the listing is parted from the patch wherever a chunk ends", async () => {
