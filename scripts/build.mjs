@@ -4,10 +4,10 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { build } from "esbuild";
+import { build } from "rolldown";
 
 const GRAMMARS = [
   "typescript",
@@ -30,21 +30,50 @@ const WASM = [
 // It finds its WebAssembly beside its own modules, so it is copied as it is.
 const PGLITE = "node_modules/@electric-sql/pglite/dist";
 
+/**
+ * The stages in which a review loads its code. Each is one chunk: these files or folders, and all
+ * that they import and no earlier stage holds. By itself the bundler would make 180, which load more slowly.
+ */
+const STAGES = {
+  version: ["core/version.ts"],
+  process: ["hosts/cli/process.ts", "hosts/cli/supervisor.ts"],
+  "command-line": ["hosts/cli/thread.ts", "adapters/storage/temporary.ts"],
+  session: ["hosts/shared/command.ts"],
+  // The MCP server needs these two at its start, and no more of a review.
+  tools: ["review/tools/", "review/delegated/skill.ts", "core/formats/fix.ts"],
+  markdown: ["core/text/markdown.ts"],
+  review: ["hosts/cli/review-commands.ts", "app/local-review.ts"],
+  http: ["adapters/http.ts"],
+  models: ["adapters/models/connect.ts", "adapters/models/remote-model.ts", "agent/agent.ts"],
+  "model-review": ["review/with-model.ts"],
+};
+
 const TSC = "node_modules/typescript/bin/tsc";
 
 /** Leaves the imports that match out of the bundle, and points them at `path`. */
-const leaveOut = (filter, path) => ({
+const leaveOut = (id, path) => ({
   name: `leave-out-${path}`,
-  setup: ({ onResolve }) => onResolve({ filter }, () => ({ path, external: true })),
+  resolveId: { filter: { id }, handler: () => ({ id: path, external: "absolute" }) },
 });
 
 // Providers' libraries import all of zod, and half of that is messages in other languages.
 const ZOD_IN_ENGLISH = {
   name: "zod-in-english",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    })),
+  load: {
+    filter: { id: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ },
+    handler: () => 'export { default as en } from "./en.js";',
+  },
+};
+
+const PROMPTS_AS_TEXT = {
+  name: "prompts-as-text",
+  load: {
+    filter: { id: /\.md\?raw$/ },
+    handler: async (id) => ({
+      code: await readFile(id.replace("?raw", ""), "utf8"),
+      moduleType: "text",
+    }),
+  },
 };
 
 const [outdir = "dist"] = process.argv.slice(2);
@@ -53,31 +82,12 @@ await rm(outdir, { recursive: true, force: true });
 const compressedWasm = await Promise.all(
   WASM.map(async (path) => [basename(path), await promisify(gzip)(await readFile(path))]),
 );
-const shared = {
-  outdir,
-  bundle: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // jsonc-parser's `main` is a UMD file whose imports cannot be followed.
-  mainFields: ["module", "main"],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  legalComments: "none",
-  loader: { ".md": "text" },
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
-  define: {
-    GRAPH_DIGEST: JSON.stringify(await digestOf("src/graph", ...WASM)),
-    ACTION_MANIFEST: JSON.stringify(await readFile("action.yml", "utf8")),
-  },
-  logLevel: "warning",
+const constants = {
+  GRAPH_DIGEST: await digestOf("src/graph", ...WASM),
+  ACTION_MANIFEST: await readFile("action.yml", "utf8"),
 };
-const { metafile } = await build({
-  ...shared,
-  entryPoints: {
+const { output } = await bundle({
+  input: {
     assay: "src/hosts/cli/main.ts",
     supervised: "src/hosts/cli/supervised.ts",
     index: "src/app/index.ts",
@@ -86,23 +96,27 @@ const { metafile } = await build({
     "server/serve": "src/hosts/server/serve.ts",
     "server/runner": "src/hosts/server/runner/main.ts",
   },
-  plugins: [leaveOut(/^@electric-sql\/pglite$/, "./pglite/index.js"), ZOD_IN_ENGLISH],
-  chunkNames: "chunks/[name]-[hash]",
-  splitting: true,
-  metafile: true,
+  plugin: leaveOut(/^@electric-sql\/pglite$/, "./pglite/index.js"),
+  constants,
+  codeSplitting: {
+    groups: Object.entries(STAGES).map(([name, files]) => ({
+      name,
+      test: (id) => files.some((file) => id.startsWith(resolve("src", file))),
+    })),
+  },
 });
 // `assay init` copies this second bundle into repositories. It is one file with no server, and starts more slowly.
-await build({
-  ...shared,
-  entryPoints: ["scripts/one-file.ts"],
-  plugins: [leaveOut(/\/server\/serve\.ts$/, "./server/serve.js"), ZOD_IN_ENGLISH],
-  define: {
-    ...shared.define,
-    IS_ONE_FILE: "true",
-    PACKED_WASM: JSON.stringify(
-      Object.fromEntries(compressedWasm.map(([name, bytes]) => [name, bytes.toString("base64")])),
+await bundle({
+  input: "scripts/one-file.ts",
+  plugin: leaveOut(/\/server\/serve\.ts$/, "./server/serve.js"),
+  constants: {
+    ...constants,
+    IS_ONE_FILE: true,
+    PACKED_WASM: Object.fromEntries(
+      compressedWasm.map(([name, bytes]) => [name, bytes.toString("base64")]),
     ),
   },
+  codeSplitting: false,
 });
 await mkdir(join(outdir, "grammars"));
 for (const [name, bytes] of compressedWasm)
@@ -116,12 +130,35 @@ execFileSync(process.execPath, [TSC, ...types], { stdio: "inherit" });
 await chmod(join(outdir, "assay.js"), 0o755);
 await writeFile(
   join(outdir, "THIRD-PARTY-LICENSES.txt"),
-  await licencesOf([...Object.keys(metafile.inputs), ...WASM, PGLITE]),
+  await licencesOf([...output.flatMap(({ moduleIds }) => moduleIds), ...WASM, PGLITE]),
 );
+
+function bundle({ input, plugin, constants, codeSplitting }) {
+  const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
+  return build({
+    input,
+    platform: "node",
+    // web-tree-sitter has an `eval` for grammars that embed scripts, and the stages join some lazy imports on purpose.
+    checks: { eval: false, ineffectiveDynamicImport: false },
+    // jsonc-parser's `main` is a UMD file whose imports cannot be followed.
+    resolve: { mainFields: ["module", "main"] },
+    transform: { target: "node20", define: Object.fromEntries(define) },
+    plugins: [plugin, ZOD_IN_ENGLISH, PROMPTS_AS_TEXT],
+    output: {
+      dir: outdir,
+      chunkFileNames: "chunks/[name]-[hash].js",
+      codeSplitting,
+      comments: false,
+      // Names are kept for stack traces. V8 reads a file that is all ASCII faster.
+      minify: { compress: true, mangle: false },
+      charset: "ascii",
+    },
+  });
+}
 
 async function licencesOf(inputs) {
   const folders = new Set(
-    inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+    inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(resolve(path))?.[0] ?? []),
   );
   const notices = [...folders].sort().map(async (folder) => {
     const { name, version, license } = JSON.parse(

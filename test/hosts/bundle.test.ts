@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { useBuilt } from "../support/built.ts";
@@ -26,6 +27,29 @@ function start(args, env = {}) {
 test("--version", async () => {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   expect(await start(["--version"]).done).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+});
+
+/** Runs a command, and names the bundle's files that it loads, without their digests. */
+async function loadedBy(args) {
+  const folder = temporaryFolder();
+  const { child, done } = start(args, { NODE_V8_COVERAGE: folder });
+  child.stdin.end();
+  await done;
+  const urls = readdirSync(folder)
+    .flatMap((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).result)
+    .map(({ url }) => url);
+  const files = [...new Set(urls)].filter((url) => url.startsWith("file:"));
+  return files.map((url) => basename(url, ".js").replace(/-[\w-]{8}$/, ""));
+}
+
+test("--version and the MCP server load only their stages, and a review a few files", async () => {
+  const [version, mcp, review] = await Promise.all(
+    [["--version"], ["mcp"], ["-C", cartRepo().path, "review", "--no-model"]].map(loadedBy),
+  );
+  expect(version.sort()).toEqual(["assay", "version"]);
+  expect([mcp.includes("tools"), mcp.includes("review")]).toEqual([true, false]);
+  expect([review.includes("review"), review.includes("http")]).toEqual([true, false]);
+  expect(review.length).toBeLessThan(20);
 });
 
 test("a review loads every provider's library", async () => {
