@@ -112,5 +112,6 @@ export function displayName(symbol: CodeSymbol | undefined): string {
   const { container = [], isMember, name = "" } = symbol?.definition ?? {};
   if (name === CONSTRUCTOR) return container.at(-1) ?? name;
   if (name === WHOLE_EXPORT) return symbol?.file.path ?? name;
-  return isMember ? `${container.at(-1)}.${name}` : name;
+  // A name in angle brackets is the graph's own, for an object or a class that has none.
+  return isMember && !container.at(-1)?.startsWith("<") ? `${container.at(-1)}.${name}` : name;
 }

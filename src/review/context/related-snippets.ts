@@ -116,9 +116,15 @@ async function* usesNearby(
 ): AsyncGenerator<Snippet> {
   const all = await everywhere;
   const isWanted = (path: string): boolean => isTest(path) === inTests;
-  const mentions = new Map(
-    searchTermsOf(symbol).map((word) => [word, (all.get(word) ?? []).filter(isWanted)]),
-  );
+  const filesWith = (word: string): string[] => (all.get(word) ?? []).filter(isWanted);
+  const [name, hint] = searchTermsOf(symbol);
+  const withHint = new Set(filesWith(hint));
+  // A method with a common name, such as `get`, is seldom meant in a file that never names its type.
+  const isCommon = symbol.definition.isMember && filesWith(name).length > NEARBY.maxFiles;
+  const mentions = new Map([
+    [hint, [...withHint]],
+    [name, filesWith(name).filter((path) => !isCommon || withHint.has(path))],
+  ]);
   if (inTests && [...mentions.values()].flat().length === 0) return;
   let left = most;
   for await (const { resolved, file, reference } of eachUse(head, symbol, {

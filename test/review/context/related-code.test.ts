@@ -64,3 +64,28 @@ test.each([
   );
   expect(prompt.includes("Caller of price")).toBe(shown);
 });
+
+test.each([
+  [2, ["named.ts", "unnamed.ts"]],
+  [9, ["named.ts"]],
+])("with %i more files that hold a method's name, its callers are from %j", async (more, paths) => {
+  const cart = "export class Cart {\n  get() { return 1; }\n}\nexport const cart = new Cart();\n";
+  const others = Array.from({ length: more }, (_, at) => [`z${at}.ts`, "new Map().get(1);\n"]);
+  const prompt = await promptOf(
+    {
+      ...Object.fromEntries(others),
+      "cart.ts": cart,
+      "named.ts": 'import { Cart } from "./cart";\nnew Cart().get();\n',
+      "unnamed.ts": 'import { cart } from "./cart";\ncart.get();\n',
+    },
+    { "cart.ts": cart.replace("1", "2") },
+  );
+  const callers = prompt.matchAll(/path="(.*)" why="Caller of Cart.get"/g);
+  expect([...callers].map(([, path]) => path)).toEqual(paths);
+});
+
+test("a method of a class with no name goes by its own", async () => {
+  const code = `export default make(class {\n  size() { return 1; }\n${"\n".repeat(50)}  twice() { return this.size() * 2; }\n});\n`;
+  const prompt = await promptOf({ "a.ts": code }, { "a.ts": code.replace("1", "3") });
+  expect(prompt).toContain('why="Caller of size"');
+});
