@@ -193,10 +193,11 @@ export class Collector extends PathReader {
       if (item.text.startsWith("'")) continue;
       const named = item.childrenForFieldName("name");
       // A value parameter, as in `template <Size n>`, begins with its type.
-      const first = childOf(item, "type")
-        ? []
-        : item.descendantsOfType(this.syntax.names).slice(0, 1);
-      for (const name of named.length > 0 ? named : first)
+      const names =
+        named.length > 0 || childOf(item, "type")
+          ? named
+          : item.descendantsOfType(this.syntax.names).slice(0, 1);
+      for (const name of names)
         getOrCreate(this.hidden, name.text, () => []).push([parent.startIndex, parent.endIndex]);
     }
   }

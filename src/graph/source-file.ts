@@ -50,6 +50,7 @@ export class SourceFile {
   private pieces?: Chunk[];
   private stored?: Promise<Record<number, Facts>>;
   private readonly parsed = new Map<Chunk, Promise<Facts>>();
+  private readonly differing = new Map<SourceFile, Chunk[]>();
   private readonly named = new Map<string, Promise<CodeSymbol[]>>();
 
   constructor(
@@ -65,6 +66,15 @@ export class SourceFile {
       { firstLine: 1, code: this.text, always: true },
     ];
     return this.pieces;
+  }
+
+  /** The chunks whose code is nowhere in another version of the file. */
+  chunksNotIn(other: SourceFile | undefined): Chunk[] {
+    if (!other) return this.chunks;
+    return getOrCreate(this.differing, other, () => {
+      const known = new Set(other.chunks.map(({ code }) => code.trim()));
+      return this.chunks.filter(({ code }) => !known.has(code.trim()));
+    });
   }
 
   chunksAt(ranges: readonly LineRange[]): Chunk[] {

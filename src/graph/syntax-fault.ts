@@ -39,11 +39,11 @@ export async function findSyntaxFault(
   resources: GraphResources,
 ): Promise<SyntaxFault | undefined> {
   const { language } = after;
-  const chunks = chunksOnlyIn(after, before);
+  const chunks = after.chunksNotIn(before);
   const parsed = await Promise.all(chunks.map((chunk) => after.factsOf(chunk)));
   const chunk = chunks[parsed.findIndex(({ errors }) => errors.length > 0)];
   if (!chunk || parsed.some(hasGivenUp)) return undefined;
-  const oldChunks = before ? chunksOnlyIn(before, after) : [];
+  const oldChunks = before?.chunksNotIn(after) ?? [];
   const old = await Promise.all(oldChunks.map((part) => before?.factsOf(part)));
   if (old.some((facts) => facts?.errors.length)) return undefined;
 
@@ -66,11 +66,6 @@ export async function findSyntaxFault(
       doubt: "the syntax is only rare or new",
     }
   );
-}
-
-function chunksOnlyIn(file: SourceFile, other: SourceFile | undefined): Chunk[] {
-  const same = new Set(other?.chunks.map(({ code }) => code.trim()));
-  return file.chunks.filter(({ code }) => !same.has(code.trim()));
 }
 
 /**

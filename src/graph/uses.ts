@@ -92,7 +92,10 @@ export async function* eachUse(
     const likely = new Set([home.path, ...(mentions.get(near) ?? [])]);
     const rank = (path: string): number =>
       (likely.has(path) ? 1000 : 0) + sharedFolderCount(path, home.path);
-    return unique([home.path, ...(mentions.get(word) ?? [])]).sort((a, b) => rank(b) - rank(a));
+    return unique([home.path, ...(mentions.get(word) ?? [])])
+      .map((path) => ({ path, rank: rank(path) }))
+      .sort((a, b) => b.rank - a.rank)
+      .map(({ path }) => path);
   }
 
   const queue = (definition.scope ? [home.path] : await filesWith(name, hint)).map((path) => ({

@@ -196,9 +196,9 @@ function searchKey(name: string, family = "any"): string {
 
 /** Counts the leading folders that two paths share. */
 export function sharedFolderCount(a: string, b: string): number {
-  const [first, second] = [a.split("/").slice(0, -1), b.split("/").slice(0, -1)];
-  const differs = first.findIndex((folder, index) => folder !== second[index]);
-  return differs < 0 ? first.length : differs;
+  let count = 0;
+  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") count++;
+  return count;
 }
 
 /** Returns those of the paths that share the most leading folders with `from`. */

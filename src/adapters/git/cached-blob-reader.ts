@@ -1,12 +1,12 @@
-// Keeps small files in memory, since several steps of a review read each changed file.
+// Keeps files in memory, since several steps of a review read each changed file.
 
 import { BlobReader } from "./blob-reader.ts";
 
-/** For a small file, the trip to git and back costs more than its bytes do. */
-const SMALL_BYTES = 64 * 1024;
-const MAX_KEPT_BYTES = 8 * 1024 * 1024;
+/** A larger file is data, which fewer steps read. */
+const MAX_BLOB_BYTES = 2 * 1024 * 1024;
+const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 
-/** Keeps the first small objects that it reads, which are those of the change. Callers must not alter them. */
+/** Keeps the first objects that it reads, which are those of the change. Callers must not alter them. */
 export class CachedBlobReader extends BlobReader {
   private readonly kept = new Map<string, Buffer>();
   private keptBytes = 0;
@@ -15,7 +15,7 @@ export class CachedBlobReader extends BlobReader {
     const known = this.kept.get(id);
     if (known) return known;
     const blob = await super.read(id);
-    if (blob && blob.length <= SMALL_BYTES && this.keptBytes < MAX_KEPT_BYTES) {
+    if (blob && blob.length <= MAX_BLOB_BYTES && this.keptBytes < MAX_KEPT_BYTES) {
       this.kept.set(id, blob);
       this.keptBytes += blob.length;
     }

@@ -4,6 +4,10 @@
 import { isUtf8 } from "node:buffer";
 // Node 20's own decoder reads Windows-1252 as Latin-1, which turns curly quotes into control codes.
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getOrCreate } from "../collections.ts";
+
+/** The checks, the masking and the graph each read a changed file, and share one copy of its text. */
+const decoded = new WeakMap<Buffer, string>();
 
 /** Reads UTF-8, UTF-16 with its byte-order mark, or else Windows-1252. It drops the mark, and never fails. */
 export function decodeText(bytes: Buffer): string {
@@ -20,7 +24,9 @@ export function isUnicode(bytes: Buffer): boolean {
  * diff can hold several files, or one file before and after its conversion to UTF-8.
  */
 export function decodeByLine(bytes: Buffer): string {
-  return (isUnicode(bytes) ? [bytes] : byteLines(bytes)).map(decodeText).join("");
+  return getOrCreate(decoded, bytes, () =>
+    (isUnicode(bytes) ? [bytes] : byteLines(bytes)).map(decodeText).join(""),
+  );
 }
 
 /** Reads a file name. Unlike a file, a name has no byte-order mark, so every byte counts. */

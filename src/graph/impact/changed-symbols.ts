@@ -65,10 +65,8 @@ async function compareFile({ base, head }: ChangeGraph, file: ChangedFile): Prom
   const differing = (
     source: SourceFile | undefined,
     other: SourceFile | undefined,
-  ): FileChange["after"] => {
-    const same = new Set(oldPath === file.path ? other?.chunks.map(({ code }) => code.trim()) : []);
-    return source && { source, chunks: source.chunks.filter(({ code }) => !same.has(code.trim())) };
-  };
+  ): FileChange["after"] =>
+    source && { source, chunks: source.chunksNotIn(oldPath === file.path ? other : undefined) };
   const [before, after] = [differing(old, now), differing(now, old)];
   // A file that exists but cannot be read has lost nothing that we know of.
   if (!now && head.has(file.path)) return { file, symbols: [] };

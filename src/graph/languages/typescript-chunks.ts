@@ -10,8 +10,12 @@ const BEFORE_REGEX = /(?:[(,=:[!&|?{;+*%~^-]|=>|\breturn|\bcase|^)\s*$/;
 
 const UNFINISHED = /(?:[=,.|&?:]|=>|\b(?:export|default|else|do))$/;
 const DECORATOR_LAST = /^(?:\s*\n)?@[^{]*$|\n@[\w.]+(?:\([\s\S]*\))?$/;
-const DECLARES_MORE =
-  /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]|\n\s{0,6}[\w$]+ = [^\n]*[,;]\n*$|\n[^\s})\]>|&]|[;}] *(?:export|import|const|let|var|class|function|async|interface|enum)\b/;
+/** Each matches a sign that a statement declares more than one name, or that others follow it. */
+const DECLARES_MORE = [
+  /^(?:export )?const [^\n]*,\s*[\w$]+ =[^>]/,
+  /\n(?:[^\s})\]>|&]|\s{0,6}[\w$]+ = [^\n]*[,;]\n*$)/,
+  /[;}] *(?:export|import|const|let|var|class|function|async|interface|enum)\b/,
+];
 const DECLARES =
   /^(?:export )?(?:declare )?(?:async |abstract )?(?:const enum|const|function\*?|class|interface|type|enum|namespace) ([\w$]+)/;
 const ALWAYS = /(?:^|[;}] *)export ?(?:type )?(?:\*|=|default\b|\s*\n)|\bexports\b/;
@@ -26,7 +30,7 @@ export function splitStatements(text: string): Chunk[] {
   let [code, copied, line] = ["", 0, 1];
   const finish = (end: number): void => {
     code += text.slice(copied, end);
-    chunks.push(toChunk(code, line));
+    chunks.push(new Statement(code, line));
     line += countLines(code);
     [code, copied] = ["", end];
   };
@@ -66,11 +70,31 @@ function continuesOnNextLine(code: string): boolean {
   return UNFINISHED.test(tail.slice(-8)) || (tail.includes("@") && DECORATOR_LAST.test(tail));
 }
 
-function toChunk(code: string, firstLine: number): Chunk {
+/** What it declares is worked out on demand, since most files are only compared with their other version. */
+class Statement implements Chunk {
+  private traits?: Pick<Chunk, "declares" | "always">;
+
+  constructor(
+    readonly code: string,
+    readonly firstLine: number,
+  ) {}
+
+  get declares(): string | undefined {
+    this.traits ??= traitsOf(this.code);
+    return this.traits.declares;
+  }
+
+  get always(): boolean | undefined {
+    this.traits ??= traitsOf(this.code);
+    return this.traits.always;
+  }
+}
+
+function traitsOf(code: string): Pick<Chunk, "declares" | "always"> {
   const first = DECLARES.exec(code)?.[1];
   // `const a = 1, b = 2` declares more than its first words tell, and so may what follows it.
-  const declares = first && !DECLARES_MORE.test(code) ? first : undefined;
-  return { firstLine, code, declares, always: ALWAYS.test(code.trimStart()) };
+  const declares = first && !DECLARES_MORE.some((sign) => sign.test(code)) ? first : undefined;
+  return { declares, always: ALWAYS.test(code.trimStart()) };
 }
 
 function countLines(text: string): number {
