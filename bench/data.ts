@@ -127,6 +127,12 @@ export const MENDED_HISTORIES = {
   "google/benchmark": ["C++", "cc", "h"],
   "sinatra/sinatra": ["Ruby", "rb"],
   "slimphp/Slim": ["PHP", "php"],
+  "zeromq/libzmq": ["C++", "cpp", "hpp"],
+  "google/leveldb": ["C++", "cc", "h"],
+  "libssh2/libssh2": ["C", "c", "h"],
+  "google/re2": ["C++", "cc", "h"],
+  "jemalloc/jemalloc": ["C", "c", "h"],
+  "fmtlib/fmt": ["C++", "cc", "h"],
 };
 
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */

@@ -41,13 +41,10 @@ export async function findBrokenUses(graph: ChangeGraph): Promise<Breakage[]> {
     ...(await namesOfLostWildcards(graph, changes)),
     ...(await findSubclassNames(graph, suspects)),
   ];
-  const names = new Set([...symbols.map(({ definition }) => nameInCode(definition)), ...indirect]);
+  const named = symbols.filter((symbol) => !isDefaultExport(symbol));
+  const names = new Set([...named.map(({ definition }) => nameInCode(definition)), ...indirect]);
   const defaults = suspects
-    .filter(
-      ({ before: [old] }) =>
-        old?.file.language.family === "script" &&
-        isOneOf(old.definition.name, ["default", WHOLE_EXPORT]),
-    )
+    .filter(({ before: [old] }) => old && isDefaultExport(old))
     .map(({ file }) => file.path);
   const modules = unique(
     [...gone, ...defaults].flatMap((path) => [
@@ -55,8 +52,6 @@ export async function findBrokenUses(graph: ChangeGraph): Promise<Breakage[]> {
       ...(/\bindex\./.test(path) ? ["index"] : []),
     ]),
   );
-  names.delete("default");
-  names.delete(WHOLE_EXPORT);
 
   const terms = [...names, ...modules];
   const mentions = await graph.head.filesMentioning(terms);
@@ -85,6 +80,11 @@ export async function findBrokenUses(graph: ChangeGraph): Promise<Breakage[]> {
     }
   }
   return found;
+}
+
+/** Whether it is what a script exports without a name, which its users reach by the module's name. */
+function isDefaultExport({ file, definition: { name, isMember } }: CodeSymbol): boolean {
+  return file.language.family === "script" && !isMember && isOneOf(name, ["default", WHOLE_EXPORT]);
 }
 
 /**
@@ -130,6 +130,7 @@ async function namesOfLostWildcards(graph: ChangeGraph, changes: FileChange[]): 
           .filter(
             ({ definition: d }) => d.container.length === 0 && !d.scope && d.seen !== "inside",
           )
+          .filter((symbol) => !isDefaultExport(symbol))
           .map(({ definition }) => definition.name),
       );
     }

@@ -28,8 +28,9 @@ import { type ChangedSymbol, lineBefore, mayBreakUses } from "./changed-symbols.
 import { describeCall } from "./describe-call.ts";
 import { doubtAboutAbsence } from "./doubts/absence.ts";
 import { doubtAboutCallee, doubtAboutLostOverload } from "./doubts/callee.ts";
-import { textOf } from "./doubts/lines.ts";
+import { doubtAboutLenientCall } from "./doubts/lenient-call.ts";
 import { doubtAboutMovedFile } from "./doubts/moved.ts";
+import { doubtAboutRubyCall } from "./doubts/ruby.ts";
 import { doubtAboutUse } from "./doubts/use.ts";
 import type { SymbolChanges } from "./symbol-changes.ts";
 import { checkUnknownReceiver } from "./unknown-receiver.ts";
@@ -109,7 +110,9 @@ export async function checkExistingUse(
       doubt:
         doubtAboutUse(use) ??
         doubtAboutWrappers(graph, old, callee, mismatch) ??
-        doubtAboutCall(use, old, callee, mismatch) ??
+        doubtAboutInheritedOverload(old, callee) ??
+        (await doubtAboutLenientCall(graph, use, old, callee, mismatch)) ??
+        (await doubtAboutRubyCall(graph.head, use, callee, old)) ??
         (written ? undefined : await doubtAboutCallee(graph, use, callee)) ??
         (await doubtAboutLostOverload(graph, use, old, callee)),
     }
@@ -154,39 +157,10 @@ function doubtAboutWrappers(
   return isPassedOn ? undefined : "a decorator may adapt the arguments";
 }
 
-function doubtAboutCall(
-  { file, reference }: Use,
-  old: Callee,
-  now: Callee,
-  mismatch: ArgumentMismatch,
-): string | undefined {
-  if (now.open === UNSEEN && old.overloads.some(({ definition }) => definition.overrides))
-    return "an inherited overload may take it";
-  if (mismatch.kind === "unguarded") return "the function can do without that argument";
-  if (mismatch.kind === "moved" && now.overloads.some(sortsItsArguments))
-    return "the function tells its arguments apart by their types";
-  const isLenient =
-    file.language.allowsExtraArguments || now.overloads[0]?.file.language.allowsExtraArguments;
-  if (mismatch.kind !== "surplus" || !isLenient) return undefined;
-  // Where surplus arguments are ignored, only those that now land on another parameter do harm.
-  const [before = [], after = []] = [old, now].map(({ overloads }) =>
-    overloads[0]?.definition.parameters?.map(({ name }) => name),
-  );
-  const passed = before.slice(0, reference.arguments?.count);
-  return after.some((name, index) => passed.indexOf(name) > index)
-    ? undefined
-    : "the surplus arguments are ignored";
-}
-
-/** Whether a function sets one parameter to another, as in `if (!done) done = options`. */
-function sortsItsArguments(func: CodeSymbol): boolean {
-  const names = func.definition.parameters?.map(({ name }) => name) ?? [];
-  const assignments = textOf(func).matchAll(
-    /(?<![\w$.])([\w$]+) (?:\|\||\?\?)?= ([\w$]+)(?![\w$.([])/g,
-  );
-  return [...assignments].some(
-    ([, to = "", from = ""]) => to !== from && names.includes(to) && names.includes(from),
-  );
+function doubtAboutInheritedOverload(old: Callee, now: Callee): string | undefined {
+  return now.open === UNSEEN && old.overloads.some(({ definition }) => definition.overrides)
+    ? "an inherited overload may take it"
+    : undefined;
 }
 
 const referencesByLine = new WeakMap<Facts, Map<number, Reference[]>>();

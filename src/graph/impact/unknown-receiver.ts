@@ -10,7 +10,14 @@ import type { Workspace } from "../workspace.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
 import { type ChangedSymbol, lineBefore, mayBreakUses } from "./changed-symbols.ts";
 import { describeCall } from "./describe-call.ts";
-import { doubtAboutOwnName, isNamedAfterType, OTHER_TYPE } from "./doubts/own-name.ts";
+import { doubtAboutLenientCall } from "./doubts/lenient-call.ts";
+import {
+  doubtAboutOwnName,
+  isNamedAfterType,
+  namesItsClass,
+  OTHER_TYPE,
+} from "./doubts/own-name.ts";
+import { doubtAboutRubyCall } from "./doubts/ruby.ts";
 import type { SymbolChanges } from "./symbol-changes.ts";
 
 const SEVERAL_WORDS = /[a-z\d](_[a-z]|[A-Z])/;
@@ -34,7 +41,7 @@ export async function checkUnknownReceiver(
     const [was] = changed.before;
     if (!was || !mayReach(use, now, was) || !mayBeMeant(use, was) || !mayBreakUses(changed))
       continue;
-    const breakage = breakageIfMeant(graph, use, given, changed);
+    const breakage = await breakageIfMeant(graph, use, given, changed);
     if (!breakage || (await isTakenElsewhere(graph, use, given, changed))) continue;
     return {
       ...breakage,
@@ -49,7 +56,11 @@ export async function checkUnknownReceiver(
  * Whether the call can reach the definition by a way that the graph does not follow. On a known type
  * that lacks the name, it reaches only an extension, or what a mixin's host has.
  */
-function mayReach({ file, reference: { path } }: Use, now: Value, was: CodeSymbol): boolean {
+function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
+  const {
+    file,
+    reference: { path },
+  } = use;
   const { dynamic, implicitSelf, family } = file.language;
   const { isMember, isExtension, kind } = was.definition;
   if (family !== was.file.language.family) return false;
@@ -59,7 +70,8 @@ function mayReach({ file, reference: { path } }: Use, now: Value, was: CodeSymbo
     );
   if (now.kind !== "missing") return isMember;
   // A first name that is not found is tried as a namespace. In lower case, it is more likely an object.
-  if (now.within === "namespace") return isMember && /^[a-z_]/.test(path[0] ?? "");
+  if (now.within === "namespace")
+    return isMember && (/^[a-z_]/.test(path[0] ?? "") || namesItsClass(use, was));
   const isOnSelf = path.at(-2) === SELF || path.at(-2) === SELF_TYPE;
   return isMember && (isExtension === true || (isOnSelf && dynamic === true));
 }
@@ -71,12 +83,12 @@ function mayBeMeant(use: Use, was: CodeSymbol): boolean {
 }
 
 /** Says what is wrong with the call if it is one of the changed method. */
-function breakageIfMeant(
-  { change }: ChangeGraph,
+async function breakageIfMeant(
+  graph: ChangeGraph,
   use: Use,
   given: Arguments,
   { file, before, after }: ChangedSymbol,
-): Pick<Breakage, "title" | "message" | "cause" | "doubt"> | undefined {
+): Promise<Pick<Breakage, "title" | "message" | "cause" | "doubt"> | undefined> {
   const { language } = use.file;
   const [old, now] = [calleeOf(before), calleeOf(after)];
   if (old && findMismatch(old, given, language)) return undefined;
@@ -96,14 +108,16 @@ function breakageIfMeant(
   const mismatch =
     plain ?? (language.allowsMissingArguments ? findLenientMismatch(old, now, given) : undefined);
   if (!mismatch) return undefined;
-  const isIgnored = mismatch.kind === "surplus" && language.allowsExtraArguments;
-  const isFatal = plain && !isIgnored && wrappersOf(now).length === 0;
-  const { name, fault } = describeCall(change, use, [old, now], mismatch);
+  const { name, fault } = describeCall(graph.change, use, [old, now], mismatch);
   return {
     title: `A call of \`${name}\` no longer fits its signature`,
     message: `The parameters of \`${name}\` change here, but a call of a method of that name ${fault}. Update the call, or keep the old form working.`,
     cause,
-    doubt: isFatal ? undefined : OTHER_TYPE,
+    doubt:
+      wrappersOf(now).length > 0
+        ? OTHER_TYPE
+        : ((await doubtAboutLenientCall(graph, use, old, now, mismatch)) ??
+          (await doubtAboutRubyCall(graph.head, use, now, old))),
   };
 }
 

@@ -144,11 +144,24 @@ export async function moduleKnownAs(
   name: string,
   origin: LookupOrigin,
 ): Promise<Module | undefined> {
-  const { workspace, path } = origin;
-  const manifest = await readCargoManifest(workspace, workspace.above(path, "Cargo.toml") ?? "");
-  const [root] = (manifest?.isEdition2015 && (await (await crateOf(origin))?.files(name))) || [];
+  const { workspace } = origin;
+  const root = await rootIn2015(origin);
   const own = root && (await importModule(`./${name}`, { workspace, path: root, container: [] }));
   return own && own !== "missing" ? own : crateNamed(name, origin);
+}
+
+/** The crate's root, if the file has `use name;` and that means an item there, as in the 2015 edition. */
+export async function rootImportedFrom(name: string, origin: LookupOrigin): Promise<string[]> {
+  const root = await rootIn2015(origin);
+  const file = root && root !== origin.path ? await origin.workspace.file(origin.path) : undefined;
+  return root && file?.text.includes(`use ${name};`) ? [root] : [];
+}
+
+/** The crate's root, if the crate is of the 2015 edition, in which every `use` begins there. */
+async function rootIn2015(origin: LookupOrigin): Promise<string | undefined> {
+  const { workspace, path } = origin;
+  const manifest = await readCargoManifest(workspace, workspace.above(path, "Cargo.toml") ?? "");
+  return manifest?.isEdition2015 ? (await (await crateOf(origin))?.files(""))?.[0] : undefined;
 }
 
 async function crateNamed(name: string, { workspace }: LookupOrigin): Promise<Module | undefined> {

@@ -19,7 +19,13 @@ import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME_PATTERN } from "./namespaces.ts";
 import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
-import { importModule, joinSupers, moduleKnownAs, placeOfModule } from "./rust-modules.ts";
+import {
+  importModule,
+  joinSupers,
+  moduleKnownAs,
+  placeOfModule,
+  rootImportedFrom,
+} from "./rust-modules.ts";
 import { signsOfUse } from "./rust-uses.ts";
 import { isRustGlobal } from "./standard-names.ts";
 
@@ -239,7 +245,11 @@ export const rust: Language = {
   importModule,
   placeOfImport: placeOfModule,
   ambient: async (origin) => [
-    { files: () => [], container: [], child: (name) => moduleKnownAs(name, origin) },
+    {
+      files: (name) => rootImportedFrom(name, origin),
+      container: [],
+      child: (name) => moduleKnownAs(name, origin),
+    },
   ],
   extensionFiles: ({ name }, { workspace }) =>
     workspace.memo(`rust impls ${name}`, async () =>

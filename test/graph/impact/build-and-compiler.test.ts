@@ -77,3 +77,28 @@ test("the model is left to judge a Java class that moves to a file of another na
   expect(certain).toEqual([]);
   expect(doubtful).toContain("shop/Cart.java:3");
 });
+
+test("the model is left to judge names that a header now takes from a library", async () => {
+  const own = [
+    "namespace testing { struct Test { void SetUp(); }; }",
+    "#define CHECK(a) a",
+    "#define MUST(a) CHECK(a)",
+  ].join("\n");
+  const files = {
+    "t.h": `«${own}¦#include <gtest/gtest.h>»\n`,
+    "b.cc": '#include "t.h"\nvoid g() { «MUST(1);¦» }\n',
+    "a.cc": `#include "t.h"\nstruct A : testing::Test {\n  void f() {\n    SetUp();\n    MUST(1);\n  }\n};\n`,
+  };
+  expect(await brokenUses(...marked(files))).toEqual({
+    certain: [],
+    doubtful: expect.arrayContaining(["a.cc:4", "a.cc:5"]),
+  });
+});
+
+test("a use inside what is removed beside a name does not show that the name is retired", async () => {
+  const files = {
+    "t.h": "«int narrow();\nint widen() { return narrow(); }¦#include <lib.h>»\n",
+    "a.c": '#include "t.h"\nint f() { return narrow(); }\n',
+  };
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["a.c:2"] });
+});

@@ -57,6 +57,23 @@ test.each([
     },
   ],
   [
+    "TypeScript: a method named default",
+    "certain",
+    {
+      "a.ts": "export class A { default(«¦a: number») {} }\n",
+      "b.ts": 'import { A } from "./a.ts";\nnew A().default();\n',
+    },
+  ],
+  [
+    "Rust: a function that the 2015 edition imports from the crate's root",
+    "certain",
+    {
+      "Cargo.toml": '[package]\nname = "shop"\n',
+      "src/main.rs": "mod run;\nfn compile(«¦a: u8») {}\n",
+      "src/run.rs": "use compile;\nfn f() { compile(); }\n",
+    },
+  ],
+  [
     "JavaScript: a parameter that is put in front",
     "certain",
     script("«¦scope, »name, «node, ¦»run«¦, late»", "g(name, run);", "f(1, 2, 3)"),

@@ -31,6 +31,13 @@ test.each([
     },
   ],
   [
+    "a class that an include brings in",
+    {
+      "a.rb": "module Shop\n  class Cart\n«    def self.globs(a); end\n¦»  end\nend\n",
+      "b.rb": "class CartTest\n  def f; Cart.globs(1); end; end\n",
+    },
+  ],
+  [
     "an extension whose other call is updated",
     { "X.cs": `${EXTENSION}class B { void F(Process p) { p.«PinCore¦Pin»(); } }\n`, "A.cs": PINS },
   ],

@@ -14,6 +14,7 @@ import { declaresExtension } from "./absence.ts";
 import { doubtAboutKotlinCall } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
+import { doubtAboutRubyCall } from "./ruby.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
 import { doubtAboutImportedOverload } from "./suppliers/imports.ts";
 
@@ -62,8 +63,9 @@ export async function doubtAboutLostOverload(
 export async function doubtAboutCallee(
   graph: ChangeGraph,
   use: Use,
-  { overloads }: Callee,
+  callee: Callee,
 ): Promise<string | undefined> {
+  const { overloads } = callee;
   const { language } = use.file;
   const name = referencedName(use.reference);
   const [target] = overloads;
@@ -71,7 +73,8 @@ export async function doubtAboutCallee(
     return "every object has a member of that name";
   const excuse =
     (target && language.doubtAboutCall?.(use, target)) ??
-    (await doubtAboutKotlinCall(graph, use, overloads));
+    (await doubtAboutKotlinCall(graph, use, overloads)) ??
+    (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;
   const imported = target && (await doubtAboutImportedOverload(graph, use, target));
   if (imported) return imported;

@@ -42,8 +42,9 @@ export async function doubtAboutOwnName(
     FAMILIES.has(use.file.language.family) &&
     !(now.kind === "missing" && now.open >= FOREIGN) &&
     !mayMimicLibrary(was) &&
-    (await isTelling(graph, use, was)) &&
-    (was.definition.isExtension || !(await isLibraryObject(graph, use)));
+    (namesItsClass(use, was) ||
+      ((await isTelling(graph, use, was)) &&
+        (was.definition.isExtension || !(await isLibraryObject(graph, use)))));
   if (!isOwn) return OTHER_TYPE;
   return (
     doubtAboutUse(use) ??
@@ -58,6 +59,13 @@ export function isNamedAfterType({ reference }: Use, { definition }: CodeSymbol)
   const [object] = /[A-Z]?[a-z]{3,}$/.exec(written) ?? [];
   const type = definition.container.at(-1)?.toLowerCase() ?? "";
   return object !== undefined && type.includes(object.toLowerCase());
+}
+
+/** Whether a Ruby call is on a constant with the name of the method's class, as an `include` elsewhere allows. */
+export function namesItsClass({ file, reference: { path } }: Use, was: CodeSymbol): boolean {
+  const type = was.definition.container.at(-1) ?? "";
+  const { reopensTypes, isGlobal } = file.language;
+  return reopensTypes === true && path.length === 2 && path[0] === type && !isGlobal(type);
 }
 
 /** Whether the method may have taken a library's name, as a wrapper, an override or a test's fake does. */

@@ -65,19 +65,24 @@ export function callsInherited(method: CodeSymbol): boolean {
   return /\bsuper\b|\bparent::|\bbase\./.test(textOf(method));
 }
 
-/** Whether the file loses a use on one of the `removed` lines. A file that is deleted may be the definition's own test. */
+/**
+ * Whether the file loses a use on one of the `removed` lines. A file that is deleted may be the
+ * definition's own test, and what is removed beside the definition may move away with it.
+ */
 async function dropsUse(
-  { before, after }: FileChange,
+  { before, after, symbols }: FileChange,
   removed: ReadonlySet<number>,
   was: CodeSymbol,
 ): Promise<boolean> {
-  const { name, lines } = was.definition;
+  const { name } = was.definition;
   if (!before || !after) return false;
+  const gone = symbols.flatMap((symbol) => (symbol.after.length === 0 ? symbol.before : []));
+  const beside = before.source === was.file ? [was, ...gone] : [];
   return (await before.source.uses(before.chunks)).some(
     ({ reference, reference: { line } }) =>
       removed.has(line) &&
       reference.role !== "import" &&
       referencedName(reference) === name &&
-      !(before.source === was.file && contains(lines, { start: line, end: line })),
+      !beside.some(({ definition }) => contains(definition.lines, { start: line, end: line })),
   );
 }

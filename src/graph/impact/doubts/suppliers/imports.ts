@@ -1,5 +1,6 @@
 // Finds the imports and headers that may supply a name from outside the repository.
 
+import { changedLines } from "../../../../core/change/diff.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { CONSTRUCTOR, referencedName, WILDCARD } from "../../../facts.ts";
 import { Resolver } from "../../../resolver.ts";
@@ -16,6 +17,8 @@ import {
   type Supplier,
   twinsBefore,
 } from "./lost-name.ts";
+
+const LIBRARY_HEADER = /^\s*#\s*include *["<](?!sys\/)(\w[\w-]*\/[^">]+)/;
 
 /** Finds the imports in reach of the use that lead out of the repository and can bring the name. */
 export async function supplyingImports(graph: ChangeGraph, lost: LostName): Promise<Supplier[]> {
@@ -62,14 +65,29 @@ function hasOutsideSupertype(types: readonly CodeSymbol[]): boolean {
   );
 }
 
-/** Finds a new `#include "…"` of a file that the graph cannot read. */
+/** Finds a new `#include` of a file that the graph cannot read. */
 export async function supplyingHeaders(graph: ChangeGraph, lost: LostName): Promise<Supplier[]> {
   if (!lost.use.file.language.mergesFiles || lost.within === "type") return [];
   if (await hasProjectPrefix(graph, lost.was)) return [];
+  const home = lost.was.file.path;
+  if (await graph.head.memo(`takes library ${home}`, () => gainsLibraryHeader(graph, home)))
+    return [{ reason: `a library that ${home} now includes may supply it`, plain: true }];
   // Every changed file of the family is in reach, so the answer is the same for each name.
   return graph.head.memo("unread headers", async () =>
     findUnreadHeader(graph, await changedFilesInReach(graph, lost)),
   );
+}
+
+/** Whether a file gains a header that lies in a library's folder, as `<gtest/gtest.h>` does. */
+async function gainsLibraryHeader({ change, head }: ChangeGraph, path: string): Promise<boolean> {
+  const changed = change.file(path);
+  for (const { text } of changed ? changedLines(changed, "RIGHT") : []) {
+    const [, header] = LIBRARY_HEADER.exec(text) ?? [];
+    const origin = { workspace: head, path, container: [] };
+    if (header && (await head.languageOf(path)?.importModule(header, origin)) === "missing")
+      return true;
+  }
+  return false;
 }
 
 async function findUnreadHeader(

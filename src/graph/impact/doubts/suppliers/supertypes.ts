@@ -20,6 +20,9 @@ export async function supplyingSupertypes(graph: ChangeGraph, lost: LostName): P
     for (const { path, contract } of type.definition.supertypes ?? []) {
       if (contract && !language.contractsBringCode) continue;
       if (language.standardBaseLacks?.(path, was.definition.name)) continue;
+      // If nothing supplies the supertype, that is reported where it is named.
+      if (isNewToUse && path.at(-1) === was.definition.container.at(-1))
+        found.push({ reason: `\`${path.at(-1)}\` may now be a library's`, plain: true });
       const isNew = isNewToUse || !before.some((old) => sameNames(old.path, path));
       const mayHaveHidden =
         was.definition.overrides || (!contract && language.mayOverrideUnmarked?.(textOf(was)));

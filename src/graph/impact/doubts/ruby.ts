@@ -1,0 +1,47 @@
+// Finds reasons why a Ruby call that does not fit its method may work all the same.
+
+import { type Callee, findMismatch } from "../../signature.ts";
+import type { Use } from "../../source-file.ts";
+import type { Workspace } from "../../workspace.ts";
+
+/** Matches the first number of the version in `.ruby-version`, a `Gemfile` or a gemspec. */
+const RUBY_VERSION = /^(?:ruby-)?(\d+)\.|(?:^ruby[ (]|required_ruby_version\b)[^\d\n]*(\d+)/m;
+
+/**
+ * Returns a doubt if the call fits in Ruby 2, which takes a last hash for keywords, and keywords for
+ * a last hash. `old` is what the call reached before the change.
+ */
+export async function doubtAboutRubyCall(
+  head: Workspace,
+  { file: { language, path }, reference }: Use,
+  now: Callee,
+  old?: Callee,
+): Promise<string | undefined> {
+  const { arguments: given } = reference;
+  if (!language.keywordsAsMap || !given) return undefined;
+  const parameters = now.overloads.flatMap(({ definition }) => definition.parameters ?? []);
+  const keywords = parameters.filter(({ takes }) => takes === "keyword").map(({ name }) => name);
+  const takesKeywords = parameters.some(({ takes }) => takes?.startsWith("keyword"));
+  // An argument whose parameter has itself become a keyword is no hash of keywords.
+  const last = old?.overloads[0]?.definition.parameters?.[given.count - 1];
+  if (!takesKeywords || (last?.takes === "position" && keywords.includes(last.name)))
+    return undefined;
+  const inRuby2 =
+    given.keywords.length > 0
+      ? { ...given, count: given.count + 1, keywords: [] }
+      : { ...given, count: given.count - 1, keywords };
+  const fits = inRuby2.count >= 0 && !findMismatch(now, inRuby2, language);
+  return fits && !(await requiresRuby3(head, path))
+    ? "Ruby 2 makes no difference between a last hash and keywords"
+    : undefined;
+}
+
+async function requiresRuby3(head: Workspace, path: string): Promise<boolean> {
+  const gemspecs = head.inFolder(".").filter((other) => other.endsWith(".gemspec"));
+  const paths = [...gemspecs, head.above(path, "Gemfile"), head.above(path, ".ruby-version")];
+  for (const other of paths) {
+    const [, plain, declared] = RUBY_VERSION.exec((other && (await head.text(other))) ?? "") ?? [];
+    if (plain ?? declared) return Number(plain ?? declared) >= 3;
+  }
+  return false;
+}
