@@ -58,13 +58,15 @@ export const HELD_OUT_HISTORIES = {
   "twigphp/Twig": ["PHP", "php"],
 };
 
-/** Histories that are kept for measuring `recall` in its weakest languages. Once they are tuned on, replace them. */
+/** Histories that are kept for measuring `recall`. Once they are tuned on, replace them. */
 export const UNSEEN_CALLER_HISTORIES = {
-  "sequelize/sequelize": ["TypeScript", "ts"],
-  "Automattic/mongoose": ["JavaScript", "js"],
-  "rust-lang/rustup": ["Rust", "rs"],
-  "nunit/nunit": ["C#", "cs"],
-  "jekyll/jekyll": ["Ruby", "rb"],
+  "vitest-dev/vitest": ["TypeScript", "ts"],
+  "openlayers/openlayers": ["JavaScript", "js"],
+  "typst/typst": ["Rust", "rs"],
+  "npgsql/npgsql": ["C#", "cs"],
+  "CocoaPods/CocoaPods": ["Ruby", "rb"],
+  "sphinx-doc/sphinx": ["Python", "py"],
+  "helm/helm": ["Go", "go"],
 };
 
 /** Histories on which `recall` was measured, and its misses then mended. */
@@ -74,22 +76,30 @@ export const MENDED_CALLER_HISTORIES = {
   "casey/just": ["Rust", "rs"],
   "dotnet/BenchmarkDotNet": ["C#", "cs"],
   "ruby-grape/grape": ["Ruby", "rb"],
+  "knex/knex": ["JavaScript", "js"],
+  "preactjs/preact": ["JavaScript", "js"],
+  "Shopify/liquid": ["Ruby", "rb"],
+  "sequelize/sequelize": ["TypeScript", "ts"],
+  "Automattic/mongoose": ["JavaScript", "js"],
+  "rust-lang/rustup": ["Rust", "rs"],
+  "nunit/nunit": ["C#", "cs"],
+  "jekyll/jekyll": ["Ruby", "rb"],
 };
 
 /** Histories that are kept for measuring false alarms. Once they are tuned on, replace them. */
 export const UNSEEN_HISTORIES = {
-  "typeorm/typeorm": ["TypeScript", "ts"],
-  "expressjs/express": ["JavaScript", "js"],
-  "pallets/click": ["Python", "py"],
-  "labstack/echo": ["Go", "go"],
-  "hyperium/hyper": ["Rust", "rs"],
-  "brettwooldridge/HikariCP": ["Java", "java"],
-  "square/kotlinpoet": ["Kotlin", "kt"],
-  "DapperLib/Dapper": ["C#", "cs"],
-  "memcached/memcached": ["C", "c", "h"],
-  "jbeder/yaml-cpp": ["C++", "cpp", "h"],
-  "lostisland/faraday": ["Ruby", "rb"],
-  "thephpleague/flysystem": ["PHP", "php"],
+  "vitest-dev/vitest": ["TypeScript", "ts"],
+  "openlayers/openlayers": ["JavaScript", "js"],
+  "sphinx-doc/sphinx": ["Python", "py"],
+  "helm/helm": ["Go", "go"],
+  "typst/typst": ["Rust", "rs"],
+  "mybatis/mybatis-3": ["Java", "java"],
+  "square/leakcanary": ["Kotlin", "kt"],
+  "npgsql/npgsql": ["C#", "cs"],
+  "libevent/libevent": ["C", "c", "h"],
+  "ccache/ccache": ["C++", "cpp", "hpp"],
+  "CocoaPods/CocoaPods": ["Ruby", "rb"],
+  "doctrine/dbal": ["PHP", "php"],
 };
 
 /** Histories on which false alarms were measured, and then mended. */
@@ -133,6 +143,18 @@ export const MENDED_HISTORIES = {
   "google/re2": ["C++", "cc", "h"],
   "jemalloc/jemalloc": ["C", "c", "h"],
   "fmtlib/fmt": ["C++", "cc", "h"],
+  "typeorm/typeorm": ["TypeScript", "ts"],
+  "expressjs/express": ["JavaScript", "js"],
+  "pallets/click": ["Python", "py"],
+  "labstack/echo": ["Go", "go"],
+  "hyperium/hyper": ["Rust", "rs"],
+  "brettwooldridge/HikariCP": ["Java", "java"],
+  "square/kotlinpoet": ["Kotlin", "kt"],
+  "DapperLib/Dapper": ["C#", "cs"],
+  "memcached/memcached": ["C", "c", "h"],
+  "jbeder/yaml-cpp": ["C++", "cpp", "h"],
+  "lostisland/faraday": ["Ruby", "rb"],
+  "thephpleague/flysystem": ["PHP", "php"],
 };
 
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */

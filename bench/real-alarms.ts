@@ -52,6 +52,12 @@ export const REAL_ALARMS = {
     a183293ff0: "`GetNextDocument` is removed, and the `parse` tool still calls it",
     "0d32d19ed8": "the old API's headers are deleted, and the library still includes and uses them",
   },
+  "zeromq/libzmq": {
+    b788270bda: "a whole private key is committed, for a test's server",
+    "9bb6b21423": "a whole private key is committed, for a test's server",
+    a56d36b8e5: "`stream_engine.hpp` is renamed, and the VMCI transport still includes it",
+    "2d1bb07f8d": "`descriptor` is renamed, and the code for VxWorks still uses it",
+  },
   "thephpleague/flysystem": {
     "89561b760d": "two interfaces gain `directoryExists`, and two classes lack it",
     "940c838ec5": "`runTestScenario` is renamed, and its own trait still calls it",

@@ -51,6 +51,18 @@ test.each([
     },
   ],
   [
+    "a standard exception as a base",
+    { "a.rb": "class E < StandardError\n«  def self.from_token(t); end\n¦»end\nE.from_token(1)\n" },
+  ],
+  [
+    "exports that cannot be listed, if other calls go",
+    {
+      "a.js": "«exports.warnOnce = () => {};¦module.exports = make();»\n",
+      "b.js": 'const a = require("./a.js");\na.«warnOnce¦emit»();\n',
+      "c.js": 'const a = require("./a.js");\na.warnOnce();\n',
+    },
+  ],
+  [
     "a standard container as a new base",
     {
       "a.cc":

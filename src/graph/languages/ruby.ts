@@ -20,7 +20,7 @@ import { childOf, childrenOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
 import type { Workspace } from "../workspace.ts";
 import { enclosingNamespaces, NAME_PATTERN, namespace } from "./namespaces.ts";
-import { isRubyGlobal } from "./standard-names.ts";
+import { isRubyGlobal, rubyBaseLacks } from "./standard-names.ts";
 
 const TAKES: Record<string, Parameter["takes"]> = {
   splat_parameter: "rest",
@@ -194,6 +194,7 @@ export const ruby: Language = {
   inheritsConstructors: true,
   keywordsAsMap: true,
   isGlobal: isRubyGlobal,
+  standardBaseLacks: rubyBaseLacks,
   supplyingLines: [
     { line: /^(require|include|extend|using) |^\s*(define_method|(class|module)_eval)\b/ },
     { line: /\.(include|prepend|extend)[( ]+[A-Z]/, gives: "members", everywhere: true },

@@ -131,6 +131,15 @@ export const isRubyGlobal = anyOf(`abort at_exit autoload between? binding block
   Integer IO Kernel Module Mutex NilClass Numeric Object Pathname Proc Process Queue Random Range
   Regexp Set String Struct Symbol Thread Time`);
 
+/** Matches any one word, and the longer names that exceptions and `Enumerable` have, also in Rails. */
+const RUBY_BASE_MEMBER =
+  /^[a-z]+[?!]?$|_(by|while)$|^(as|backtrace|collect|compact|detailed|each|filter|find|flat|full|grep|in|index|reverse|set|slice|to)_/;
+
+export function rubyBaseLacks(base: Path, name: string): boolean {
+  const isKnown = /^(@\.)?(Enumerable|Exception|(Argument|Runtime|Standard)Error)$/;
+  return isKnown.test(base.join(".")) && !RUBY_BASE_MEMBER.test(name) && !isRubyGlobal(name);
+}
+
 /** PHP has thousands of functions, and most belong to a family with one prefix. */
 export const isPhpGlobal = anyOf(
   `abs basename ceil chr clamp compact current date define dirname empty end explode extract fdiv floor

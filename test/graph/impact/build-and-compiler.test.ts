@@ -47,8 +47,11 @@ test("a build that names a file's new place does not write the old one", async (
   expect(await brokenUses(HEADER, edits)).toEqual({ certain: ["a.c:1"], doubtful: [] });
 });
 
-test("the model is left to judge a use in a file that the build leaves out", async () => {
-  const files = { ...SKETCH, "util/CMakeLists.txt": "add_executable(tool tool.cc)\n" };
+test.each([
+  ["util/CMakeLists.txt", "add_executable(tool tool.cc)\n"],
+  ["Makefile", "tool: util/tool.o\n%.o: %.cc\nclean:\n\trm */*.o\n"],
+])("the model is left to judge a use in a file that %s leaves out", async (path, build) => {
+  const files = { ...SKETCH, [path]: build };
   expect(await brokenUses(...marked(files))).toEqual({
     certain: [],
     doubtful: ["util/sketch.cc:2"],
@@ -101,4 +104,14 @@ test("a use inside what is removed beside a name does not show that the name is 
     "a.c": '#include "t.h"\nint f() { return narrow(); }\n',
   };
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["a.c:2"] });
+});
+
+test("the model is left to judge a call whose overload moves to where the file does not parse", async () => {
+  const moved = "int join(int a, int b) { return 0; }\n";
+  const hidden = "@ $ {\nint join(int a, int b) ) ( {\n}}\n";
+  const files = {
+    "a.h": `«${moved}¦»int join(int a) { return 0; }\n«¦${hidden}»`,
+    "b.cc": '#include "a.h"\nint f() { return join(1, 2); }\n',
+  };
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["b.cc:2"] });
 });

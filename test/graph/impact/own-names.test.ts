@@ -38,6 +38,32 @@ test.each([
     },
   ],
   [
+    "one word, on an object with the type's name",
+    {
+      "a.rb": "class LineItem\n«  def refund; end\n¦»end\n",
+      "b.rb": "f { |line_item| line_item.refund }\n",
+    },
+  ],
+  [
+    "a method that calls its private twin",
+    { "a.js": CART.replace("{}", "{ this.#applyBulkDiscount(); }"), "b.js": CALL },
+  ],
+  [
+    "a tests' helper whose other call is updated",
+    {
+      "test/helper.rb": "module Checks\n«  def with_strict_mode; end\n¦»end\n",
+      "test/a_test.rb": "class ATest < Lib::Test\n  def f; «with_strict_mode¦strictly»; end; end\n",
+      "test/b_test.rb": "class BTest < Lib::Test\n  def f; with_strict_mode; end; end\n",
+    },
+  ],
+  [
+    "a call beside a test for another object's method",
+    {
+      "a.rb": "class Cart\n«  def apply_bulk_discount; end\n¦»end\n",
+      "b.rb": "def f(cart, item)\n  item.respond_to?(:price)\n  cart.apply_bulk_discount; end\n",
+    },
+  ],
+  [
     "an extension whose other call is updated",
     { "X.cs": `${EXTENSION}class B { void F(Process p) { p.«PinCore¦Pin»(); } }\n`, "A.cs": PINS },
   ],
@@ -47,6 +73,17 @@ test.each([
 
 test.each([
   ["a short name alone", { "a.js": CART, "b.js": "(x) => x.dropCoupon();\n" }],
+  [
+    "one word, on an object with a part of the type's name",
+    { "a.rb": "class LineItem\n«  def refund; end\n¦»end\n", "b.rb": "f { |item| item.refund }\n" },
+  ],
+  [
+    "an object that is asked what it can do",
+    {
+      "a.py": "class Cart:\n  a = 1\n«  def apply_bulk_discount(self): pass\n¦»",
+      "b.py": "def f(cart):\n  if hasattr(cart, 'total'):\n    cart.apply_bulk_discount()\n",
+    },
+  ],
   ["a name of stock words", { "a.js": CART, "b.js": "(cart) => cart.toJsonString();\n" }],
   [
     "a library's object",

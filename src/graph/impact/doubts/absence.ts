@@ -28,6 +28,7 @@ import { lineBefore } from "../changed-symbols.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
+import { isRetired } from "./retirement.ts";
 
 /** Matches Rust's `impl<T> Trait for T`. */
 const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
@@ -47,7 +48,11 @@ export async function doubtAboutAbsence(
 ): Promise<string | undefined> {
   const { language } = use.file;
   const name = referencedName(use.reference);
-  if (missing.open === DYNAMIC || language.builtins.has(name) || name === CONSTRUCTOR)
+  // A script's module or class is open for many reasons, few of which bring back a retired name.
+  const isOpen =
+    missing.open === DYNAMIC &&
+    !(was && language.family === "script" && (await isRetired(graph, was)));
+  if (isOpen || language.builtins.has(name) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
   if (missing.open === FOREIGN && (!was || (await mayBeInherited(graph, was, missing))))
     return "it may be inherited from a library";

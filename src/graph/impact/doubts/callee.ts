@@ -46,6 +46,8 @@ export async function doubtAboutLostOverload(
   if (extender) return `an extension method in ${extender.file.path} may take it`;
   // A signature that only changes is its author's own, and leaves no gap for another to fill.
   if (old.overloads.length <= now.overloads.length) return undefined;
+  const unparsed = await doubtAboutUnparsedOverload(name, now.overloads);
+  if (unparsed) return unparsed;
   const resolver = new Resolver(graph.head);
   const owner = isMember ? await selfAt(resolver, positionOf(kept)) : [];
   const { levels } = await loadHierarchy(resolver, owner);
@@ -78,13 +80,8 @@ export async function doubtAboutCallee(
   if (excuse) return excuse;
   const imported = target && (await doubtAboutImportedOverload(graph, use, target));
   if (imported) return imported;
-  for (const file of new Set(overloads.map((overload) => overload.file))) {
-    const isBroken = (await file.symbols(file.chunksMentioning(name))).some(
-      ({ facts }) => facts.errors.length > 0,
-    );
-    if (isBroken && (hidesOverload(file, overloads) || (await hasUnexplainedMention(file, name))))
-      return `a part of ${file.path} does not parse`;
-  }
+  const unparsed = await doubtAboutUnparsedOverload(name, overloads);
+  if (unparsed) return unparsed;
   // Another function of the same name can take the call only where calls are bound late, or by
   // their arguments' types.
   if (
@@ -111,6 +108,21 @@ export async function doubtAboutCallee(
       (!symbol.definition.parameters || symbol.definition.wrappers?.length || fits(symbol)),
   );
   return taker && `${taker.file.path} defines something of that name which may take it`;
+}
+
+/** Returns a doubt if a parse error in an overload's file may hide another. */
+async function doubtAboutUnparsedOverload(
+  name: string,
+  overloads: readonly CodeSymbol[],
+): Promise<string | undefined> {
+  for (const file of new Set(overloads.map((overload) => overload.file))) {
+    const isBroken = (await file.symbols(file.chunksMentioning(name))).some(
+      ({ facts }) => facts.errors.length > 0,
+    );
+    if (isBroken && (hidesOverload(file, overloads) || (await hasUnexplainedMention(file, name))))
+      return `a part of ${file.path} does not parse`;
+  }
+  return undefined;
 }
 
 /** Whether a line at the margin looks like the head of one more overload, which an error may hide. */

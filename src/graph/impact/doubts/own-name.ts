@@ -14,7 +14,7 @@ import { doubtAboutAbsence } from "./absence.ts";
 import { textOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, MANIFEST } from "./moved.ts";
-import { callsInherited, dropsOtherUse } from "./retirement.ts";
+import { callsInherited, dropsOtherUse, isRetired } from "./retirement.ts";
 import { doubtAboutUse } from "./use.ts";
 
 export const OTHER_TYPE = "the object is of another type";
@@ -40,8 +40,8 @@ export async function doubtAboutOwnName(
   const was = changed.before[0] as CodeSymbol;
   const isOwn =
     FAMILIES.has(use.file.language.family) &&
-    !(now.kind === "missing" && now.open >= FOREIGN) &&
-    !mayMimicLibrary(was) &&
+    !(await mayBeLibraryMember(graph, now, was)) &&
+    !mayMimicLibrary(use, was) &&
     (namesItsClass(use, was) ||
       ((await isTelling(graph, use, was)) &&
         (was.definition.isExtension || !(await isLibraryObject(graph, use)))));
@@ -61,6 +61,13 @@ export function isNamedAfterType({ reference }: Use, { definition }: CodeSymbol)
   return object !== undefined && type.includes(object.toLowerCase());
 }
 
+/** Whether the object has the very name of the method's type, as `line_item` has of `LineItem`. */
+function hasNameOfType({ reference }: Use, { definition }: CodeSymbol): boolean {
+  const plain = (name = ""): string => name.replace(/[\W_]/g, "").toLowerCase();
+  const object = reference.path.slice(0, -1).findLast((step) => step !== CALL);
+  return plain(object) === plain(definition.container.at(-1));
+}
+
 /** Whether a Ruby call is on a constant with the name of the method's class, as an `include` elsewhere allows. */
 export function namesItsClass({ file, reference: { path } }: Use, was: CodeSymbol): boolean {
   const type = was.definition.container.at(-1) ?? "";
@@ -68,30 +75,44 @@ export function namesItsClass({ file, reference: { path } }: Use, was: CodeSymbo
   return reopensTypes === true && path.length === 2 && path[0] === type && !isGlobal(type);
 }
 
+/** Whether the object's type may have the name from where the graph does not read. */
+async function mayBeLibraryMember(
+  graph: ChangeGraph,
+  now: Value,
+  was: CodeSymbol,
+): Promise<boolean> {
+  if (now.kind !== "missing" || now.open < FOREIGN) return false;
+  return now.open > FOREIGN || !(await isRetired(graph, was));
+}
+
 /** Whether the method may have taken a library's name, as a wrapper, an override or a test's fake does. */
-function mayMimicLibrary(was: CodeSymbol): boolean {
+function mayMimicLibrary({ reference }: Use, was: CodeSymbol): boolean {
   const { file, definition } = was;
   const { name, isMember } = definition;
   const text = textOf(was);
-  const namesItselfAgain = mentions(text.slice(text.indexOf(name) + name.length), name);
+  const body = text.slice(text.indexOf(name) + name.length).replaceAll(`.#${name}`, "");
+  const namesItselfAgain = mentions(body, name);
+  // A test's helper is called with no object.
+  const mayBeFake = isMember && isTest(file.path) && reference.path.length > 1;
   return (
     file.language.builtins.has(name) ||
     file.language.isGlobal(name) ||
     namesItselfAgain ||
     callsInherited(was) ||
-    (isMember && isTest(file.path))
+    mayBeFake
   );
 }
 
 /**
  * Whether the name is unlikely to be a library's too. A long name is enough. A shorter one needs a
  * second sign: the object is the method's own or is named after its type, or the change updates
- * another call. An extension often fills a library's gap, so only that last sign counts for one.
+ * another call. One word needs an object with the type's whole name. An extension often fills a library's gap, so only that last sign counts for one.
  */
 async function isTelling(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise<boolean> {
   const all = was.definition.name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   const own = all.filter((word) => !STOCK_WORDS.has(word.toLowerCase()));
-  if (all.length < 2 || own.length === 0) return false;
+  if (own.length === 0) return false;
+  if (all.length === 1) return !was.definition.isExtension && hasNameOfType(use, was);
   if (was.definition.isExtension) return dropsOtherUse(graph, was);
   if (all.length > 2 && own.length > 1) return true;
   const { path } = use.reference;

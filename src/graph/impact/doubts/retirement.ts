@@ -78,10 +78,13 @@ async function dropsUse(
   if (!before || !after) return false;
   const gone = symbols.flatMap((symbol) => (symbol.after.length === 0 ? symbol.before : []));
   const beside = before.source === was.file ? [was, ...gone] : [];
+  // In a script's own file, a name that is not called is most often in a list of exports.
+  const mustBeCall = before.source === was.file && was.file.language.family === "script";
   return (await before.source.uses(before.chunks)).some(
     ({ reference, reference: { line } }) =>
       removed.has(line) &&
       reference.role !== "import" &&
+      (!mustBeCall || reference.arguments !== undefined) &&
       referencedName(reference) === name &&
       !beside.some(({ definition }) => contains(definition.lines, { start: line, end: line })),
   );

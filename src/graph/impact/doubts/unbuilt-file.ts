@@ -8,24 +8,28 @@ import { BUILD_FILE } from "./moved.ts";
 
 const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
 /** Matches the ways in which a build takes files without naming them. */
-const TAKES_UNNAMED = /[*%]\.|\b(glob|glob_recurse|wildcard|aux_source_directory)\b/i;
+const TAKES_UNNAMED = /\*\.c|\b(glob|glob_recurse|wildcard|aux_source_directory)\b/i;
 
-/** Returns a doubt if the build of a file's folder lists its sources by name, and no build names this one. */
+/** Returns a doubt if the builds in and above a file's folder list its neighbours by name, and not the file. */
 export function doubtAboutUnbuiltFile(head: Workspace, path: string): Promise<string | undefined> {
   return head.memo(`unbuilt ${path}`, async () => {
     if (!COMPILED_FILE.test(path)) return undefined;
-    const folder = posix.dirname(path);
-    const own = await buildTextIn(head, folder);
-    const listsOthers = head
-      .inFolder(folder)
-      .some((other) => COMPILED_FILE.test(other) && own.includes(posix.basename(other)));
-    const stem = posix.parse(path).name;
-    if (!listsOthers || TAKES_UNNAMED.test(own) || mentions(own, stem)) return undefined;
-    for (const above of foldersAbove(path)) {
-      const text = await buildTextIn(head, posix.dirname(`${above}.`));
-      if (text.includes(`${stem}.`)) return undefined;
-    }
-    return `the build does not seem to compile ${path}`;
+    const builds = await Promise.all(
+      foldersAbove(path).map((folder) => buildTextIn(head, posix.dirname(`${folder}.`))),
+    );
+    const stemOf = (source: string): string => posix.parse(source).name;
+    if (builds.some((text) => mentions(text, stemOf(path)))) return undefined;
+    const neighbours = head
+      .inFolder(posix.dirname(path))
+      .filter((other) => COMPILED_FILE.test(other));
+    const listing = builds.filter((text) =>
+      neighbours.some((other) =>
+        [".c", ".o"].some((ending) => text.includes(stemOf(other) + ending)),
+      ),
+    );
+    return listing.length > 0 && !listing.some((text) => TAKES_UNNAMED.test(text))
+      ? `the build does not seem to compile ${path}`
+      : undefined;
   });
 }
 

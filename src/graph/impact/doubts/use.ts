@@ -8,7 +8,8 @@ import { doubtAboutKotlinUse } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 
 const EXPECTS_FAILURE =
-  /raises|[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException|hasattr|respond_to\?|_exists\(|defined\?/;
+  /raises|[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException/;
+const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
   /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
@@ -23,8 +24,14 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
   if (inKotlin) return inKotlin;
   const lines = linesOf(file);
   const lead = lines.slice(Math.max(0, line - 3), line).join("\n");
+  const isTestedFor = (text: string): boolean =>
+    TESTS_FOR_NAME.test(text) &&
+    (!/^\w/.test(reference.path.at(-2) ?? "") ||
+      reference.path.some((step) => text.includes(step)));
   const isChecked = file.language.dynamic
-    ? EXPECTS_FAILURE.test(lead) || lines.slice(line, line + 12).some(expectsFailureAbove)
+    ? EXPECTS_FAILURE.test(lead) ||
+      lead.split("\n").some(isTestedFor) ||
+      lines.slice(line, line + 12).some(expectsFailureAbove)
     : /ts-expect-error|ts-ignore/.test(lead);
   if (isChecked || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
     return "the code there seems to expect a failure";
