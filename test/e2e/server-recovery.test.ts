@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { onCleanUp } from "../support/cleanup.ts";
-import { reviewer, startEndpoint } from "../support/endpoint.ts";
+import { fails, reviewer, startEndpoint } from "../support/endpoint.ts";
 import { github } from "../support/forge/github.ts";
 import { gitlab } from "../support/forge/gitlab.ts";
 import { signed, webhookOf } from "../support/forge/webhooks.ts";
@@ -73,6 +73,25 @@ describe.each(["embedded", "postgres"])("%s", (database) => {
     // The question is still not answered.
     expect([endings(second).at(-1), await second.jobs("dead")]).toEqual(["complete done", 1]);
     expect(await second.page("/queue")).not.toContain("pushed");
+  });
+
+  test.each([
+    ["/assay ask Why?", 1],
+    ["/assay review", 0],
+  ])("after %s fails, the catch-up finds %i missed pushes", async (command, missed) => {
+    const pr = await pullRequestOn(github);
+    const start = await serverFor(pr);
+    const first = await start();
+    await first.tell(pr, { type: "opened" });
+    await first.idle();
+    await pr.push({ "cart.js": `${BUGGY_CART}// more\n` });
+    pr.script = () => fails(401, "no");
+    await first.command(pr, command);
+    await first.idle();
+    expect(endings(first)).toEqual(["complete done", "failed dead"]);
+    await first.stop();
+
+    expect(await caughtUp(await start())).toBe(missed);
   });
 
   test("a command that is carried out settles the same dead command, and no dead review", async () => {

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PgBoss } from "pg-boss";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../support/cleanup.ts";
+import { onCleanUp, temporaryFolder } from "../support/cleanup.ts";
 import { fails } from "../support/endpoint.ts";
 import { fixable } from "../support/fix.ts";
 import { github } from "../support/forge/github.ts";
@@ -205,6 +205,30 @@ test("a sweep is scheduled only on request, and fixes the pull requests that hav
   expect(await server.page(`/runs/${server.runs()[1].run_id}`)).toContain("pushed");
   await startServer(options);
   expect(await sql("TABLE assay_queue.schedule")).toEqual([]);
+});
+
+test("a sweep that finds nothing due still settles a dead one", async () => {
+  const pr = await pullRequestOn(github, { policy: { max_comments: "many" } });
+  const { env } = await places.postgres();
+  const server = await startServer({
+    env: { ...env, ...pr.env, ...pr.model.env, ASSAY_REPOS: "acme/shop" },
+    sweep: "0 0 1 1 *",
+  });
+  const boss = await new PgBoss({
+    connectionString: env.ASSAY_DATABASE_URL,
+    schema: "assay_queue",
+  }).start();
+  onCleanUp(() => boss.stop());
+  const [{ name, data }] = await boss.getSchedules();
+  async function sweep() {
+    const before = server.runs().length;
+    await boss.send(name, data);
+    await server.waitFor(() => server.runs().length > before);
+    return [endings(server).at(-1), await server.jobs("dead")];
+  }
+  expect(await sweep()).toEqual(["failed dead", 1]);
+  await pr.commitToMain({ ".review.yml": "{}" });
+  expect(await sweep()).toEqual(["skipped done", 0]);
 });
 
 test("a repository gets only its share of the workers, a check links to its run, and the clock starts chores", async () => {

@@ -24,6 +24,11 @@ export function mayBeCommand(body: string): boolean {
   return LIKE_A_COMMAND.test(body);
 }
 
+/** The verb of what may be a comment's command, whatever the policy. */
+export function likelyVerb(body: string): string | undefined {
+  return LIKE_A_COMMAND.exec(body)?.[2];
+}
+
 /** Whether a text begins like a command, in any namespace. */
 export function startsWithCommand(text: string): boolean {
   return LIKE_A_COMMAND.exec(text)?.index === 0;

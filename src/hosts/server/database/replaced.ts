@@ -33,7 +33,9 @@ export async function replaceDeadJobs(sql: Sql, done: DoneJob): Promise<void> {
 }
 
 /** A review that finds its head reviewed has done its work too: a job can die after it has posted. */
-function hasDoneWork({ status, reason }: RunRecord): boolean {
+function hasDoneWork({ kind, status, reason }: RunRecord): boolean {
+  // A sweep that finds nothing due is `skipped`.
+  if (kind === "sweep") return true;
   return ["complete", "checks-only", "partial"].includes(status) || reason === ALREADY_REVIEWED;
 }
 
@@ -59,6 +61,8 @@ function isReplaced(
       return payload.isRework ? record.kind === "fix" : isReviewed;
     case "fix":
       return record.kind === "fix";
+    case "sweep-repository":
+      return record.kind === "sweep";
     case "comment": {
       const command = payload.body.trim();
       const isRepeated = job.payload.kind === "comment" && job.payload.body.trim() === command;

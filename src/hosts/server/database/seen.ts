@@ -1,6 +1,7 @@
 // What the server has heard of already, which the catch-up must not queue again.
 
-import type { ServerJob } from "../server-job.ts";
+import { likelyVerb } from "../../../pull-request/commands/parse.ts";
+import { decodeJob, type ServerJob } from "../server-job.ts";
 import { query } from "./database.ts";
 import type { ServerStore } from "./store.ts";
 
@@ -49,11 +50,22 @@ export async function lookUpHead(
       EXISTS (SELECT FROM assay.events WHERE lane = ${lane} AND head IS NOT NULL) AS "isKnown",
       EXISTS (SELECT FROM assay.events WHERE lane = ${lane} AND head = ${head}
         AND (state IN ('waiting', 'running', 'dead', 'discarded')
-          OR state = 'merged' AND received_at < given_up.at))
-      OR EXISTS (SELECT FROM assay.runs
-        WHERE lane = ${lane} AND head = ${head} AND kind = 'review' AND status <> 'skipped') AS "isCovered"
+          OR state = 'merged' AND received_at < given_up.at)) AS "isCovered"
     FROM given_up`;
-  return past as HeadHistory;
+  const runs = await query<{ status: string; work: string | null }>(database)`
+    SELECT status, work FROM assay.runs LEFT JOIN assay.events ON events.id = event_id
+    WHERE runs.lane = ${lane} AND runs.head = ${head} AND kind = 'review' AND status <> 'skipped'`;
+  const isReviewed = runs.some(
+    ({ status, work }) => status !== "failed" || !work || asksForReview(decodeJob(work)),
+  );
+  const history = past as HeadHistory;
+  return { ...history, isCovered: history.isCovered || isReviewed };
+}
+
+/** A question or another command that fails is stored as a failed review too, though it tried none. */
+function asksForReview({ payload }: ServerJob): boolean {
+  if (payload.kind === "comment") return likelyVerb(payload.body) === "review";
+  return payload.kind !== "thread";
 }
 
 /** Gives the keys of the repositories that have sent anything. */
