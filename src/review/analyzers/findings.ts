@@ -11,6 +11,7 @@ import { floodTitle, isFlood, isSameToolFinding } from "../../core/findings/tool
 import type { ToolResult } from "../../core/formats/tool-runs.ts";
 import { oneLine } from "../../core/text/escape.ts";
 import { clip, clipBetweenWords, compareText, plural } from "../../core/text/text.ts";
+import { FOUND_BY_CHECK } from "../checks/check.ts";
 import { ChangedLines } from "./changed-lines.ts";
 
 /** More results of one rule than this are a flood. */
@@ -91,6 +92,7 @@ async function toFinding(change: Change, check: string, result: Placed): Promise
   const title = clip(`${line === null ? `${path}: ` : ""}${text || check}`, MAX_LENGTH.title - 1);
   const isCut = title.endsWith("…");
   return {
+    ...FOUND_BY_CHECK,
     path,
     line,
     side: line === null ? null : "RIGHT",
@@ -103,13 +105,7 @@ async function toFinding(change: Change, check: string, result: Placed): Promise
         : "maintainability",
     title,
     message: `${isCut ? `${asSentence(text)} ` : ""}Reported by \`${check}\`.`,
-    suggestion: null,
-    confidence: 1,
-    source: "check",
     check,
-    proof: "checked",
-    evidence: [],
-    fix: null,
   };
 }
 

@@ -6,7 +6,7 @@ import type { Change } from "../../core/change/change.ts";
 import type { ChangedFile } from "../../core/change/snapshot.ts";
 import type { Candidate } from "../../core/findings/finding.ts";
 import { plural } from "../../core/text/text.ts";
-import { ALL_CLEAR, type CheckResult } from "./check.ts";
+import { ALL_CLEAR, type CheckResult, FOUND_BY_CHECK } from "./check.ts";
 
 const SUGGESTION =
   "If this is an install or an upgrade, get that release from a source that you trust, and run `assay init` with it on this branch. If it shows no difference in the copy, dismiss this finding. Otherwise, take the change back.";
@@ -24,6 +24,7 @@ export async function checkCopies(change: Change): Promise<CheckResult> {
     const [first] = files;
     if (!first) continue;
     findings.push({
+      ...FOUND_BY_CHECK,
       // It is about whole files, which may be binary, or gone.
       path: first.path,
       line: null,
@@ -34,11 +35,6 @@ export async function checkCopies(change: Change): Promise<CheckResult> {
       title: `The copy of Assay is changed (digest ${await digestOfEdits(change, files)})`,
       message: `This change alters ${plural(files.length, "file")} of ${folder}, and the outcome is not known to be the Assay that made this review. Once it is merged, CI runs that code with the model's key and a token that can write.`,
       suggestion: SUGGESTION,
-      confidence: 1,
-      source: "check",
-      proof: "checked",
-      evidence: [],
-      fix: null,
     });
   }
   return { ...ALL_CLEAR, findings };

@@ -10,7 +10,7 @@ import { findBreakages } from "../../graph/impact/breakages.ts";
 import { SearchCoverage } from "../../graph/impact/search-coverage.ts";
 import { watchSearch } from "../../graph/impact/search-progress.ts";
 import { LANGUAGES } from "../../graph/languages/all.ts";
-import { ALL_CLEAR, type CheckResult } from "./check.ts";
+import { ALL_CLEAR, type CheckResult, FOUND_BY_CHECK } from "./check.ts";
 import type { Step } from "./show-progress.ts";
 
 const MAX_EVIDENCE = 10;
@@ -41,18 +41,14 @@ export async function checkUses(
         ? ` \`assay graph impact\` lists all ${plural(broken.length, "place")}.`
         : "";
     found.push({
+      ...FOUND_BY_CHECK,
       ...cause,
       quote,
       severity: "major",
       category: "correctness",
       title,
       message: message + more,
-      suggestion: null,
-      confidence: 1,
-      source: "check",
-      proof: "checked",
       evidence,
-      fix: null,
     });
   }
   return { ...ALL_CLEAR, findings: found, missed: await findMissedFiles(graph) };

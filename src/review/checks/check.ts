@@ -65,6 +65,16 @@ export interface FileToCheck {
   addedLines: ReadonlySet<number>;
 }
 
+/** What every finding of a check begins with. */
+export const FOUND_BY_CHECK = {
+  source: "check",
+  proof: "checked",
+  confidence: 1,
+  suggestion: null,
+  evidence: [],
+  fix: null,
+} satisfies Partial<Candidate>;
+
 type Details = Pick<Candidate, "severity" | "category" | "title" | "message"> & Partial<Candidate>;
 
 /** A check's finding on a line of the file as it is after the change. */
@@ -74,16 +84,11 @@ export function findingAt(
   details: Details,
 ): Candidate {
   return {
+    ...FOUND_BY_CHECK,
     path: file.path,
     line,
     side: "RIGHT",
     quote: source.lines[line - 1] ?? "",
-    suggestion: null,
-    confidence: 1,
-    source: "check",
-    proof: "checked",
-    evidence: [],
-    fix: null,
     ...details,
   };
 }

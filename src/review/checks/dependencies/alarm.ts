@@ -8,7 +8,7 @@ import { SEVERITIES } from "../../../core/findings/severity.ts";
 import { oneLine } from "../../../core/text/escape.ts";
 import { MASK } from "../../../core/text/secrets.ts";
 import { clip } from "../../../core/text/text.ts";
-import type { CheckResult } from "../check.ts";
+import { type CheckResult, FOUND_BY_CHECK } from "../check.ts";
 
 /** Something that a check has noticed about one package. */
 export interface Alarm extends Pick<Candidate, "severity" | "category" | "title" | "message"> {
@@ -58,11 +58,9 @@ export async function reportAlarms(
         result.doubts.push({ path, line: line ?? 1, text });
         continue;
       }
-      result.findings.push({
-        ...{ path, line, side: line === null ? null : "RIGHT", quote },
-        ...{ severity, category, title, message, suggestion },
-        ...{ confidence: 1, source: "check", proof: "checked", evidence: [], fix: null },
-      });
+      const side = line === null ? null : "RIGHT";
+      const words = { severity, category, title, message, suggestion };
+      result.findings.push({ ...FOUND_BY_CHECK, path, line, side, quote, ...words });
     }
   }
   return result;
