@@ -48,3 +48,14 @@ test("a new dependency does not stand for a relative import", async () => {
   ];
   expect(await alarms(SCRIPTS, edits)).toEqual(["card.js:1 <- a.js:1"]);
 });
+
+test("a Ruby class may become a constant, in a module that many files reopen", async () => {
+  const parts = Array.from({ length: 10 }, (_, n) => [`lib/a${n}.rb`, "module Shop\nend\n"]);
+  const files = {
+    ...Object.fromEntries(parts),
+    "lib/errors.rb": "module Shop\n  class Fault < Error; end\nend\n",
+    "use.rb": "def f\n  raise Shop::Fault\nend\n",
+  };
+  const edit = ["lib/errors.rb", "class Fault < Error; end", "Fault = Class.new(Error)"];
+  expect(await alarms(files, [edit])).toEqual([]);
+});

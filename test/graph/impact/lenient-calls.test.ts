@@ -58,3 +58,11 @@ test.each(DOUBTS)("it is only a doubt if %s", async (_, files) => {
   expect(certain).toEqual([]);
   expect(doubtful).toHaveLength(1);
 });
+
+test("a name that is required and never used does no harm, but a missing file does", async () => {
+  const user = 'const { a, b } = require("./lib.js");\na();\n';
+  const files = { "lib.js": "exports.a = () => {};\n«exports.b = 1;\n¦»", "app.js": user };
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["app.js:1"] });
+  const { certain } = await brokenUses(marked(files)[0], [["lib.js", null]]);
+  expect(certain).toContain("app.js:1");
+});

@@ -26,8 +26,8 @@ export async function doubtAboutRemoval(
   if (assigner) return `${assigner} assigns something of that name`;
   if (language.ignoresCase && (await isRespelled(graph, name)))
     return "only the case of its name changes";
-  const host = await findJavaHost(graph, was);
-  if (host) return `${host} still declares it, although the file has another name`;
+  const host = await findUnsoughtHost(graph, was);
+  if (host) return `${host} still declares it, where the graph does not seek it`;
   const isFoundByName =
     language.homeOf !== undefined || (within === "scope" && was.file.path === use.file.path);
   return (
@@ -48,23 +48,28 @@ async function isRespelled(graph: ChangeGraph, name: string): Promise<boolean> {
 }
 
 /**
- * Finds a changed Java file that declares the same thing, in the same package. The graph seeks a
- * class by its file's name, but only a public one must be in such a file.
+ * Finds a changed file that declares the same name in the same place. The graph seeks a Java class
+ * by its file's name, but only a public one must be in such a file. And it reads only a few of the
+ * files that reopen a Ruby module.
  */
-async function findJavaHost(
+async function findUnsoughtHost(
   { change, head }: ChangeGraph,
   { file, definition }: CodeSymbol,
 ): Promise<string | undefined> {
-  if (file.language.grammar !== "java") return undefined;
+  const { grammar, reopensTypes } = file.language;
+  if (grammar !== "java" && !reopensTypes) return undefined;
   const { name, container } = definition;
   const namesakes = await head.memo(`changed namesakes ${name} ${file.path}`, async () => {
     const mentioning = await head.filesWith(name, file.language.family);
-    const paths = mentioning.filter((path) => path !== file.path && change.file(path));
+    const paths = mentioning.filter(
+      (path) => (reopensTypes || path !== file.path) && change.file(path),
+    );
     return definitionsNamed(head, name, paths);
   });
   return namesakes.find(
     (other) =>
-      other.definition.kind === definition.kind && sameNames(other.definition.container, container),
+      (reopensTypes || other.definition.kind === definition.kind) &&
+      sameNames(other.definition.container, container),
   )?.file.path;
 }
 

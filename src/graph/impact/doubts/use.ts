@@ -51,6 +51,8 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
   )
     return "the code there allows for a failure";
   if (reference.role === "import" && /\btry\b/.test(lead)) return "the import is allowed to fail";
+  if (isUnusedRequire({ file, facts, reference }))
+    return "`require` gives undefined for it, and nothing uses that";
   const [receiver = ""] = reference.path;
   const isNarrowed =
     reference.path.length > 1 &&
@@ -62,6 +64,17 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
     : undefined;
   const isDisabled = /^\s*#\s*if (0|false)\b/.test(condition ?? "");
   return isDisabled ? "the code there is switched off" : undefined;
+}
+
+/** Whether JavaScript takes a name from a CommonJS module, and never mentions it again. */
+function isUnusedRequire({ file, facts, reference: { path, offset, line } }: Use): boolean {
+  if (!file.language.allowsMissingArguments || path.length < 2 || /^import\b/m.test(file.text))
+    return false;
+  const bound = facts.definitions.find(({ kind, span }) => kind === "import" && span[0] === offset);
+  return (
+    bound?.seen === "inside" &&
+    !linesOf(file).some((text, index) => index + 1 !== line && mentions(text, bound.name))
+  );
 }
 
 function expectsFailureAbove(text: string): boolean {

@@ -17,11 +17,8 @@ export function findInstallScripts({ projects }: Comparison): Alarm[] {
 }
 
 function ofPackages({ before, after, areLocksComparable }: Project): Alarm[] {
-  // A lock file in a format that marks no scripts leaves open which packages had one.
-  const isUnknown = before.files.some(
-    ({ role, contents }) => role === "lock" && !contents.marksScripts,
-  );
   if (!areLocksComparable) return [];
+  const isUnknown = !marksScripts(before, after);
   const was = byName(before.entries.filter(({ role }) => role === "lock"));
   return after.entries.flatMap((entry): Alarm[] => {
     const { name, version, file, hasInstallScript } = entry;
@@ -43,6 +40,21 @@ function ofPackages({ before, after, areLocksComparable }: Project): Alarm[] {
       },
     ];
   });
+}
+
+/**
+ * Whether the old lock files tell which packages had a script. Some formats do not. Nor does a lock
+ * that npm has converted, which shows when it had no marks, and a version that stays now has one.
+ */
+function marksScripts(before: End, after: End): boolean {
+  if (before.files.some(({ role, contents }) => role === "lock" && !contents.marksScripts))
+    return false;
+  if (before.entries.some(({ hasInstallScript }) => hasInstallScript)) return true;
+  const locked = before.entries.filter(({ role }) => role === "lock");
+  const versions = new Set(locked.map(({ name, version }) => `${name} ${version}`));
+  return !after.entries.some(
+    ({ name, version, hasInstallScript }) => hasInstallScript && versions.has(`${name} ${version}`),
+  );
 }
 
 /** The project's own scripts stand in the diff, where a model can judge what they run. */

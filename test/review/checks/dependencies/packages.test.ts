@@ -135,6 +135,11 @@ test("no script is new just because the old lock file marked none", async () => 
   expect(alarms(await reviewOf({ "package-lock.json": old }, after))).toEqual([]);
 });
 
+test("nor is one if the old lock file left out the mark of a version that stays", async () => {
+  const marked = [A, B].map((each) => ({ ...each, script: true }));
+  expect(alarms(await npm([A, { ...B, version: "1.0.0" }], marked))).toEqual([]);
+});
+
 test("the project's own new install script is a doubt", async () => {
   const scripts = { postinstall: "node setup.js" };
   const repo = changed(
