@@ -206,6 +206,8 @@ export interface Language {
   mergesFiles?: boolean;
   /** True if a qualified name may begin in any namespace around it, and not only at the root. */
   nestsNamespaces?: boolean;
+  /** True if a module does not see the names of the module around it. */
+  sealsModules?: boolean;
   /** True if a type passes calls on to the supertypes that it embeds, interfaces too. */
   embeds?: boolean;
   /** True if an import names a folder, and not a file. */

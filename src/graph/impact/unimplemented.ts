@@ -7,10 +7,12 @@ import { findOwnMembers, findSupertypes, loadHierarchy, memberOfType } from "../
 import { Resolver } from "../resolver.ts";
 import type { CodeSymbol } from "../source-file.ts";
 import { findDeclaredType } from "../subtypes.ts";
+import { findNamesakes } from "../uses.ts";
 import { displayName, symbolKey } from "../value.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
 import { type FileChange, lineBefore, loadFileChanges } from "./changed-symbols.ts";
+import { linesOf } from "./doubts/lines.ts";
 import { SearchCoverage } from "./search-coverage.ts";
 
 const OF_EVERY_OBJECT = /^(equals|hashCode|toString|valueOf|Equals|GetHashCode|ToString)$/;
@@ -30,12 +32,32 @@ export async function findUnimplementedMembers(graph: ChangeGraph): Promise<Brea
           message: `\`${type.definition.name}\` now requires \`${member.definition.name}\`, which an implementation lacks, so that one can no longer be compiled or created. Add it there, or give it a default.`,
           cause,
           broken: [{ path: subtype.file.path, line: subtype.definition.nameLine }],
-          doubt: lack.doubt,
+          doubt: lack.doubt ?? (await doubtAboutGenericTwin(graph.head, type)),
         });
       }
     }
   }
   return found;
+}
+
+/** C# can have both `Source` and `Source<T>`, and the graph takes them for one type. */
+async function doubtAboutGenericTwin(
+  head: Workspace,
+  type: CodeSymbol,
+): Promise<string | undefined> {
+  const { name } = type.definition;
+  if (type.file.language.family !== "csharp") return undefined;
+  const typeParameterCount = ({ file, definition }: CodeSymbol): number =>
+    linesOf(file)
+      [definition.nameLine - 1]?.split(` ${name}`)[1]
+      ?.match(/^<[^>]*/)?.[0]
+      .split(",").length ?? 0;
+  const hasTwin = (await findNamesakes(head, name, "csharp")).some(
+    (other) =>
+      symbolKey(other) === symbolKey(type) &&
+      typeParameterCount(other) !== typeParameterCount(type),
+  );
+  return hasTwin ? `the class may derive from another \`${name}\`` : undefined;
 }
 
 async function newRequirements({

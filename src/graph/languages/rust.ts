@@ -35,6 +35,8 @@ const PLAIN_ATTRIBUTE =
 const GENERATING_ATTRIBUTE =
   /^\s*#\[(?!(inline|must_use|allow|expect|warn|deny|doc|cfg(_attr)?|cold|(\w+::)?(test|instrument)|should_panic|ignore|track_caller|deprecated|repr|non_exhaustive|path|serde|derive|default|error|from|source|async_trait)\b)/;
 const PLAIN_DERIVE = /^(Clone|Copy|Debug|Default|Hash|(Partial)?(Eq|Ord)|Serialize|Deserialize)$/;
+/** Matches a type's name. Before a dot, it is that type's one value. */
+const UNIT_STRUCT = /(^|::)[A-Z][A-Z\d]*[a-z]\w*$/;
 const STANDARD_TRAIT = /^([_*]|Any|Borrow(Mut)?|BufRead|Error|Hasher|Read|Seek|Write|\w+Ext)$/;
 /**
  * Matches the calls that give their receiver, or what it guards. A lock's `read()` and `write()`
@@ -260,6 +262,7 @@ export const rust: Language = {
     ),
   signsOfUse,
   separateFunctions: true,
+  sealsModules: true,
   isGlobal: isRustGlobal,
   supplyingLines: [
     { line: GENERATING_ATTRIBUTE, gives: "members" },
@@ -301,7 +304,6 @@ export const rust: Language = {
       ...{
         try_expression: 0,
         await_expression: 0,
-        parenthesized_expression: 0,
         dynamic_type: "trait",
         abstract_type: "trait",
       },
@@ -322,6 +324,11 @@ export const rust: Language = {
     argument: (node) => (node.type === "attribute_item" ? "spread" : undefined),
     pathOf(node, out): Path | undefined {
       if (node.type === "self") return [out.code.startsWith("::", node.endIndex) ? "@self" : SELF];
+      // It is not among the wrappers, since `(self.name)(…)` calls a field and no method.
+      if (node.type === "parenthesized_expression") return out.pathOf(childOf(node, 0));
+      const object = node.type === "field_expression" ? childOf(node, "value") : undefined;
+      if (object?.type.endsWith("identifier") && UNIT_STRUCT.test(object.text))
+        return [...out.pathOf(object), INSTANCE, childOf(node, "field")?.text ?? UNKNOWN];
       // `::http` is the crate, even beside a module of that name.
       const isScoped = node.type === "scoped_identifier";
       if (isScoped && !childOf(node, "path")) return [`@::${childOf(node, "name")?.text}`];

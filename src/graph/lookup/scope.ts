@@ -103,7 +103,8 @@ async function* outerScopes(
   }
   const origin = resolver.originOf(place);
   async function* inFile(wildcards: "follow" | "skip"): AsyncGenerator<Value> {
-    for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= 0; depth--) {
+    const last = language.sealsModules ? origin.container.length : 0;
+    for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= last; depth--) {
       const module: Module = fileModule(file.path, origin.container.slice(0, depth));
       const value = await memberOfModule(resolver, module, name, usedAs, "inside", wildcards);
       const [first] = value.kind === "symbols" && language.filesDeclaringType ? value.symbols : [];
