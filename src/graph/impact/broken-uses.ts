@@ -17,7 +17,7 @@ import {
   mayBreakUses,
 } from "./changed-symbols.ts";
 import { checkExistingUse } from "./check-existing-use.ts";
-import { doubtAboutUnbuiltFile } from "./doubts/unbuilt-file.ts";
+import { doubtAboutBuild } from "./doubts/build.ts";
 import { findLikelyFiles } from "./likely-files.ts";
 import { SearchCoverage } from "./search-coverage.ts";
 import { withPositions } from "./search-progress.ts";
@@ -75,7 +75,8 @@ export async function findBrokenUses(graph: ChangeGraph): Promise<Breakage[]> {
     for (const use of file ? await usesToCheck(file, sought, moved.has(path)) : []) {
       const breakage = await checkExistingUse(graph, use, changed);
       if (!breakage) continue;
-      const doubt = breakage.doubt ?? (await doubtAboutUnbuiltFile(graph.head, path));
+      const doubt =
+        breakage.doubt ?? (await doubtAboutBuild(graph.head, path, breakage.cause.path));
       found.push({ ...breakage, doubt });
     }
   }

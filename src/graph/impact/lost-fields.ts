@@ -8,6 +8,7 @@ import type { CodeSymbol } from "../source-file.ts";
 import type { Breakage } from "./breakage.ts";
 import { type FileChange, loadFileChanges } from "./changed-symbols.ts";
 import { checkExistingUse } from "./check-existing-use.ts";
+import { doubtAboutBuild } from "./doubts/build.ts";
 import { doubtAboutField } from "./doubts/field.ts";
 import { SearchCoverage } from "./search-coverage.ts";
 import { SymbolChanges } from "./symbol-changes.ts";
@@ -45,7 +46,10 @@ export async function findUsesOfLostFields(graph: ChangeGraph): Promise<Breakage
         if (now.kind !== "missing" || !now.types?.some((type) => isOwner(type, field))) continue;
         const breakage = await checkExistingUse(graph, use, removal);
         if (!breakage) continue;
-        const doubt = breakage.doubt ?? (await doubtAboutField(graph, use, now, field));
+        const doubt =
+          breakage.doubt ??
+          (await doubtAboutField(graph, use, now, field)) ??
+          (await doubtAboutBuild(graph.head, path, change.file.path));
         found.push({ ...breakage, doubt });
       }
     }

@@ -3,21 +3,25 @@
 import { posix } from "node:path";
 import { foldersAbove } from "../../core/text/paths.ts";
 import type { LookupOrigin } from "../language.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Returns the nearest `.csproj` above a file. */
+export function projectOf(workspace: Workspace, path: string): string | undefined {
+  return workspace.memo(`csproj ${posix.dirname(path)}`, () =>
+    foldersAbove(path)
+      .flatMap((folder) => workspace.inFolder(folder.slice(0, -1) || "."))
+      .findLast((other) => other.endsWith(".csproj")),
+  );
+}
 
 /** Returns each namespace of a `global using`, or of a `<Using>` in the project's file, as its names. */
 export async function globalUsingsOf({ workspace, path }: LookupOrigin): Promise<string[][]> {
-  const projectOf = (file: string): string | undefined =>
-    workspace.memo(`csproj ${posix.dirname(file)}`, () =>
-      foldersAbove(file)
-        .flatMap((folder) => workspace.inFolder(folder.slice(0, -1) || "."))
-        .findLast((other) => other.endsWith(".csproj")),
-    );
-  const project = projectOf(path);
+  const project = projectOf(workspace, path);
   if (!project) return [];
   return workspace.memo(`global usings ${project}`, async () => {
     const lines = await workspace.matches("^[^/]{0,3}global using [A-Za-z0-9_.]+;", "csharp");
     const inCode = [...lines]
-      .filter(([, files]) => files.some((file) => projectOf(file) === project))
+      .filter(([, files]) => files.some((file) => projectOf(workspace, file) === project))
       .map(([line]) => line.slice(line.lastIndexOf(" ") + 1, -1));
     const elements = (await workspace.text(project))?.matchAll(/<Using Include="([\w.]+)" *\/>/g);
     const inProject = [...(elements ?? [])].map(([, name = ""]) => name);

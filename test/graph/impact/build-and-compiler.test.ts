@@ -115,3 +115,16 @@ test("the model is left to judge a call whose overload moves to where the file d
   };
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["b.cc:2"] });
 });
+
+test.each([
+  ['<PackageReference Include="Shop" />', "doubtful"],
+  ['<PackageReference Include="Log" /><ProjectReference Include="../a/a.csproj" />', "certain"],
+])("a use in a C# project with %s is %s", async (references, verdict) => {
+  const files = {
+    "a/a.csproj": "<Project/>",
+    "a/Cart.cs": "class Cart { public static void «Sum¦Total»() {} }\n",
+    "b/b.csproj": references,
+    "b/Sample.cs": "class Sample { void F() { Cart.Sum(); } }\n",
+  };
+  expect((await brokenUses(...marked(files)))[verdict]).toEqual(["b/Sample.cs:1"]);
+});

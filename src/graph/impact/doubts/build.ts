@@ -1,7 +1,8 @@
-// Finds signs that a C or C++ source file is never compiled, so that nothing in it can break.
+// Finds signs that a file is never compiled with the changed code, so that nothing in it can break.
 
 import { posix } from "node:path";
 import { foldersAbove } from "../../../core/text/paths.ts";
+import { projectOf } from "../../languages/csharp-usings.ts";
 import { mentions } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
 import { BUILD_FILE } from "./moved.ts";
@@ -10,8 +11,34 @@ const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
 /** Matches the ways in which a build takes files without naming them. */
 const TAKES_UNNAMED = /\*\.c|\b(glob|glob_recurse|wildcard|aux_source_directory)\b/i;
 
+/** Returns why the file at `path` may not be built with the `changed` one. */
+export async function doubtAboutBuild(
+  head: Workspace,
+  path: string,
+  changed: string,
+): Promise<string | undefined> {
+  return path.endsWith(".cs")
+    ? doubtAboutProject(head, path, changed)
+    : doubtAboutUnbuiltFile(head, path);
+}
+
+/** A C# project that refers to packages alone, as a sample often does, is built with a published release. */
+async function doubtAboutProject(
+  head: Workspace,
+  path: string,
+  changed: string,
+): Promise<string | undefined> {
+  const project = projectOf(head, path);
+  if (!project || project === projectOf(head, changed)) return undefined;
+  const text = (await head.text(project)) ?? "";
+  return text.includes("<PackageReference") &&
+    !/<ProjectReference|<(Compile|Import) [^>]*\.\./.test(text)
+    ? `${project} takes published packages, and no project of this repository`
+    : undefined;
+}
+
 /** Returns a doubt if the builds in and above a file's folder list its neighbours by name, and not the file. */
-export function doubtAboutUnbuiltFile(head: Workspace, path: string): Promise<string | undefined> {
+function doubtAboutUnbuiltFile(head: Workspace, path: string): Promise<string | undefined> {
   return head.memo(`unbuilt ${path}`, async () => {
     if (!COMPILED_FILE.test(path)) return undefined;
     const builds = await Promise.all(
