@@ -122,9 +122,9 @@ test.each([
 ])("a use in a C# project with %s is %s", async (references, verdict) => {
   const files = {
     "a/a.csproj": "<Project/>",
-    "a/Cart.cs": "class Cart { public static void «Sum¦Total»() {} }\n",
+    "a/Cart.cs": "class Cart { public static void «Price¦Total»() {} }\n",
     "b/b.csproj": references,
-    "b/Sample.cs": "class Sample { void F() { Cart.Sum(); } }\n",
+    "b/Sample.cs": "class Sample { void F() { Cart.Price(); } }\n",
   };
   expect((await brokenUses(...marked(files)))[verdict]).toEqual(["b/Sample.cs:1"]);
 });
