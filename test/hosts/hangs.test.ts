@@ -16,6 +16,8 @@ import { listen } from "../support/listen.ts";
 import { EMPTY_ENV, gitBytes, writeFiles } from "../support/repo.ts";
 
 const BUILT = useBuilt();
+/** It never lets its thread hear anything, yet leaves the core to other tests. */
+const ENDLESS_LOOP = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);";
 
 function start(args, nodeArgs = []) {
   const TMPDIR = temporaryFolder();
@@ -70,7 +72,7 @@ test("a signal ends a run that is too busy to hear it", async () => {
       require("diagnostics_channel").subscribe("child_process", () => setInterval(() => {
         if (!fs.existsSync("${started}")) return;
         fs.writeFileSync(__dirname + "/spins", "");
-        for (;;);
+        ${ENDLESS_LOOP}
       }, 20).unref());`,
   });
   const { child, ended } = start(["-C", repo.path, "review"], ["-r", join(folder, "spin.cjs")]);
@@ -91,7 +93,7 @@ test.each([
       process.cwd = () => {
         if (!new Error().stack.includes("runInThread")) return cwd();
         require("fs").writeFileSync(__dirname + "/spins", "");
-        for (;;);
+        ${ENDLESS_LOOP}
       };`,
   });
   const args = ["-C", temporaryFolder(), command, ...flags];

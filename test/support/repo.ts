@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { temporaryFolder } from "./cleanup.ts";
+import { arePlain, writeFirstCommit } from "./first-commit.ts";
 
 /** All that a test inherits, so that no key, endpoint or git setting of the machine is used. */
 export const EMPTY_ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
@@ -65,7 +66,9 @@ export class Repo {
 
   constructor(files?, ...initArgs) {
     init(this.path, initArgs);
-    if (files) this.commit(files);
+    if (!files) return;
+    if (initArgs.length === 0 && arePlain(files)) writeFirstCommit(this.write(files).path, files);
+    else this.commit(files);
   }
 
   git(...args) {
