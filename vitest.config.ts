@@ -1,6 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+// Node 20 optimises much code that runs too little here to repay it. Later versions lack this flag.
+const OPTIMISE_LATE = process.version.startsWith("v20.") ? ["--interrupt-budget=1500000"] : [];
+
 export default defineConfig({
   test: {
     include: [
@@ -14,7 +17,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Each start of git copies the worker's memory map, and V8's compiler threads make that large.
     // A grammar parses too little here for its optimised code to pay.
-    execArgv: ["--single-threaded", "--sparkplug", "--liftoff-only"],
+    execArgv: ["--single-threaded", "--sparkplug", "--liftoff-only", ...OPTIMISE_LATE],
     // With glibc, one heap in huge pages makes that map smaller still. Other systems ignore this.
     env: { GLIBC_TUNABLES: "glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1" },
     testTimeout: 60_000,

@@ -56,7 +56,9 @@ describe("a repeated edit", () => {
   test("leaves all its files as gaps if its unit fails", async () => {
     const script = (request) =>
       filesIn(request).includes("u0.js") ? fails(400, "no") : reviewer()(request);
-    const { result } = await reviewWith(script, rename({}, { "big.js": numberedLines(6000) }));
+    const repo = rename({}, { "big.js": numberedLines(2000) });
+    const { requests, result } = await reviewWith(script, repo);
+    expect(requests.some((request) => !filesIn(request).includes("u0.js"))).toBe(true);
     const renamed = result.files.filter(({ path }) => path !== "big.js");
     expect(renamed.map((file) => file.gap)).toEqual(Array(6).fill(true));
   });
