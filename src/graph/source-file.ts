@@ -1,7 +1,7 @@
 // A source file, with the definitions and uses that are parsed from it.
 
-import { type LineRange, overlaps } from "../core/change/diff.ts";
-import { getOrCreate, groupBy } from "../core/collections.ts";
+import type { LineRange } from "../core/change/diff.ts";
+import { countLeading, getOrCreate, groupBy } from "../core/collections.ts";
 import type { GraphResources } from "../core/ports/graph-resources.ts";
 import type { Definition, Facts, Reference } from "./facts.ts";
 import type { Chunk, Language } from "./language.ts";
@@ -78,10 +78,15 @@ export class SourceFile {
   }
 
   chunksAt(ranges: readonly LineRange[]): Chunk[] {
-    return this.chunks.filter((chunk, index) => {
-      const end = (this.chunks[index + 1]?.firstLine ?? Infinity) - 1;
-      return ranges.some((range) => overlaps(range, { start: chunk.firstLine, end }));
-    });
+    const { chunks } = this;
+    const indexAt = (line: number): number =>
+      countLeading(chunks, ({ firstLine }) => firstLine <= line) - 1;
+    const wanted = new Set(
+      ranges.flatMap(({ start, end }) =>
+        chunks.slice(Math.max(0, indexAt(start)), indexAt(end) + 1),
+      ),
+    );
+    return chunks.filter((chunk) => wanted.has(chunk));
   }
 
   factsOf(chunk: Chunk): Promise<Facts> {
