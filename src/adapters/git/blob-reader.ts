@@ -1,4 +1,4 @@
-// Reads objects from git by their ids: the contents of files, and trees and commits.
+// Reads the contents of files from git by object id.
 
 import { LIMITS } from "../../core/config/limits.ts";
 import { type Git, GitFailure, type GitProcess } from "./git.ts";
@@ -8,12 +8,6 @@ const START_BYTES = 8000;
 
 /** Says how much to keep of an object of this size. With undefined, the object is not returned. */
 type BytesToKeep = (size: number) => number | undefined;
-
-export interface GitObject {
-  /** The full id, however the object was named. */
-  id: string;
-  bytes: Buffer;
-}
 
 /** Reads objects through one long-lived `git cat-file --batch`. */
 export class BlobReader {
@@ -25,19 +19,12 @@ export class BlobReader {
 
   /** Reads one object. Returns undefined if it is too large, or missing as in a partial clone. */
   async read(id: string): Promise<Buffer | undefined> {
-    return (await this.ask(id, (size) => (size <= LIMITS.fileBytes ? size : undefined)))?.bytes;
+    return this.enqueue(id, (size) => (size <= LIMITS.fileBytes ? size : undefined));
   }
 
   /** Reads the first bytes of an object. Returns undefined if it is missing. */
   async readStart(id: string): Promise<Buffer | undefined> {
-    return (await this.ask(id, (size) => Math.min(size, START_BYTES)))?.bytes;
-  }
-
-  /** Reads a commit, or a tree, for which a commit may stand. Throws if it is missing. */
-  async readWhole(id: string, type: "commit" | "tree"): Promise<GitObject> {
-    const object = await this.ask(`${id}^{${type}}`, (size) => size);
-    if (!object) throw unreadableObject(id, type);
-    return object;
+    return this.enqueue(id, (size) => Math.min(size, START_BYTES));
   }
 
   async close(): Promise<void> {
@@ -47,14 +34,14 @@ export class BlobReader {
   }
 
   /** Asks at once, so that git works on while earlier answers are read. It answers in order. */
-  private ask(name: string, bytesToKeep: BytesToKeep): Promise<GitObject | undefined> {
-    this.start().git.child.stdin.write(`${name}\n`);
-    const answer = this.queue.then(() => this.readAnswer(bytesToKeep));
-    this.queue = answer.catch(() => {});
-    return answer;
+  private enqueue(id: string, bytesToKeep: BytesToKeep): Promise<Buffer | undefined> {
+    this.start().git.child.stdin.write(`${id}\n`);
+    const blob = this.queue.then(() => this.readAnswer(bytesToKeep));
+    this.queue = blob.catch(() => {});
+    return blob;
   }
 
-  private async readAnswer(bytesToKeep: BytesToKeep): Promise<GitObject | undefined> {
+  private async readAnswer(bytesToKeep: BytesToKeep): Promise<Buffer | undefined> {
     while (!this.unread.includes("\n")) {
       this.unread = Buffer.concat([this.unread, await this.nextChunk()]);
     }
@@ -71,8 +58,7 @@ export class BlobReader {
       if (size + 1 - left < (wanted ?? 0)) parts.push(part);
       left -= part.length;
     }
-    if (wanted === undefined) return undefined;
-    return { id: header.slice(0, header.indexOf(" ")), bytes: Buffer.concat(parts, wanted) };
+    return wanted === undefined ? undefined : Buffer.concat(parts, wanted);
   }
 
   private take(length: number): Buffer {
@@ -95,8 +81,4 @@ export class BlobReader {
     }
     return this.running;
   }
-}
-
-export function unreadableObject(id: string, type: string): GitFailure {
-  return new GitFailure(ARGS, `the ${type} ${id} is missing or damaged.`);
 }

@@ -32,6 +32,16 @@ export async function readMessages(
   return log?.split("\0").filter(Boolean) ?? [];
 }
 
+/**
+ * Commits an uncommitted tree in the store, on top of `parent`. Git can then follow its lines and
+ * its renamed files back, as it does for any commit.
+ */
+export function commitInStore(store: ObjectStore, tree: string, parent: string): Promise<string> {
+  return store.git
+    .with({ settings: ["user.name=Assay", "user.email=assay@localhost"] })
+    .text(["commit-tree", "-p", parent, "-m", "Not committed yet", tree]);
+}
+
 export function historyFrom(store: ObjectStore, from: string): History {
   return { from, of: (path, line, count) => readFileHistory(store, from, path, line, count) };
 }

@@ -9,7 +9,7 @@ import { plural } from "../../core/text/text.ts";
 import { readCommitDiffs } from "./commit-diffs.ts";
 import { diffArguments } from "./diff.ts";
 import { GitFailure } from "./git.ts";
-import { historyFrom, readMessages } from "./history.ts";
+import { commitInStore, historyFrom, readMessages } from "./history.ts";
 import type { ObjectStore } from "./object-store.ts";
 import { fetchMissingFiles } from "./partial-clone.ts";
 import { toRootPathspec } from "./pathspecs.ts";
@@ -89,10 +89,10 @@ export async function pinLocalChange(
     reading,
     readCommits(repo, store, target, ends, pathspecs),
   ]);
-  // Git can follow the lines and the renamed files of uncommitted work back only from a commit.
-  const newest =
-    ends.head ?? (repo.head && (await store.commit(head, repo.head, "Not committed yet")));
-  const submodules = working ? await editedSubmodules(repo, store, working, pathspecs) : [];
+  const [newest, submodules] = await Promise.all([
+    ends.head ?? (repo.head && commitInStore(store, head, repo.head)),
+    working ? editedSubmodules(repo, store, working, pathspecs) : [],
+  ]);
   const nested = [...(working?.nested ?? []), ...submodules].map(
     (path) => `${path} is a repository of its own: left out.`,
   );

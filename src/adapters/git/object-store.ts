@@ -1,12 +1,10 @@
 // Holds the git objects that a run reads and writes, apart from the user's repository.
 
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { deflateSync } from "node:zlib";
-import type { FileDiff } from "../../core/change/diff.ts";
+import { entryKind, type FileDiff } from "../../core/change/diff.ts";
 import type { GrepQuery, Tree, TreeEntry } from "../../core/change/tree.ts";
 import { getOrCreate, sum } from "../../core/collections.ts";
 import { LIMITS } from "../../core/config/limits.ts";
@@ -14,12 +12,11 @@ import type { Environment } from "../../core/ports/environment.ts";
 import { decodeName } from "../../core/text/encoding.ts";
 import { CachedBlobReader } from "./cached-blob-reader.ts";
 import { readDiff } from "./diff.ts";
-import { Git, GitFailure } from "./git.ts";
+import { Git, GitFailure, splitFields } from "./git.ts";
 import { grep } from "./grep.ts";
 import { grepTexts } from "./grep-texts.ts";
 import { findPassedOver, type PassedOver } from "./passed-over.ts";
 import type { LocalRepository } from "./repository.ts";
-import { TreeLister } from "./tree-lister.ts";
 
 /** A file that names the working tree. It is on disk, since each step opens the store anew. */
 const WORKING_TREE = "working-tree";
@@ -34,7 +31,6 @@ export class ObjectStore {
   /** The root of the user's working tree, if the store borrows from that repository. */
   workingTree?: string;
   private readonly blobs: CachedBlobReader;
-  private readonly lister: TreeLister;
   private readonly trees = new Map<string, Tree>();
   private readonly searchable = new Set<string>();
 
@@ -58,7 +54,6 @@ export class ObjectStore {
     ];
     this.git = new Git(folder, isolated, signal, settings);
     this.blobs = new CachedBlobReader(this.git);
-    this.lister = new TreeLister(this.blobs);
     const noted = join(folder, WORKING_TREE);
     if (existsSync(noted)) this.workingTree = readFileSync(noted, "utf8");
   }
@@ -94,7 +89,7 @@ export class ObjectStore {
     return getOrCreate(
       this.trees,
       id,
-      () => new GitTree(id, this.git, this.blobs, this.lister, this.searchable),
+      () => new GitTree(id, this.git, this.blobs, this.searchable),
     );
   }
 
@@ -112,23 +107,10 @@ export class ObjectStore {
 
   /** Returns the first parent that a commit names, even at the edge of a shallow clone, where git pretends that there is none. */
   async parentOf(commit: string): Promise<string | undefined> {
-    const { bytes } = await this.blobs.readWhole(commit, "commit");
-    const [header = ""] = String(bytes).split("\n\n");
+    const object = await this.blobs.read(commit);
+    if (!object) throw new GitFailure(["cat-file"], `the commit ${commit} is missing or damaged.`);
+    const [header = ""] = String(object).split("\n\n");
     return /^parent (\w+)$/m.exec(header)?.[1];
-  }
-
-  /** Writes a commit of Assay's own, as `git commit-tree` would, and returns its id. */
-  async commit(tree: string, parent: string, message: string): Promise<string> {
-    const stamp = `Assay <assay@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
-    const body = `tree ${tree}\nparent ${parent}\nauthor ${stamp}\ncommitter ${stamp}\n\n${message}\n`;
-    const object = `commit ${Buffer.byteLength(body)}\0${body}`;
-    const id = createHash(tree.length === 64 ? "sha256" : "sha1")
-      .update(object)
-      .digest("hex");
-    const folder = join(this.objectsFolder, id.slice(0, 2));
-    await mkdir(folder, { recursive: true });
-    await writeFile(join(folder, id.slice(2)), deflateSync(object));
-    return id;
   }
 
   close(): Promise<void> {
@@ -154,7 +136,6 @@ class GitTree implements Tree {
     readonly id: string,
     private readonly git: Git,
     private readonly blobs: CachedBlobReader,
-    private readonly lister: TreeLister,
     private readonly searchable: Set<string>,
   ) {}
 
@@ -193,15 +174,30 @@ class GitTree implements Tree {
 
   /** A failure is forgotten, since a partial clone may yet fetch what it lacks. */
   private async readListing(): Promise<Map<string, TreeEntry>> {
-    this.git.signal.throwIfAborted();
-    return this.lister.list(this.id).catch((error: unknown) => {
-      this.listing = undefined;
-      throw error;
+    const output = await this.git
+      .bytes(["ls-tree", "-r", "-z", this.id])
+      .catch((error: unknown) => {
+        this.listing = undefined;
+        throw error;
+      });
+    const entries = splitFields(output).map((field): [string, TreeEntry] => {
+      const tab = field.indexOf("\t");
+      const [mode = "", , id = ""] = field.toString("latin1", 0, tab).split(" ");
+      return [decodeName(field.subarray(tab + 1)), { kind: entryKind(mode), id }];
     });
+    return withoutAmbiguousNames(entries);
   }
 
   private findPassedOver(): Promise<PassedOver> {
     this.passedOver ??= findPassedOver(this.git, this, this.searchable);
     return this.passedOver;
   }
+}
+
+/** Leaves out a name that is there both in UTF-8 and in an old encoding, so that neither file is taken for the other. */
+function withoutAmbiguousNames(entries: [string, TreeEntry][]): Map<string, TreeEntry> {
+  const listing = new Map(entries);
+  if (listing.size === entries.length) return listing;
+  for (const [name, entry] of entries) if (listing.get(name) !== entry) listing.delete(name);
+  return listing;
 }

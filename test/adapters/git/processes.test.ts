@@ -12,10 +12,10 @@ import { review } from "../../support/cli.ts";
 import { clone, EMPTY_ENV, Repo } from "../../support/repo.ts";
 
 test.each([
-  [[], 9],
-  [["--staged"], 6],
-  [["--commit", "HEAD"], 6],
-  [["main..feature"], 9],
+  [[], 12],
+  [["--staged"], 9],
+  [["--commit", "HEAD"], 8],
+  [["main..feature"], 11],
 ])(
   "a review of one edited file with %j starts at most %i git processes, and none twice",
   async (args, most) => {
