@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { calls, reviewer, says, startEndpoint } from "../test/support/endpoint.ts";
+import { Repo } from "../test/support/repo.ts";
 import { BIN, measure, medians } from "./measure.ts";
 import { changedLines, referenceChange, threeFindings } from "./reference-change.ts";
 import { atLeast, atMost, show } from "./scoreboard.ts";
@@ -137,6 +138,25 @@ function shareSent(lines, requests) {
   return (sent.length / lines.length) * 100;
 }
 
+/** One edited line shows what any review costs: starting, pinning, and two replies of the model. */
+async function oneLine(folder, peerSeconds) {
+  const code = "export function total(items) {\n  return items.length;\n}\n";
+  const repo = new Repo({ "a.ts": code }).commit({ "a.ts": code.replace("length", "size") });
+  const findings = threeFindings(changedLines(repo));
+  const tools = toolsIn(folder);
+  const checksOnly = ({ command }) => measure(["env", "-C", repo.path, ...command, "--no-model"]);
+  const runs = await medians(11, {
+    withModel: () => run(repo, findings, tools.Assay),
+    checks: () => checksOnly(tools.Assay),
+    releasesChecks: () => checksOnly(tools[RELEASE]),
+  });
+  if (runs.checks.code !== 0 || runs.releasesChecks.code !== 0)
+    throw new Error(runs.checks.stderr + runs.releasesChecks.stderr);
+  show("one line: time, against open-code-review's 1x", runs.withModel.seconds / peerSeconds, "x");
+  const cpu = runs.checks.cpuSeconds / runs.releasesChecks.cpuSeconds;
+  atMost(`one line, no model: CPU, against ${RELEASE}`, cpu, 1, "x");
+}
+
 export async function peers({ peers: folder }) {
   for (const copies of [1, 10]) {
     const repo = referenceChange({ copies });
@@ -173,7 +193,8 @@ export async function peers({ peers: folder }) {
     score(`${copies}x: bytes, against open-code-review`, ratio("bytes"), 0.46, "x");
     score(`${copies}x: CPU, against ${RELEASE}`, ratio("cpuSeconds", RELEASE), 0.6, "x");
     // In ten copies, some edits repeat often enough to be shown only once.
-    if (copies === 1)
-      atLeast("1x: changed lines that Assay sent", shareSent(lines, runs.Assay.requests), 100, "%");
+    if (copies > 1) continue;
+    atLeast("1x: changed lines that Assay sent", shareSent(lines, runs.Assay.requests), 100, "%");
+    await oneLine(folder, runs["open-code-review"].seconds);
   }
 }
