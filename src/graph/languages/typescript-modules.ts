@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
 import { isRecord } from "../../core/collections.ts";
+import { type PathMatcher, pathMatcher } from "../../core/text/paths.ts";
 import { UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import { nearest, type Workspace } from "../workspace.ts";
@@ -11,6 +12,9 @@ type Json = Record<string, unknown>;
 
 const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts"];
 const UNTYPED = [".js", ".jsx", ".mjs", ".cjs"];
+const PACKAGE_NAME = /^(?:@[^/]+\/)?[^/]+/;
+/** Matches the value of `packages` in `pnpm-workspace.yaml`. */
+const PNPM_PACKAGES = /^packages:(.*(?:\r?\n(?!\w).*)*)/m;
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|dts|src)\/)?/;
 
 /** Resolves a relative path, then tsconfig's `paths` and `baseUrl`, then the workspace's packages. */
@@ -33,14 +37,16 @@ export async function importScript(
   const fromBase = options.baseUrl === undefined ? [] : [posix.join(options.baseUrl, specifier)];
   const found = find([...aliased, ...fromBase]);
   if (found) return fileModule(found);
-  const packaged = find(await packageTargets(specifier, origin));
+  const manifest = await manifestOf(specifier, origin);
+  const packaged = manifest && find(await packageTargets(specifier, manifest, workspace));
   // Outside a declared workspace, a package may only share its name with the one that is installed.
   if (packaged)
     return {
       ...fileModule(packaged),
-      open: (await isInWorkspace(packaged, workspace)) ? undefined : UNSEEN,
+      open: (await isInWorkspace(manifest, workspace)) ? undefined : UNSEEN,
     };
-  return aliased.length > 0 && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
+  const isSource = aliased.length > 0 && !aliased.some((target) => /(^|\/)dist\//.test(target));
+  return isSource && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
 }
 
 /** Returns where a relative path or an alias points. */
@@ -80,12 +86,24 @@ function findFile({ workspace, path: importer }: LookupOrigin, base: string): st
   return candidates.find((candidate) => workspace.has(candidate));
 }
 
-async function isInWorkspace(path: string, workspace: Workspace): Promise<boolean> {
-  const declared = [
-    ...leaves((await readJson(workspace, "package.json")).workspaces),
-    (await workspace.text("pnpm-workspace.yaml")) ?? "",
-  ];
-  return declared.some((text) => text.includes(path.split("/")[0] ?? ""));
+/** Whether the root's `workspaces`, or pnpm's list, has the package of this manifest. */
+async function isInWorkspace(manifest: string, workspace: Workspace): Promise<boolean> {
+  const isListed = await workspace.memo("workspace packages", async (): Promise<PathMatcher> => {
+    const yaml = PNPM_PACKAGES.exec((await workspace.text("pnpm-workspace.yaml")) ?? "")?.[1] ?? "";
+    const folders = [
+      ...leaves((await readJson(workspace, "package.json")).workspaces),
+      ...(yaml.replace(/#.*|^\s*- /gm, " ").match(/[^\s"',[\]]+/g) ?? []),
+    ];
+    try {
+      return pathMatcher(
+        folders.map((folder) => folder.replace(/^(!?)(?:\.\/)?(.*?)\/?$/, "$1/$2/package.json")),
+      );
+    } catch {
+      // A malformed pattern leaves open which packages belong.
+      return () => false;
+    }
+  });
+  return isListed(manifest);
 }
 
 interface CompilerOptions {
@@ -124,23 +142,34 @@ async function compilerOptions(
   return options;
 }
 
+/** Finds the package that a specifier names. One of the workspace comes before a namesake, such as a test's fake. */
+async function manifestOf(
+  specifier: string,
+  { workspace, path }: LookupOrigin,
+): Promise<string | undefined> {
+  if (specifier.startsWith("#")) return workspace.above(path, "package.json");
+  const [name] = PACKAGE_NAME.exec(specifier) ?? [];
+  const named: string[] = [];
+  for (const manifest of workspace.named("package.json")) {
+    if ((await readJson(workspace, manifest)).name === name && !manifest.includes("node_modules/"))
+      named.push(manifest);
+  }
+  const listed: string[] = [];
+  for (const manifest of named) if (await isInWorkspace(manifest, workspace)) listed.push(manifest);
+  return nearest(listed.length > 0 ? listed : named, path)[0];
+}
+
 /**
  * Returns the paths at which a package of this repository may keep the module. Its built files are
  * traced to `src/`.
  */
 async function packageTargets(
   specifier: string,
-  { workspace, path }: LookupOrigin,
+  manifest: string,
+  workspace: Workspace,
 ): Promise<string[]> {
-  const [, name, rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-  const named: string[] = [];
-  for (const manifest of workspace.named("package.json")) {
-    if ((await readJson(workspace, manifest)).name === name && !manifest.includes("node_modules/"))
-      named.push(manifest);
-  }
+  const rest = specifier.replace(PACKAGE_NAME, "");
   const isPrivate = specifier.startsWith("#");
-  const manifest = isPrivate ? workspace.above(path, "package.json") : nearest(named, path)[0];
-  if (!manifest) return [];
   const json = await readJson(workspace, manifest);
   const { exports } = json;
   const isMap = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));

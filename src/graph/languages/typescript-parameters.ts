@@ -18,7 +18,8 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
     if (name === "this") return [];
     if (name.startsWith("...")) return [{ name, takes: "rest" }];
     const isMarked = item.type === "optional_parameter" || childOf(item, "value") !== undefined;
-    const need = typed || isMarked ? undefined : needOf(name, body);
+    const guess = typed || isMarked ? undefined : needOf(name, body);
+    const need = guess === "needed" && isOnlyKeptForLater(name, node) ? "unguarded" : guess;
     const optional =
       isMarked ||
       (typed
@@ -34,6 +35,17 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
     parameters: isPlain ? parameters : undefined,
     value: out.instanceOf(childOf(node, "return_type")) ?? out.returnedBy(childOf(node, "body")),
   };
+}
+
+/** Whether a parameter is needed only by inner functions that are assigned to something, and may never run. */
+function isOnlyKeptForLater(name: string, func: Node): boolean {
+  const body = childOf(func, "body");
+  const kept = (body?.descendantsOfType("assignment_expression") ?? []).flatMap((assignment) => {
+    const value = childOf(assignment, "right");
+    return value && FUNCTION_VALUE.test(value.type) ? value.text : [];
+  });
+  const rest = kept.reduce((code, text) => code.replace(text, ""), body?.text ?? "");
+  return kept.length > 0 && needOf(name, rest) !== "needed";
 }
 
 /** Returns a body's code without the words in its strings, which may look like names or branches. */

@@ -376,6 +376,11 @@ export const javascript: Language = {
   extensions: ["js", "jsx", "mjs", "cjs"],
   syntax: syntaxOf(false),
   dynamic: true,
+  // JSDoc declares types that TypeScript can import.
+  generates: (name, text) =>
+    [...text.matchAll(/@(?:typedef|callback)\b(?:(?:(?!\*\/)[^@])*\})?[\s*]*([\w$]+)/g)].some(
+      ([, type]) => type === name,
+    ),
   allowsExtraArguments: true,
   allowsMissingArguments: true,
 };

@@ -39,6 +39,7 @@ const DOUBTS = [
   ["a parameter may only be renamed", script("a, «model¦b, c»", "f(4, 5);")],
   ["a parameter gets a like name", script("a, «model¦baseModel, c»", `${UPDATED}f(4, 5);`)],
   ["options are unpacked", script("«opts, b¦{ a }»", "f(1, 2);")],
+  ["only a stored function needs it", script("a«¦, c»", "f(1);", "a.get = () => «a¦c».b;")],
   ["JSDoc is not checked", documented("{C} c", false)],
   ["JSDoc brackets the parameter", documented("{C} [c]", true)],
   ["JSDoc lets it be undefined", documented("{C | undefined} c", true)],

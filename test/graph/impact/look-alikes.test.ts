@@ -1,7 +1,7 @@
 // Two things share a name, and a use is checked only against the one that it means.
 
 import { expect, test } from "vitest";
-import { brokenUses, marked } from "../../support/alarms.ts";
+import { alarms, brokenUses, marked } from "../../support/alarms.ts";
 
 const crate = (text: string) => ({
   "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
@@ -43,4 +43,31 @@ test.each([
   ],
 ])("%s", async (_, files, expected) => {
   expect((await brokenUses(...marked(files))).certain).toEqual(expected);
+});
+
+const PACKAGES = {
+  "packages/kit/package.json": '{ "name": "kit" }',
+  "packages/kit/src/index.ts": "export const one = 1;\n",
+  "test/fakes/kit/package.json": '{ "name": "kit" }',
+  "test/fakes/kit/index.js": "export const fake = 1;\n",
+  "test/app/a.ts": '«¦import { one } from "kit";\nimport { two } from "kit";\n»',
+};
+
+test.each([
+  ["package.json", '{ "workspaces": ["./packages/*", "test/*"] }'],
+  [
+    "pnpm-workspace.yaml",
+    "packages:\n  # all\n  - 'packages/**'\n  - test/*\nother:\n  - test/**\n",
+  ],
+])("a package that %s lists comes before a nearer fake", async (path, text) => {
+  expect(await alarms(...marked({ ...PACKAGES, [path]: text }))).toEqual(["a.ts:2 <-"]);
+});
+
+test("a type that JSDoc declares can be imported", async () => {
+  const files = {
+    "a.js":
+      "/**\n * @typedef {A<{b: 1}>|B} Like\n */\n/** @callback Done */\nexport const a = {} \n",
+    "b.ts": '«¦import { Done, Like } from "./a.js";\nimport { Other } from "./a.js";\n»',
+  };
+  expect(await alarms(...marked(files))).toEqual(["b.ts:2 <-"]);
 });
