@@ -58,6 +58,10 @@ export const REAL_ALARMS = {
     a56d36b8e5: "`stream_engine.hpp` is renamed, and the VMCI transport still includes it",
     "2d1bb07f8d": "`descriptor` is renamed, and the code for VxWorks still uses it",
   },
+  "helm/helm": { e397f44840: "two functions take a `waitStrategy`, and two new calls lack it" },
+  "CocoaPods/CocoaPods": {
+    "78dfabb92b": "two methods for script paths are removed, and the installer still calls them",
+  },
   "thephpleague/flysystem": {
     "89561b760d": "two interfaces gain `directoryExists`, and two classes lack it",
     "940c838ec5": "`runTestScenario` is renamed, and its own trait still calls it",
@@ -111,6 +115,10 @@ export const TRUE_DEPENDENCY_ALARMS = {
     "03faa7867e": "`react` and `react-dom` go back",
     "4b0ffeeb33": "the new website brings three packages with install scripts",
     fb06662bea: "`@sap/hana-client` is new, and has an install script",
+  },
+  "openlayers/openlayers": { f8ba3dde7a: "`core-js` is new, and has an install script" },
+  "doctrine/dbal": {
+    "92c6ec990f": "`composer/package-versions-deprecated` is new, and is a plugin",
   },
   "hyperium/hyper": { ce72f73464: "`http-body` is taken from git" },
   "lostisland/faraday": { "3fbf2d5261": "`typhoeus` is taken from git" },

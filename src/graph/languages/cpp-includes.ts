@@ -18,7 +18,7 @@ function headerNamed(name: string, from: string, workspace: Workspace): string |
 }
 
 /** Returns the file, and the headers of this repository that it includes at any depth. */
-function visibleFiles({ workspace, path }: LookupOrigin): Promise<string[]> {
+export function visibleFiles({ workspace, path }: LookupOrigin): Promise<string[]> {
   return workspace.memo(`includes ${path}`, async () => {
     const seen = new Set([path]);
     for (const current of seen) {

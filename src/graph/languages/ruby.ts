@@ -186,8 +186,17 @@ export const ruby: Language = {
     enclosingNamespaces([], (name) => filesDeclaring(name, workspace)),
   filesDeclaringType: filesDeclaring,
   homeOf: () => "ruby",
-  doubtAboutCall: (_call, { definition }) =>
-    definition.scope ? "the block that holds the call is run on another object" : undefined,
+  doubtAboutCall({ facts, reference: { path, offset, role } }, { definition }): string | undefined {
+    const isInMethod = facts.definitions.some(
+      ({ kind, span }) => kind === "function" && span[0] <= offset && offset < span[1],
+    );
+    // A class's body cannot call its objects' methods, so there the name is a library's.
+    const isOutOfReach =
+      path.length === 1 && !role && !isInMethod && definition.isMember && !definition.static;
+    return definition.scope || isOutOfReach
+      ? "the block that holds the call is run on another object"
+      : undefined;
+  },
   implicitSelf: true,
   hoists: true,
   dynamic: true,

@@ -38,15 +38,22 @@ export async function importScript(
   const found = find([...aliased, ...fromBase]);
   if (found) return fileModule(found);
   const manifest = await manifestOf(specifier, origin);
-  const packaged = manifest && find(await packageTargets(specifier, manifest, workspace));
-  // Outside a declared workspace, a package may only share its name with the one that is installed.
-  if (packaged)
-    return {
-      ...fileModule(packaged),
-      open: (await isInWorkspace(manifest, workspace)) ? undefined : UNSEEN,
-    };
-  const isSource = aliased.length > 0 && !aliased.some((target) => /(^|\/)dist\//.test(target));
+  const targets = manifest ? await packageTargets(specifier, manifest, workspace) : [];
+  const packaged = find(targets.flat());
+  if (manifest && packaged) {
+    // If the entry is built from a source that is not found, what is found may be only a stub.
+    const [entry = []] = targets;
+    const isGuess = !find(entry) && !packaged.includes("/src/") && entry.some(isBuilt);
+    // Outside a declared workspace, a package may only share its name with the one that is installed.
+    const isSure = !isGuess && (await isInWorkspace(manifest, workspace));
+    return { ...fileModule(packaged), open: isSure ? undefined : UNSEEN };
+  }
+  const isSource = aliased.length > 0 && !aliased.some(isBuilt);
   return isSource && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
+}
+
+function isBuilt(path: string): boolean {
+  return /(^|\/)dist\//.test(path);
 }
 
 /** Returns where a relative path or an alias points. */
@@ -160,14 +167,14 @@ async function manifestOf(
 }
 
 /**
- * Returns the paths at which a package of this repository may keep the module. Its built files are
- * traced to `src/`.
+ * Returns the paths at which a package of this repository may keep the module, for each entry that
+ * it names. Its built files are traced to `src/`.
  */
 async function packageTargets(
   specifier: string,
   manifest: string,
   workspace: Workspace,
-): Promise<string[]> {
+): Promise<string[][]> {
   const rest = specifier.replace(PACKAGE_NAME, "");
   const isPrivate = specifier.startsWith("#");
   const json = await readJson(workspace, manifest);
@@ -182,7 +189,7 @@ async function packageTargets(
           : [...leaves([json.types, json.module, json.main]), "src", "."]),
       ];
   const folder = posix.dirname(manifest);
-  return targets.flatMap((target) =>
+  return targets.map((target) =>
     // The first guess is for source beside `src/`, which makes the package's folder the root of the
     // build.
     [

@@ -99,7 +99,10 @@ async function* outerScopes(
   for (const definition of language.implicitSelf ? enclosingDefinitions(place) : []) {
     if (resolver.isFollowing(definition) && isType(definition)) continue;
     const type = await typeAround(resolver, definition, place);
-    if (type.length > 0) yield await memberOfType(resolver, type, name, usedAs);
+    if (type.length === 0) continue;
+    yield await memberOfType(resolver, type, name, usedAs);
+    // A Ruby class sees the constants of the class around it, but not its methods.
+    if (language.syntax.bareCalls && !/^[A-Z]/.test(name)) break;
   }
   const origin = resolver.originOf(place);
   async function* inFile(wildcards: "follow" | "skip"): AsyncGenerator<Value> {

@@ -34,6 +34,36 @@ test.each([
     ["src/lib.rs:2"],
   ],
   [
+    "C++: a system's function, beside a class that is not included",
+    {
+      "lock.h": "class LockFile {\n public:\n  LockFile(int a);\n};\n",
+      "a.cc": "#include <windows.h>\n«¦int f() { return LockFile(1, 2, 3); }\n»",
+    },
+    [],
+  ],
+  [
+    "Ruby: a method of the class around the caller's class",
+    {
+      "a.rb":
+        "class A\n  def run(«a¦»); end\n  class B < Lib\n    def f; run(1); end\n  end\nend\n",
+    },
+    [],
+  ],
+  [
+    "Ruby: a library's word in a block of the class's body",
+    { "a.rb": "class A\n  def run; end\n«¦  Lib.configure { run 1 }\n»end\n" },
+    [],
+  ],
+  [
+    "PHP: a library's method that a removed one overrode",
+    {
+      "Base.php": "<?php\nclass Base extends Lib {\n«  function setUp() {}\n¦»}\n",
+      "A.php": "<?php\nclass A extends Base { function f() { «parent::setUp();¦» } }\n",
+      "B.php": "<?php\nclass B extends Base { function f() { parent::setUp(); } }\n",
+    },
+    [],
+  ],
+  [
     "C#: a class and its generic namesake",
     {
       "A.cs":
@@ -70,4 +100,17 @@ test("a type that JSDoc declares can be imported", async () => {
     "b.ts": '«¦import { Done, Like } from "./a.js";\nimport { Other } from "./a.js";\n»',
   };
   expect(await alarms(...marked(files))).toEqual(["b.ts:2 <-"]);
+});
+
+test("a package's stub does not stand for its built entry", async () => {
+  const files = {
+    "package.json": '{ "workspaces": ["packages/*"] }',
+    "packages/kit/package.json": JSON.stringify({
+      name: "kit",
+      exports: { import: "./dist/index.js", require: "./index.cjs" },
+    }),
+    "packages/kit/index.cjs": "throw new Error();\n",
+    "a.ts": '«¦import { one } from "kit";\n»',
+  };
+  expect(await alarms(...marked(files))).toEqual([]);
 });

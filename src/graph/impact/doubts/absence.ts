@@ -54,7 +54,7 @@ export async function doubtAboutAbsence(
     !(was && language.family === "script" && (await isRetired(graph, was)));
   if (isOpen || language.builtins.has(name) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
-  if (missing.open === FOREIGN && (!was || (await mayBeInherited(graph, was, missing))))
+  if (missing.open === FOREIGN && (!was || (await mayBeInherited(graph, use, was, missing))))
     return "it may be inherited from a library";
   if (missing.open === UNSEEN && !was) return "it may come from a macro, a generator or a library";
 

@@ -2,6 +2,7 @@
 
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CLOSED, CONSTRUCTOR, referencedName } from "../../facts.ts";
+import { visibleFiles } from "../../languages/cpp-includes.ts";
 import { selfAt } from "../../lookup/scope.ts";
 import { loadHierarchy } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
@@ -32,6 +33,8 @@ export async function doubtAboutLostOverload(
   );
   const inKotlin = await doubtAboutKotlinCall(graph, use, now.overloads);
   if (inKotlin) return inKotlin;
+  const unincluded = await doubtAboutUnincludedClass(graph, use, now.overloads);
+  if (unincluded) return unincluded;
   const [kept] = now.overloads;
   if (!language.overloads || !was || !kept || was.definition.name === CONSTRUCTOR) return undefined;
   const { name, isMember } = was.definition;
@@ -76,6 +79,7 @@ export async function doubtAboutCallee(
   const excuse =
     (target && language.doubtAboutCall?.(use, target)) ??
     (await doubtAboutKotlinCall(graph, use, overloads)) ??
+    (await doubtAboutUnincludedClass(graph, use, overloads)) ??
     (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;
   const imported = target && (await doubtAboutImportedOverload(graph, use, target));
@@ -108,6 +112,21 @@ export async function doubtAboutCallee(
       (!symbol.definition.parameters || symbol.definition.wrappers?.length || fits(symbol)),
   );
   return taker && `${taker.file.path} defines something of that name which may take it`;
+}
+
+/** C++ can create an object only if its class is included. Without that, the name is a library's function. */
+async function doubtAboutUnincludedClass(
+  { head }: ChangeGraph,
+  { file, reference }: Use,
+  overloads: readonly CodeSymbol[],
+): Promise<string | undefined> {
+  const isPlainCall = reference.path.length === 1 && reference.role !== "new";
+  if (!file.language.mergesFiles || !isPlainCall || overloads[0]?.definition.name !== CONSTRUCTOR)
+    return undefined;
+  const visible = await visibleFiles({ workspace: head, path: file.path, container: [] });
+  return overloads.some((overload) => visible.includes(overload.file.path))
+    ? undefined
+    : "the file does not include that class, so a library's function may be meant";
 }
 
 /** Returns a doubt if a parse error in an overload's file may hide another. */

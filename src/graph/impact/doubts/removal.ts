@@ -3,6 +3,7 @@
 import { changedLines } from "../../../core/change/diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
+import { SUPER } from "../../facts.ts";
 import type { Language } from "../../language.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
 import { definitionsNamed } from "../../uses.ts";
@@ -94,6 +95,7 @@ function findAssigner(graph: ChangeGraph, name: string, language: Language): str
  */
 export async function mayBeInherited(
   graph: ChangeGraph,
+  { reference }: Use,
   was: CodeSymbol,
   missing: Missing,
 ): Promise<boolean> {
@@ -101,7 +103,8 @@ export async function mayBeInherited(
   const [holder] = definitionsIn(was.facts, container.at(-1) ?? "");
   const isOwn = holder?.supertypes?.length === 0 && (name.match(/_|[A-Z]/g)?.length ?? 0) > 1;
   if (basesAreKnownToLack(missing, name) || (isOwn && !callsInherited(was))) return false;
-  return !(await isRetired(graph, was));
+  // Whoever drops an override also drops calls of it through `super`, which were needed only for it.
+  return reference.path[0] === SUPER || !(await isRetired(graph, was));
 }
 
 /** Whether each supertype was either read, or is a standard one that has no such member. */
