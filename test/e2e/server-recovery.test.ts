@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { onCleanUp } from "../support/cleanup.ts";
-import { fails, reviewer, startEndpoint } from "../support/endpoint.ts";
+import { fails, reviewer, says, startEndpoint } from "../support/endpoint.ts";
 import { github } from "../support/forge/github.ts";
 import { gitlab } from "../support/forge/gitlab.ts";
 import { signed, webhookOf } from "../support/forge/webhooks.ts";
@@ -76,9 +76,10 @@ describe.each(["embedded", "postgres"])("%s", (database) => {
   });
 
   test.each([
-    ["/assay ask Why?", 1],
-    ["/assay review", 0],
-  ])("after %s fails, the catch-up finds %i missed pushes", async (command, missed) => {
+    ["/assay ask Why?", "fails", 1],
+    ["/assay ask Why?", "fails and is retried", 1],
+    ["/assay review", "fails", 0],
+  ])("after %s %s, the catch-up finds %i missed pushes", async (command, fate, missed) => {
     const pr = await pullRequestOn(github);
     const start = await serverFor(pr);
     const first = await start();
@@ -89,6 +90,11 @@ describe.each(["embedded", "postgres"])("%s", (database) => {
     await first.command(pr, command);
     await first.idle();
     expect(endings(first)).toEqual(["complete done", "failed dead"]);
+    if (fate.includes("retried")) {
+      pr.script = () => says("Because.");
+      await first.admin((await first.page("/queue")).match(/\/queue\/[\w-]+\/retry/)[0], "POST");
+      await first.waitFor(() => endings(first).at(-1) === "skipped done");
+    }
     await first.stop();
 
     expect(await caughtUp(await start())).toBe(missed);

@@ -55,8 +55,9 @@ export async function lookUpHead(
   const runs = await query<{ status: string; work: string | null }>(database)`
     SELECT status, work FROM assay.runs LEFT JOIN assay.events ON events.id = event_id
     WHERE runs.lane = ${lane} AND runs.head = ${head} AND kind = 'review' AND status <> 'skipped'`;
+  // A job that is done keeps no `work`, and then its last run tells what came of it.
   const isReviewed = runs.some(
-    ({ status, work }) => status !== "failed" || !work || asksForReview(decodeJob(work)),
+    ({ status, work }) => status !== "failed" || (work && asksForReview(decodeJob(work))),
   );
   const history = past as HeadHistory;
   return { ...history, isCovered: history.isCovered || isReviewed };
