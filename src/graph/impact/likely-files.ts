@@ -8,7 +8,8 @@ import type { Workspace } from "../workspace.ts";
 
 type FilesByWord = ReadonlyMap<string, string[]>;
 
-const FEW_FILES = 12;
+/** A name that more files hold is a common one. */
+export const FEW_FILES = 12;
 
 /**
  * Returns the likely files, term by term. `mentions` has the files that hold each term, and

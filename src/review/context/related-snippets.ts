@@ -6,6 +6,7 @@ import type { ChangeGraph } from "../../graph/change-graph.ts";
 import { referencedName } from "../../graph/facts.ts";
 import type { Breakage } from "../../graph/impact/breakage.ts";
 import { lineBefore } from "../../graph/impact/changed-symbols.ts";
+import { FEW_FILES } from "../../graph/impact/likely-files.ts";
 import type { CodeSymbol, Use } from "../../graph/source-file.ts";
 import { eachUse, searchTermsOf } from "../../graph/uses.ts";
 import { displayName, symbolKey } from "../../graph/value.ts";
@@ -120,7 +121,7 @@ async function* usesNearby(
   const [name, hint] = searchTermsOf(symbol);
   const withHint = new Set(filesWith(hint));
   // A method with a common name, such as `get`, is seldom meant in a file that never names its type.
-  const isCommon = symbol.definition.isMember && filesWith(name).length > NEARBY.maxFiles;
+  const isCommon = symbol.definition.isMember && filesWith(name).length > FEW_FILES;
   const mentions = new Map([
     [hint, [...withHint]],
     [name, filesWith(name).filter((path) => !isCommon || withHint.has(path))],

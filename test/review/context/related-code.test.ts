@@ -66,8 +66,8 @@ test.each([
 });
 
 test.each([
-  [2, ["named.ts", "unnamed.ts"]],
-  [9, ["named.ts"]],
+  [9, ["named.ts", "unnamed.ts"]],
+  [10, ["named.ts"]],
 ])("with %i more files that hold a method's name, its callers are from %j", async (more, paths) => {
   const cart = "export class Cart {\n  get() { return 1; }\n}\nexport const cart = new Cart();\n";
   const others = Array.from({ length: more }, (_, at) => [`z${at}.ts`, "new Map().get(1);\n"]);
