@@ -4,7 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { build } from "rolldown";
@@ -128,9 +128,10 @@ await cp(PGLITE, join(outdir, "server/pglite"), {
 const types = ["--project", "tsconfig.types.json", "--outDir", join(outdir, "types")];
 execFileSync(process.execPath, [TSC, ...types], { stdio: "inherit" });
 await chmod(join(outdir, "assay.js"), 0o755);
+const bundledFiles = output.flatMap(({ moduleIds }) => moduleIds).map((id) => relative(".", id));
 await writeFile(
   join(outdir, "THIRD-PARTY-LICENSES.txt"),
-  await licencesOf([...output.flatMap(({ moduleIds }) => moduleIds), ...WASM, PGLITE]),
+  await licencesOf([...bundledFiles, ...WASM, PGLITE]),
 );
 
 function bundle({ input, plugin, constants, codeSplitting }) {
@@ -158,7 +159,7 @@ function bundle({ input, plugin, constants, codeSplitting }) {
 
 async function licencesOf(inputs) {
   const folders = new Set(
-    inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(resolve(path))?.[0] ?? []),
+    inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
   const notices = [...folders].sort().map(async (folder) => {
     const { name, version, license } = JSON.parse(
