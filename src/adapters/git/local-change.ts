@@ -15,8 +15,13 @@ import { fetchMissingFiles } from "./partial-clone.ts";
 import { toRootPathspec } from "./pathspecs.ts";
 import type { PushedCommits } from "./pushed.ts";
 import type { LocalRepository } from "./repository.ts";
-import { findDefaultBranch, findFirstParent, findMergeBase, resolveRevision } from "./revisions.ts";
-import { allInOrder } from "./side-by-side.ts";
+import {
+  findCommit,
+  findDefaultBranch,
+  findFirstParent,
+  findMergeBase,
+  resolveRevision,
+} from "./revisions.ts";
 import { editedSubmodules, gitWritingToStore, pinIndex, pinWorkingTree } from "./uncommitted.ts";
 
 /** What the user asked to review. `as-it-stands` asks for the present code rather than a change. */
@@ -44,14 +49,10 @@ export async function pinLocalChange(
   filters: readonly string[],
 ): Promise<PinnedChange> {
   const pathspecs = filters.map((filter) => toRootPathspec(repo, filter));
+  const [ends, { promisor }] = await Promise.all([findEnds(repo, target), repo.settings()]);
   await store.borrow(repo);
-  const isWorking =
-    repo.root !== null && (target.kind === "working-tree" || target.kind === "as-it-stands");
-  const [ends, working, { promisor }] = await allInOrder([
-    findEnds(repo, store, target),
-    isWorking ? pinWorkingTree(repo, store, pathspecs) : undefined,
-    repo.settings(),
-  ]);
+  const isWorking = ends.head === null && target.kind !== "staged";
+  const working = isWorking ? await pinWorkingTree(repo, store, pathspecs) : undefined;
   const empty = createHash(repo.objectFormat).update("tree 0\0").digest("hex");
   const base = ends.base ?? empty;
   const head = ends.head ?? working?.tree ?? (await pinIndex(repo, store));
@@ -115,7 +116,7 @@ export async function pinLocalChange(
 /** Reads the messages of a change's commits, and the diff of each if there are several. */
 async function readCommits(
   repo: LocalRepository,
-  store: ObjectStore,
+  { git }: ObjectStore,
   target: LocalTarget,
   { base, head }: ChangeEnds,
   pathspecs: readonly string[],
@@ -123,19 +124,16 @@ async function readCommits(
   const lastCommit = head ?? repo.head;
   if (lastCommit === undefined || lastCommit === base) return { messages: [], commits: [] };
   // One commit by itself can undo nothing.
-  const isOneCommit = target.kind === "commit" || (head && (await store.parentOf(head)) === base);
+  const isOneCommit =
+    target.kind === "commit" || (head && (await findCommit(repo, `${head}^`)) === base);
   const [messages, diffs] = await Promise.all([
-    readMessages(store.git, base, lastCommit, pathspecs),
-    isOneCommit ? { commits: [] } : readCommitDiffs(store.git, base, lastCommit, pathspecs),
+    readMessages(git, base, lastCommit, pathspecs),
+    isOneCommit ? { commits: [] } : readCommitDiffs(git, base, lastCommit, pathspecs),
   ]);
   return { messages, ...diffs };
 }
 
-async function findEnds(
-  repo: LocalRepository,
-  store: ObjectStore,
-  target: LocalTarget,
-): Promise<ChangeEnds> {
+async function findEnds(repo: LocalRepository, target: LocalTarget): Promise<ChangeEnds> {
   if (target.kind === "pushed") return target;
   if (target.kind === "as-it-stands") {
     const commit = repo.head ?? null;
@@ -148,7 +146,7 @@ async function findEnds(
   }
   if (target.kind === "commit") {
     const head = await resolveRevision(repo, target.revision);
-    const base = await findFirstParent(repo, store, head);
+    const base = await findFirstParent(repo, head);
     return {
       description: `commit ${head.commit.slice(0, 10)}`,
       base,
@@ -164,7 +162,7 @@ async function findEnds(
   }
   if (repo.root !== null) return findUncommittedEnds(repo, target.kind === "staged", target.base);
   if (target.kind === "working-tree" && target.base !== undefined) {
-    return findEnds(repo, store, { kind: "range", from: target.base, to: "HEAD" });
+    return findEnds(repo, { kind: "range", from: target.base, to: "HEAD" });
   }
   throw new AssayError(
     "usage",

@@ -105,14 +105,6 @@ export class ObjectStore {
     );
   }
 
-  /** Returns the first parent that a commit names, even at the edge of a shallow clone, where git pretends that there is none. */
-  async parentOf(commit: string): Promise<string | undefined> {
-    const object = await this.blobs.read(commit);
-    if (!object) throw new GitFailure(["cat-file"], `the commit ${commit} is missing or damaged.`);
-    const [header = ""] = String(object).split("\n\n");
-    return /^parent (\w+)$/m.exec(header)?.[1];
-  }
-
   close(): Promise<void> {
     return this.blobs.close();
   }

@@ -18,8 +18,6 @@ export interface LocalRepository {
   prefix: string;
   /** The commit that `HEAD` named when the repository was found. A new branch has none. */
   head: string | undefined;
-  /** The full name of the branch that had that commit, unless `HEAD` was detached. */
-  branch: string | undefined;
   gitFolder: string;
   indexFile: string;
   objectFolders: string[];
@@ -37,8 +35,8 @@ export async function findRepository(git: Git): Promise<LocalRepository | undefi
     ...["--is-inside-work-tree", "--is-shallow-repository", "--show-object-format"],
     ...["--absolute-git-dir", "--git-path", "index", "--git-path", "objects"],
     ...["--git-path", "shallow", "--show-prefix", "--show-cdup"],
-    // These come last, since git may leave out their answers, and then reads no further option.
-    ...["--revs-only", "HEAD", "--symbolic-full-name", "HEAD"],
+    // This comes last, since git may leave out its answer, and then reads no further option.
+    ...["--revs-only", "HEAD^{commit}"],
   ];
   let answers: string[];
   try {
@@ -58,7 +56,6 @@ export async function findRepository(git: Git): Promise<LocalRepository | undefi
     root: inWorkTree === "true" ? resolve(git.cwd, rest[0] ?? "") : null,
     prefix,
     head: rest.find((line) => /^[\da-f]+$/.test(line)),
-    branch: rest.find((line) => line.startsWith("refs/")),
     gitFolder,
     indexFile: resolve(git.cwd, index),
     objectFolders: [objects, ...borrowed].map((path) => resolve(git.cwd, path)),

@@ -1,7 +1,6 @@
 // Resolves names to commits in the user's repository, and says what to fetch if one is missing.
 
 import { AssayError } from "../../core/errors.ts";
-import type { ObjectStore } from "./object-store.ts";
 import type { LocalRepository } from "./repository.ts";
 
 export interface Revision {
@@ -103,10 +102,14 @@ export async function findMergeBase(
 /** Returns a commit's first parent, or null for a root commit. */
 export async function findFirstParent(
   repo: LocalRepository,
-  store: ObjectStore,
   revision: Revision,
 ): Promise<string | null> {
-  const parent = await store.parentOf(revision.commit);
+  // The parent is read from the commit object, because at the edge of a shallow clone git pretends
+  // that there is none.
+  const [header = ""] = (await repo.git.text(["cat-file", "commit", revision.commit])).split(
+    "\n\n",
+  );
+  const parent = /^parent (\w+)$/m.exec(header)?.[1];
   if (!parent) return null;
   if (!repo.shallow || (await findCommit(repo, parent))) return parent;
   throw new AssayError(

@@ -3,7 +3,6 @@
 import { FORGE_TOKENS } from "../../adapters/forges/table.ts";
 import { historyFrom } from "../../adapters/git/history.ts";
 import type { ObjectStore } from "../../adapters/git/object-store.ts";
-import { allInOrder } from "../../adapters/git/side-by-side.ts";
 import type { WorkFolder } from "../../adapters/storage/work-folder.ts";
 import { Change } from "../../core/change/change.ts";
 import { NO_REVIEW_INPUTS, type Snapshot } from "../../core/change/snapshot.ts";
@@ -15,7 +14,7 @@ import { openStore } from "../wiring/scratch.ts";
 import type { Session } from "../wiring/session.ts";
 import { ignoringImports, withTargetsAnalyzers } from "./local-analyzers.ts";
 import type { LocalHistory } from "./local-history.ts";
-import { type LocalRequest, spellOut, startPinning } from "./pin-target.ts";
+import { type LocalRequest, pinTarget, spellOut } from "./pin-target.ts";
 import * as steps from "./steps.ts";
 
 export interface PrepareOptions {
@@ -34,13 +33,10 @@ export async function prepareChange(
 ): Promise<Change> {
   const options = await spellOut(session, request);
   const store = openStore(session, folder);
+  const { pinned, policyHome, repo } = await pinTarget(session, store, options);
   const { host } = session;
   const others = request.others ?? repositoriesBesideClone(session);
-  const { repo, ...pinning } = await startPinning(session, store, options);
-  const [pinned, loaded] = await allInOrder([
-    pinning.pinned,
-    pinning.policyHome.then((home) => readPolicy(session, options, home, others)),
-  ]);
+  const loaded = await readPolicy(session, options, policyHome, others);
   const { policy, warnings } =
     options.config === undefined
       ? await withTargetsAnalyzers(session, pinned, loaded, others)
@@ -52,7 +48,7 @@ export async function prepareChange(
     (await earlier.recall([
       repo.gitFolder,
       repo.prefix,
-      repo.branch,
+      await repo.git.tryText(["symbolic-ref", "--quiet", "HEAD"]),
       pinned.description,
       // Once that work is committed or pushed, the next change is other work.
       options.pushed || (options.staged && options.base === undefined) ? pinned.base : null,

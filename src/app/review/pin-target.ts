@@ -45,20 +45,12 @@ export async function spellOut<T extends Target>(session: Session, request: T): 
   return withNameResolved(name, request, repo);
 }
 
-/** A change that is being pinned. Both promises must be awaited. */
-interface Pinning {
-  repo?: LocalRepository;
-  pinned: Promise<PinnedChange>;
-  /** Where its `.review.yml` is to be found. In a working tree, that is known before the change is. */
-  policyHome: Promise<string | Tree>;
-}
-
-/** Starts to pin the change that the arguments name, so that its policy can be read meanwhile. */
-export async function startPinning(
+/** Pins the change that the arguments name, and says where its `.review.yml` is to be found. */
+export async function pinTarget(
   session: Session,
   store: ObjectStore,
   options: LocalRequest,
-): Promise<Pinning> {
+): Promise<{ pinned: PinnedChange; policyHome: string | Tree; repo?: LocalRepository }> {
   const { cwd, env } = session.host;
   const { paths = [] } = options;
   const target = localTargetOf(options);
@@ -66,32 +58,20 @@ export async function startPinning(
   if (options.patch !== undefined) {
     // A patch needs no repository, nor even git.
     const repo = await lookUp.catch(() => undefined);
-    const pinned = pinPatch(session, options.patch, paths);
-    return { pinned, policyHome: pinned.then(() => repo?.root ?? cwd) };
+    return {
+      pinned: await pinPatch(session, options.patch, paths),
+      policyHome: repo?.root ?? cwd,
+    };
   }
   const repo = await lookUp;
   if (!repo) throw notARepository(cwd);
-  const pinned = pinLocalChange(
+  const pinned = await pinLocalChange(
     repo,
     store,
     options.asItStands ? { kind: "as-it-stands" } : target,
     paths,
   );
-  const policyHome = repo.root
-    ? Promise.resolve(repo.root)
-    : pinned.then(({ trees }) => trees?.target ?? cwd);
-  return { pinned, repo, policyHome };
-}
-
-/** Pins the change that the arguments name, and says where its `.review.yml` is to be found. */
-export async function pinTarget(
-  session: Session,
-  store: ObjectStore,
-  options: LocalRequest,
-): Promise<{ pinned: PinnedChange; policyHome: string | Tree; repo?: LocalRepository }> {
-  const pinning = await startPinning(session, store, options);
-  const [pinned, policyHome] = await Promise.all([pinning.pinned, pinning.policyHome]);
-  return { pinned, policyHome, repo: pinning.repo };
+  return { pinned, repo, policyHome: repo.root ?? pinned.trees?.target ?? cwd };
 }
 
 function localTargetOf({ range, base, staged, commit, patch, pushed }: LocalRequest): LocalTarget {

@@ -1,5 +1,6 @@
 // A review asks git as little as it can, and gets several answers from one process.
 
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
@@ -14,8 +15,8 @@ import { clone, EMPTY_ENV, Repo } from "../../support/repo.ts";
 test.each([
   [[], 12],
   [["--staged"], 9],
-  [["--commit", "HEAD"], 8],
-  [["main..feature"], 11],
+  [["--commit", "HEAD"], 9],
+  [["main..feature"], 12],
 ])(
   "a review of one edited file with %j starts at most %i git processes, and none twice",
   async (args, most) => {
@@ -32,18 +33,26 @@ test.each([
   },
 );
 
-test("one answer tells where HEAD is, on a branch, detached or before the first commit", async () => {
+test("one answer tells where HEAD is, on a branch, detached, lost or before the first commit", async () => {
   const repo = new Repo();
   const find = (folder = repo.path) =>
     findRepository(new Git(folder, EMPTY_ENV, new AbortController().signal));
-  expect(await find()).toMatchObject({ root: repo.path, head: undefined, branch: undefined });
+  expect(await find()).toMatchObject({ root: repo.path, head: undefined });
   // Neither a folder named like an id nor a file named HEAD is taken for it.
   const head = repo.commit({ "abc/a.js": "1\n", HEAD: "" }).git("rev-parse", "HEAD");
-  const onMain = { head, branch: "refs/heads/main" };
-  expect(await find(join(repo.path, "abc"))).toMatchObject({ ...onMain, root: repo.path });
-  expect(await find(clone(repo, "--bare"))).toMatchObject({ ...onMain, root: null });
+  expect(await find(join(repo.path, "abc"))).toMatchObject({ head, root: repo.path });
+  expect(await find(clone(repo, "--bare"))).toMatchObject({ head, root: null });
   repo.git("checkout", "--quiet", "--detach");
-  expect(await find()).toMatchObject({ head, branch: undefined });
+  expect(await find()).toMatchObject({ head });
+  rmSync(join(repo.path, ".git/objects", head.slice(0, 2), head.slice(2)));
+  expect(await find()).toMatchObject({ head: undefined });
+});
+
+test("a commit is compared with the parent that a replacement gives it, as git shows it", async () => {
+  const repo = new Repo({ "a.js": "1\n" }).branch("feature").commit({ "b.js": "2\n" });
+  repo.commit({ "c.js": "3\n" }).git("replace", "--graft", "HEAD", "main");
+  const { result } = await review(repo, ["--commit", "HEAD"]);
+  expect(result.files.map(({ path }) => path)).toEqual(["b.js", "c.js"]);
 });
 
 test("the listing is parted from the patch wherever a chunk ends", async () => {
