@@ -140,7 +140,8 @@ function firstChanged({ before, after }: ChangedSymbol): CodeSymbol {
 
 /**
  * Doubts a mismatch with a decorated function, since a decorator may supply or take arguments. But
- * one that passed a keyword on still does, unless it is edited.
+ * one that passed a keyword on still does, unless it is edited. So does a Rust attribute that passed
+ * on all arguments.
  */
 function doubtAboutWrappers(
   graph: ChangeGraph,
@@ -151,9 +152,10 @@ function doubtAboutWrappers(
   const [before, after] = [wrappersOf(old), wrappersOf(now)];
   if (before.length + after.length === 0) return undefined;
   const isPassedOn =
-    keyword !== undefined &&
     String(before) === String(after) &&
-    filesEditing(graph, "RIGHT", keyword).length === 0;
+    (keyword === undefined
+      ? now.overloads[0]?.file.language.family === "rust"
+      : filesEditing(graph, "RIGHT", keyword).length === 0);
   return isPassedOn ? undefined : "a decorator may adapt the arguments";
 }
 

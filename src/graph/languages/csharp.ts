@@ -27,12 +27,20 @@ const filesDeclaring = (name: string, workspace: Workspace): Promise<readonly st
     "csharp",
   );
 
+/** Matches `async` as a variable's name, which the grammar cannot read. It is parsed under another. */
+const ASYNC_AS_NAME = /\basync(?=\s*(?:[,);:?=]|&&|\|\||!=))/g;
+const ASYNC_STAND_IN = "asyn_";
+
+function writtenName(node: Node | undefined): string {
+  return node?.text === ASYNC_STAND_IN ? "async" : (node?.text ?? "");
+}
+
 function parametersOf(list: Node | undefined): Parameter[] {
   const plain = childrenOf(list).filter(({ type }) => type === "parameter");
   const rest = childOf(list, "name");
   return [
     ...plain.map((item) => ({
-      name: childOf(item, "name")?.text ?? "",
+      name: writtenName(childOf(item, "name")),
       optional: /=|\bOptional\b/.test(item.text),
     })),
     ...(rest ? [{ name: rest.text, takes: "rest" as const }] : []),
@@ -162,6 +170,7 @@ export const csharp: Language = {
     ElementAt Except FirstOrDefault GetValueOrDefault GroupBy Intersect LastOrDefault OfType OrderBy OrderByDescending
     Prepend SelectMany SequenceEqual Single SingleOrDefault Skip Take ToDictionary ToHashSet Union Zip`),
   syntax: {
+    preprocess: (code) => code.replace(ASYNC_AS_NAME, ASYNC_STAND_IN),
     names: ["identifier"],
     typeParameters: "type_parameter_list",
     members: {
@@ -202,7 +211,7 @@ export const csharp: Language = {
     argument: (node) =>
       node.type !== "argument"
         ? "spread"
-        : childOf(node, "name") && { keyword: childOf(node, "name")?.text ?? "" },
+        : childOf(node, "name") && { keyword: writtenName(childOf(node, "name")) },
     // A named argument before a plain one must stand in its own place, and so counts as plain.
     adjustArguments(read, list): Arguments {
       if (read.keywords.length === 0) return read;

@@ -89,6 +89,11 @@ async function lookUp(
     const isPassedDown = name !== CONSTRUCTOR || level.files[0]?.language.inheritsConstructors;
     if ((found.length > 0 && !addsUp) || !isPassedDown) break;
   }
+  const [first] = found;
+  if (first?.file.language.reopensTypes && isType(first.definition)) {
+    const parts = await nestedType(resolver, levels, name);
+    found.push(...parts.filter((part) => !found.some((f) => f.definition === part.definition)));
+  }
   if (found.length > 0) {
     // Where a field and a method share a name, only a call means the method.
     const fields = found.filter(({ definition }) => definition.kind !== "function");

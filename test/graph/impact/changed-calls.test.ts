@@ -57,6 +57,45 @@ test.each([
     },
   ],
   [
+    "C#: a parameter named async",
+    "certain",
+    {
+      "A.cs":
+        "class A {\n  void Open(bool async«¦, int wait») { if (async) Go(async, 1); }\n  void F() { Open(async: true); } }\n",
+    },
+  ],
+  [
+    "Rust: a function whose attribute stays",
+    "certain",
+    { "lib.rs": "#[timed]\nfn draw(a: u8«¦, b: u8») {}\nfn f() { draw(1); }\n" },
+  ],
+  [
+    "Python: a module's function, beside a test of another object's type",
+    "certain",
+    {
+      "tools.py": "def is_new(a«¦, b»): pass\n",
+      "b.py": "import tools\ndef f(x): return tools.is_new(x) or isinstance(x, int)\n",
+    },
+  ],
+  [
+    "Ruby: a method that a test mocks",
+    "certain",
+    {
+      "a.rb": "class Sandbox\n  def clean_pod(a«¦, b»); end\nend\n",
+      "a_spec.rb": "box.expects(:clean_pod)\n",
+      "b.rb": "f { |sandbox| sandbox.clean_pod(1) }\n",
+    },
+  ],
+  [
+    "Ruby: a module that a test reopens, in a much used namespace",
+    "certain",
+    {
+      ...Object.fromEntries([..."abcdefghi"].map((name) => [`z/${name}.rb`, "module Pod\nend\n"])),
+      "lib/helper.rb": "module Pod\n  module Helper\n    def self.make(a«¦, b»); end\n  end\nend\n",
+      "a_spec.rb": "module Pod\n  module Helper\n    it { Helper.make(1) }; end; end\n",
+    },
+  ],
+  [
     "TypeScript: a method named default",
     "certain",
     {

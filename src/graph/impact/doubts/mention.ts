@@ -10,6 +10,9 @@ const EXPORT_LIST = /^__all__ \+?= [[(][^\])]*/gm;
 
 const TEST_TITLE = /^\s*(describe|context|it|test)[ (](["'`]).*?\2/;
 
+/** Matches a Ruby symbol that only names a method to mock or to call. */
+const NAMED_METHOD = /\b(expects|stubs|receive|have_received|send)[( ]:\w+/g;
+
 /** Each broken use of a name asks about the same files. */
 const answers = new WeakMap<SourceFile, Map<string, Promise<boolean>>>();
 
@@ -58,6 +61,7 @@ function withoutProse(text: string, { language }: SourceFile): string {
   const isName = (literal: string): boolean => (language.dynamic ?? false) && !/\s/.test(literal);
   return text
     .replace(TEST_TITLE, "")
+    .replace(NAMED_METHOD, "")
     .replace(/"(?:[^"\\]|\\.)*"/g, (literal) => (isName(literal) ? literal : ""))
     .replace(/\s\/\/.*/, "");
 }

@@ -13,7 +13,9 @@ const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
   /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
-const NARROWS = /\b(instanceof|isinstance|is_a\?|kind_of\?)/;
+/** Matches a test of a type, with the object that is tested. */
+const NARROWS =
+  /(?<![\w$])[\w$.>-]{1,80}(?= instanceof|\.is_a\?|\.kind_of\?)|(?<=\bisinstance\()\s*[\w.]+/g;
 
 /** Returns why a use may be sound whatever it refers to, as in a test that expects it to fail. */
 export function doubtAboutUse({ file, facts, reference }: Use): string | undefined {
@@ -56,7 +58,7 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
   const [receiver = ""] = reference.path;
   const isNarrowed =
     reference.path.length > 1 &&
-    nearby.split("\n").some((text) => NARROWS.test(text) && mentions(text, receiver));
+    nearby.match(NARROWS)?.some((object) => mentions(object, receiver));
   if (isNarrowed && file.language.hoists) return "the object's type is narrowed there";
   if (isFixture(file.path)) return "the use is in test data";
   const condition = file.text.includes("#")
