@@ -58,7 +58,7 @@ export const HELD_OUT_HISTORIES = {
   "twigphp/Twig": ["PHP", "php"],
 };
 
-/** Histories that are kept for measuring `recall`. Once they are tuned on, replace them. */
+/** Histories on which `recall` was last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
 export const UNSEEN_CALLER_HISTORIES = {
   "vitest-dev/vitest": ["TypeScript", "ts"],
   "openlayers/openlayers": ["JavaScript", "js"],
@@ -86,7 +86,7 @@ export const MENDED_CALLER_HISTORIES = {
   "jekyll/jekyll": ["Ruby", "rb"],
 };
 
-/** Histories that are kept for measuring false alarms. Once they are tuned on, replace them. */
+/** Histories on which false alarms were last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
 export const UNSEEN_HISTORIES = {
   "vitest-dev/vitest": ["TypeScript", "ts"],
   "openlayers/openlayers": ["JavaScript", "js"],

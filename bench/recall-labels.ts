@@ -14,6 +14,23 @@ export const SOUND_CASES: Record<string, Record<string, string>> = {
     "7d2f86adad": "the function tests whether its new parameter is given",
     cb544ed003: "the function tests whether its new parameter is given",
   },
+  "vitest-dev/vitest": {
+    "001e45807a": "the file has a method of that name, and calls that",
+    "25fd32bf0a": "the file has a method of that name, and calls that",
+    "69ca425c69": "the file has a method of that name, and calls that",
+    "4166c413ba": "the file has a method of that name, and calls that",
+    "14a217d53b": "the call is of Playwright's method",
+  },
+  "openlayers/openlayers": {
+    "3c884cb775": "the new parameter is documented as optional, and has a fallback",
+    a6cb869947: "the new parameter is documented as optional",
+    "47a38be41f": "the new parameter is documented as optional, and has a fallback",
+    "382bf3f7a4": "the function tests whether its new parameter is given",
+    "686c377605": "the new parameter is documented as optional",
+    "68ea485e69": "the new parameters are documented as optional",
+    "3638df90f8": "the function tests whether its new parameter is given",
+    "60c4268569": "the new base URL is not needed for the absolute URLs that the test passes",
+  },
   "sveltejs/svelte": {
     "4da9f74cd9": "the function tests whether its new parameter is given",
   },

@@ -30,6 +30,7 @@ const USES = {
     "func f(all []*T) { for _, t := range all { t.Old() } }",
     "func f(all map[string]T) { all[`a`].Old() }",
     "func f(x any) { x.(*T).Old() }",
+    "func f() { t := new(T); t.Old() }",
   ],
   rs: [
     "struct T; impl T { fn «old¦now»(&self) {} }",

@@ -219,6 +219,10 @@ export const go: Language = {
       ...read,
       spread: read.spread || (read.count === 1 && childOf(list, 0)?.type === "call_expression"),
     }),
+    pathOf: (node, out) =>
+      out.code.startsWith("new(", node.startIndex) && childOf(node, "function")?.text === "new"
+        ? out.instanceOf(childOf(childOf(node, "arguments"), 0))
+        : undefined,
     declarations: {
       package_clause: (node, out) => out.skip(node),
       import_spec: declareImport,
