@@ -128,3 +128,11 @@ test.each([
   };
   expect((await brokenUses(...marked(files)))[verdict]).toEqual(["b/Sample.cs:1"]);
 });
+
+test("a use in a file that only a second build compiles is broken", async () => {
+  const builds = {
+    Makefile: "tool: util/tool.o\n",
+    "build.ninja": "build s: cxx util/sketch.cc\n",
+  };
+  expect(await alarms(...marked({ ...SKETCH, ...builds }))).toEqual(["lib.h:1 <- sketch.cc:2"]);
+});

@@ -8,6 +8,8 @@ import type { Workspace } from "../../workspace.ts";
 import { BUILD_FILE } from "./moved.ts";
 
 const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
+/** Matches further files that list sources. */
+const OTHER_BUILD = /\.(ninja|gypi?|vcx?proj|pro)$|(^|\/)(SConstruct|SConscript|configure\.py)$/;
 /** Matches the ways in which a build takes files without naming them. */
 const TAKES_UNNAMED = /\*\.c|\b(glob|glob_recurse|wildcard|aux_source_directory)\b/i;
 
@@ -62,6 +64,8 @@ function doubtAboutUnbuiltFile(head: Workspace, path: string): Promise<string | 
 
 /** Joins the text of the build files that are directly in a folder. */
 async function buildTextIn(head: Workspace, folder: string): Promise<string> {
-  const paths = head.inFolder(folder).filter((path) => BUILD_FILE.test(path));
+  const paths = head
+    .inFolder(folder)
+    .filter((path) => BUILD_FILE.test(path) || OTHER_BUILD.test(path));
   return (await Promise.all(paths.map((path) => head.text(path)))).join("\n");
 }
