@@ -60,13 +60,13 @@ export const HELD_OUT_HISTORIES = {
 
 /** Histories on which `recall` was last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
 export const UNSEEN_CALLER_HISTORIES = {
-  "vitest-dev/vitest": ["TypeScript", "ts"],
-  "openlayers/openlayers": ["JavaScript", "js"],
-  "typst/typst": ["Rust", "rs"],
-  "npgsql/npgsql": ["C#", "cs"],
-  "CocoaPods/CocoaPods": ["Ruby", "rb"],
-  "sphinx-doc/sphinx": ["Python", "py"],
-  "helm/helm": ["Go", "go"],
+  "TanStack/table": ["TypeScript", "ts"],
+  "hapijs/hapi": ["JavaScript", "js"],
+  "celery/celery": ["Python", "py"],
+  "goreleaser/goreleaser": ["Go", "go"],
+  "starship/starship": ["Rust", "rs"],
+  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
+  "rspec/rspec-core": ["Ruby", "rb"],
 };
 
 /** Histories on which `recall` was measured, and its misses then mended. */
@@ -84,22 +84,29 @@ export const MENDED_CALLER_HISTORIES = {
   "rust-lang/rustup": ["Rust", "rs"],
   "nunit/nunit": ["C#", "cs"],
   "jekyll/jekyll": ["Ruby", "rb"],
+  "vitest-dev/vitest": ["TypeScript", "ts"],
+  "openlayers/openlayers": ["JavaScript", "js"],
+  "typst/typst": ["Rust", "rs"],
+  "npgsql/npgsql": ["C#", "cs"],
+  "CocoaPods/CocoaPods": ["Ruby", "rb"],
+  "sphinx-doc/sphinx": ["Python", "py"],
+  "helm/helm": ["Go", "go"],
 };
 
 /** Histories on which false alarms were last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
 export const UNSEEN_HISTORIES = {
-  "vitest-dev/vitest": ["TypeScript", "ts"],
-  "openlayers/openlayers": ["JavaScript", "js"],
-  "sphinx-doc/sphinx": ["Python", "py"],
-  "helm/helm": ["Go", "go"],
-  "typst/typst": ["Rust", "rs"],
-  "mybatis/mybatis-3": ["Java", "java"],
-  "square/leakcanary": ["Kotlin", "kt"],
-  "npgsql/npgsql": ["C#", "cs"],
-  "libevent/libevent": ["C", "c", "h"],
-  "ccache/ccache": ["C++", "cpp", "hpp"],
-  "CocoaPods/CocoaPods": ["Ruby", "rb"],
-  "doctrine/dbal": ["PHP", "php"],
+  "TanStack/table": ["TypeScript", "ts", "tsx"],
+  "hapijs/hapi": ["JavaScript", "js"],
+  "celery/celery": ["Python", "py"],
+  "goreleaser/goreleaser": ["Go", "go"],
+  "starship/starship": ["Rust", "rs"],
+  "google/guice": ["Java", "java"],
+  "coil-kt/coil": ["Kotlin", "kt"],
+  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
+  "facebook/zstd": ["C", "c", "h"],
+  "google/googletest": ["C++", "cc", "h"],
+  "rspec/rspec-core": ["Ruby", "rb"],
+  "thephpleague/commonmark": ["PHP", "php"],
 };
 
 /** Histories on which false alarms were measured, and then mended. */
@@ -159,6 +166,18 @@ export const MENDED_HISTORIES = {
   "jbeder/yaml-cpp": ["C++", "cpp", "h"],
   "lostisland/faraday": ["Ruby", "rb"],
   "thephpleague/flysystem": ["PHP", "php"],
+  "vitest-dev/vitest": ["TypeScript", "ts"],
+  "openlayers/openlayers": ["JavaScript", "js"],
+  "sphinx-doc/sphinx": ["Python", "py"],
+  "helm/helm": ["Go", "go"],
+  "typst/typst": ["Rust", "rs"],
+  "mybatis/mybatis-3": ["Java", "java"],
+  "square/leakcanary": ["Kotlin", "kt"],
+  "npgsql/npgsql": ["C#", "cs"],
+  "libevent/libevent": ["C", "c", "h"],
+  "ccache/ccache": ["C++", "cpp", "hpp"],
+  "CocoaPods/CocoaPods": ["Ruby", "rb"],
+  "doctrine/dbal": ["PHP", "php"],
 };
 
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */

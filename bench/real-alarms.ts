@@ -67,6 +67,33 @@ export const REAL_ALARMS = {
     "940c838ec5": "`runTestScenario` is renamed, and its own trait still calls it",
     "3adc80407a": "a whole private key is committed, for a test's client",
   },
+  "TanStack/table": {
+    "80c092c042": "`FlexRenderComponent` is no longer exported, and an example imports it",
+    "62c98536ec": "`defineLazyComputedProperty` is no longer exported, and a test imports it",
+    "62af4f4f55": "examples use a removed `columnHelper`, and a `SvelteTable` that is not exported",
+    b5339c5ce8: "a new package of the workspace is not in the lock file",
+    "2a41a7e195": "new examples import names that the packages no longer have",
+    "1661fcf099": "the lock file gives an example versions outside its ranges",
+    "188fe4729a": "two functions are removed, and their feature still imports them",
+    d957aa6aca: "`TableHelper` is removed, and a test imports it",
+    b24171856d: "`StockTableFeatures` is removed, and a test imports it",
+    fd7799d4d9: "examples import names that the packages no longer have",
+    bc69a07068: "`createGroupedRowModel` gains a parameter, and a test keeps the old call",
+    feb1c6d18c: "an example imports `rowModelFns`, which does not exist",
+    "5b2fad4278": "two functions lose a parameter, and a test keeps the old calls",
+    "4f502cac1c": "`expandRows` loses a parameter, and a caller still passes it",
+    "8b3631dcba": "names are moved or removed, and an adapter and tests still import them",
+    "61f9bba5be": "Vue's `useTable` is removed, and an example imports it",
+    "27d0e0ae39": "`helpers.ts` is deleted, and a test imports it",
+    bec8968bc7: "`getFacetedUniqueValues` is removed, and an example imports it",
+    "73b86aea4f": "`PaginationOptions` is removed, and an example imports it",
+    b7ed0577d7: "an example imports `useVueTable`, which does not exist",
+  },
+  "hapijs/hapi": {
+    e328c1e540: "a whole private key is committed, for a test's server",
+    "5c10b22f06": "a whole private key is committed, for a test's server",
+    b624045637: "a whole private key is committed, for a test's server",
+  },
 };
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
@@ -122,4 +149,25 @@ export const TRUE_DEPENDENCY_ALARMS = {
   },
   "hyperium/hyper": { ce72f73464: "`http-body` is taken from git" },
   "lostisland/faraday": { "3fbf2d5261": "`typhoeus` is taken from git" },
+  "TanStack/table": {
+    "3e45334353": "`@tanstack/store` is taken from another host",
+    cf0972d2e1: "`vite` and a plugin go back",
+    ccb937db70: "Angular's packages go back",
+    c89e177e5e: "many packages go back",
+  },
+  "hapijs/hapi": {
+    a82242973d: "`joi` goes back",
+  },
+  "celery/celery": {
+    "1fbfeca8ad": "a plugin of pytest goes back",
+    "9ed121d3d5": "`pytest-celery` is taken from git",
+  },
+  "goreleaser/goreleaser": {
+    "5991ec9149": "`fang` goes back",
+  },
+  "coil-kt/coil": {
+    "5033c4a1a4": "several packages go back",
+    "8a272d7e98": "the library for benchmarks goes back",
+    "8ac259fdf7": "Compose's plugin goes back",
+  },
 };

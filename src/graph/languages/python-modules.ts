@@ -7,6 +7,9 @@ import type { LookupOrigin, Module } from "../language.ts";
 import type { Workspace } from "../workspace.ts";
 import { isPythonModule } from "./standard-names.ts";
 
+/** Matches a namespace package below `src/`, or a folder of examples, which are often named after a library. */
+const NO_ROOT = /(^|\/)(src\/[^/]+|examples?|samples?|demos?|docs?|benchmarks?|integrations)\/$/;
+
 function moduleAt(workspace: Workspace, stem: string): Module | undefined {
   const found = [`${stem}/__init__.py`, `${stem}.py`, `${stem}.pyi`]
     .map(posix.normalize)
@@ -81,7 +84,7 @@ export async function importPythonModule(
   // the program is started.
   if (module && new Set(roots.filter(isFile)).size > 1) return { ...module, open: DYNAMIC };
   // A folder with no `__init__.py` may be a namespace package, and no root. The name is then a library's.
-  if (module && root && (isPythonModule(top) || /(^|\/)src\/[^/]+\/$/.test(root)))
+  if (module && root && (isPythonModule(top) || NO_ROOT.test(root)))
     return { ...module, open: UNSEEN };
   if (root !== undefined) return module ?? "missing";
   // A mere folder that shares a library's name is not that library, unless it holds the module.

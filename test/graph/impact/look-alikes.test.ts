@@ -114,3 +114,51 @@ test("a package's stub does not stand for its built entry", async () => {
   };
   expect(await alarms(...marked(files))).toEqual([]);
 });
+
+test.each([
+  ["    [Test]\n    void Run() {}", []],
+  ["    [Fact, Test(1)] void Run() {}", []],
+  ["    [Fact] Test Run() { return null; }", ["Test.cs:1 <- Use.cs:2"]],
+])("a C# attribute may be a library's, whose name ends in Attribute: %s", async (code, found) => {
+  const files = {
+    "Test.cs": "public class «Test¦Trial» {}\n",
+    "Use.cs": `class Use {\n${code}\n}\n`,
+  };
+  expect(await alarms(...marked(files))).toEqual(found);
+});
+
+test.each([
+  [".phpstorm.meta.php", []],
+  [".phpstorm.meta.php/calls.php", []],
+  ["calls.php", ["calls.php:2 <- Box.php:2"]],
+])("PhpStorm's hints only name a function: %s", async (path, found) => {
+  const files = {
+    "Box.php": "<?php\nclass Box { static function of($size) {} }\n",
+    [path]: "<?php\n«¦expectedArguments(\\Box::of(), 0, 'big');\n»",
+  };
+  expect(await alarms(...marked(files))).toEqual(found);
+});
+
+test.each([
+  ["$block", []],
+  ["$other", ["Block.php:2 <- render.php:24"]],
+])("a guard on %s narrows it in all of a long function", async (guarded, found) => {
+  const guard = `if (!(${guarded} instanceof Code)) throw new Exception();`;
+  const files = {
+    "Block.php": "<?php\nclass Block { «function content() {}¦» }\n",
+    "Code.php": "<?php\nclass Code extends Block { «¦function content() {}» }\n",
+    "render.php": `<?php\nfunction render(Block $block, $other) {\n  ${guard}\n${"  step();\n".repeat(20)}  return $block->content();\n}\n`,
+  };
+  expect(await alarms(...marked(files))).toEqual(found);
+});
+
+test.each([
+  ["examples", []],
+  ["backend", ["tasks.py:1 <-"]],
+])("a Python package in %s/ may only be named after a library", async (folder, found) => {
+  const files = {
+    [`${folder}/kit/__init__.py`]: "",
+    [`${folder}/kit/tasks.py`]: "«¦from kit import Model\n»size = 1\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(found);
+});

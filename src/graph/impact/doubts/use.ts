@@ -4,6 +4,7 @@ import { contains } from "../../../core/change/diff.ts";
 import { isFixture } from "../../../core/change/file-kinds.ts";
 import { referencedName } from "../../facts.ts";
 import { mentions, type Use } from "../../source-file.ts";
+import { enclosingDefinitions } from "../../value.ts";
 import { doubtAboutKotlinUse } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 
@@ -13,6 +14,8 @@ const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
   /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
+/** Matches PhpStorm's files, which name functions by writing calls of them. */
+const EDITOR_HINTS = /(^|\/)\.phpstorm\.meta\.php(\/|$)/;
 /** Matches a test of a type, with the object that is tested. */
 const NARROWS =
   /(?<![\w$])[\w$.>-]{1,80}(?= instanceof|\.is_a\?|\.kind_of\?)|(?<=\bisinstance\()\s*[\w.]+/g;
@@ -56,10 +59,22 @@ export function doubtAboutUse({ file, facts, reference }: Use): string | undefin
   if (isUnusedRequire({ file, facts, reference }))
     return "`require` gives undefined for it, and nothing uses that";
   const [receiver = ""] = reference.path;
+  // A guard at the top of a function narrows the type in all of it.
+  const functionStart =
+    enclosingDefinitions({ file, facts, offset: reference.offset }).find(
+      ({ kind }) => kind === "function",
+    )?.lines.start ?? line;
   const isNarrowed =
     reference.path.length > 1 &&
-    nearby.match(NARROWS)?.some((object) => mentions(object, receiver));
+    lines
+      .slice(Math.max(0, Math.min(line - 12, functionStart - 1)), line + 6)
+      .join("\n")
+      .match(NARROWS)
+      ?.some((object) => mentions(object, receiver));
   if (isNarrowed && file.language.hoists) return "the object's type is narrowed there";
+  if (file.language.family === "csharp" && isAttribute(own, name))
+    return `the attribute may be \`${name}Attribute\``;
+  if (EDITOR_HINTS.test(file.path)) return "the file is only read by an editor";
   if (isFixture(file.path)) return "the use is in test data";
   const condition = file.text.includes("#")
     ? lines.slice(0, line).findLast((text) => /^\s*#\s*(if|endif)/.test(text))
@@ -77,6 +92,12 @@ function isUnusedRequire({ file, facts, reference: { path, offset, line } }: Use
     bound?.seen === "inside" &&
     !linesOf(file).some((text, index) => index + 1 !== line && mentions(text, bound.name))
   );
+}
+
+/** Whether a line of C# has the name in the brackets that it begins with, outside their arguments. */
+function isAttribute(line: string, name: string): boolean {
+  const [brackets = ""] = /^\s*(?:\[[^\]]*\]?\s*)+/.exec(line) ?? [];
+  return mentions(brackets.replace(/\([^)]*\)?/g, ""), name);
 }
 
 function expectsFailureAbove(text: string): boolean {
