@@ -176,11 +176,14 @@ describe.each(["embedded", "postgres"])("%s", (database) => {
     const limits = model.requests.map(({ body }) => body.max_tokens);
     expect(limits.at(-1)).toBeLessThan(limits[0]);
     for (const number of [1, 2, 3]) await server.send(pulls.push(number));
-    await server.idle();
-    expect(server.runs().at(-1)).toMatchObject({
-      job: "dead",
-      reason: expect.stringContaining("daily spending cap"),
-    });
+    await server.waitFor(() => server.runs().length === 11);
+    // The three end in any order: one that got the last room still posts when the others give up.
+    const answered = model.requests.length - pulls.numbers.length;
+    const refused = server.runs().filter(({ job }) => job === "dead");
+    expect(answered).toBeLessThan(3);
+    expect(refused.map(({ reason }) => reason)).toEqual(
+      Array(3 - answered).fill(expect.stringContaining("daily spending cap")),
+    );
     await server.stop();
     const [{ tokens }] = await start.sql("TABLE assay.spending");
     expect([tokens, tokens <= 26_000]).toEqual([model.requests.length * 2600, true]);
