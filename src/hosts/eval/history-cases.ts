@@ -35,6 +35,7 @@ export async function casesFromHistory(
     if (!looksLikeFix(message.split("\n")[0] ?? "")) continue;
     const label = labelOf(
       await scanner.mask(message),
+      // `store.diff` would keep the list of files of every commit.
       await readDiff(store.git, fix, parent, []).catch(() => []),
     );
     if (!label) continue;

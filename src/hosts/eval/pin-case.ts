@@ -5,7 +5,6 @@ import { isAbsolute, resolve } from "node:path";
 import { siteOf, sitesIn } from "../../adapters/forges/access.ts";
 import { isWebAddress, parseRepoUrl } from "../../adapters/forges/address.ts";
 import { findClone } from "../../adapters/git/clones.ts";
-import { readDiff } from "../../adapters/git/diff.ts";
 import { editTree } from "../../adapters/git/edit-tree.ts";
 import { Git } from "../../adapters/git/git.ts";
 import { historyFrom, readMessages } from "../../adapters/git/history.ts";
@@ -72,7 +71,7 @@ export async function pinCase(
   let base = labelled.base_sha;
   if (reversed) {
     const fixed: FileEdit[] = [];
-    for (const file of sourcesOf(await readDiff(store.git, base, head, [])))
+    for (const file of sourcesOf(await store.diff(base, head)))
       fixed.push({
         path: file.path,
         content: withoutAddedComments(String(await store.tree(base).read(file.path)), file),
@@ -86,7 +85,7 @@ export async function pinCase(
       description: labelled.id,
       base,
       head,
-      files: await readDiff(store.git, base, head, []),
+      files: await store.diff(base, head),
       untracked: [],
       // A reversed case has no commits of its own, and the fix's message would give its bug away.
       messages: reversed ? [] : await readMessages(store.git, base, head),
