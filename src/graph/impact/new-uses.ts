@@ -66,8 +66,9 @@ async function checkNewUse(
     callee && reference.arguments && findMismatch(callee, reference.arguments, file.language);
   const [target] = callee?.overloads ?? [];
   if (!callee || !mismatch || !target || wrappersOf(callee).length > 0) return undefined;
-  const { allowsMissingArguments, allowsExtraArguments } = target.file.language;
-  if (allowsMissingArguments || (mismatch.kind === "surplus" && allowsExtraArguments))
+  // No compiler checks a call from JavaScript, even of a function in TypeScript.
+  const dropsSurplus = [file, target.file].some(({ language }) => language.allowsExtraArguments);
+  if (target.file.language.allowsMissingArguments || (mismatch.kind === "surplus" && dropsSurplus))
     return undefined;
   const { name, fault } = describeCall(graph.change, use, [callee], mismatch);
   return {

@@ -10,11 +10,15 @@ import { nearest, type Workspace } from "../workspace.ts";
 
 type Json = Record<string, unknown>;
 
-const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts"];
+const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".d.mts", ".d.cts"];
 const UNTYPED = [".js", ".jsx", ".mjs", ".cjs"];
 const PACKAGE_NAME = /^(?:@[^/]+\/)?[^/]+/;
 /** Matches the value of `packages` in `pnpm-workspace.yaml`. */
 const PNPM_PACKAGES = /^packages:(.*(?:\r?\n(?!\w).*)*)/m;
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
+const DECLARATIONS_FILE = /\.d\.[cm]?ts$/;
+/** The names of such a module are inside its block, and any other file may add to them. */
+const AMBIENT_MODULE = /^declare module ["']/m;
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|dts|src)\/)?/;
 
 /** Resolves a relative path, then tsconfig's `paths` and `baseUrl`, then the workspace's packages. */
@@ -30,26 +34,35 @@ export async function importScript(
   if (/[?!]/.test(specifier)) return undefined;
   if (/^\.\.?(\/|$)/.test(specifier)) {
     const found = find([posix.join(posix.dirname(path), specifier)]);
-    return found ? fileModule(found) : "missing";
+    return found ? moduleIn(found, workspace) : "missing";
   }
   const options = await optionsAt(origin);
   const aliased = aliasTargets(options, specifier);
   const fromBase = options.baseUrl === undefined ? [] : [posix.join(options.baseUrl, specifier)];
   const found = find([...aliased, ...fromBase]);
-  if (found) return fileModule(found);
+  if (found) return moduleIn(found, workspace);
   const manifest = await manifestOf(specifier, origin);
   const targets = manifest ? await packageTargets(specifier, manifest, workspace) : [];
   const packaged = find(targets.flat());
   if (manifest && packaged) {
     // If the entry is built from a source that is not found, what is found may be only a stub.
     const [entry = []] = targets;
-    const isGuess = !find(entry) && !packaged.includes("/src/") && entry.some(isBuilt);
+    const mayBeStub = !packaged.includes("/src/") && entry.some(isBuilt);
+    // TypeScript reads the package's declarations, which have types that its JavaScript lacks.
+    const lacksTypes = TYPESCRIPT_FILE.test(path) && !TYPESCRIPT_FILE.test(packaged);
+    const isGuess = !find(entry) && (mayBeStub || lacksTypes);
     // Outside a declared workspace, a package may only share its name with the one that is installed.
     const isSure = !isGuess && (await isInWorkspace(manifest, workspace));
-    return { ...fileModule(packaged), open: isSure ? undefined : UNSEEN };
+    return isSure ? moduleIn(packaged, workspace) : { ...fileModule(packaged), open: UNSEEN };
   }
   const isSource = aliased.length > 0 && !aliased.some(isBuilt);
   return isSource && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
+}
+
+async function moduleIn(path: string, workspace: Workspace): Promise<Module> {
+  const isAmbient =
+    DECLARATIONS_FILE.test(path) && AMBIENT_MODULE.test((await workspace.text(path)) ?? "");
+  return { ...fileModule(path), open: isAmbient ? UNSEEN : undefined };
 }
 
 function isBuilt(path: string): boolean {
@@ -81,16 +94,23 @@ function aliasTargets(options: CompilerOptions, specifier: string): string[] {
 }
 
 function findFile({ workspace, path: importer }: LookupOrigin, base: string): string | undefined {
-  const endings = /\.[cm]?tsx?$/.test(importer) ? [...TYPED, ...UNTYPED] : [...UNTYPED, ...TYPED];
+  const endings = TYPESCRIPT_FILE.test(importer) ? [...TYPED, ...UNTYPED] : [...UNTYPED, ...TYPED];
   const folder = base.replace(/\/$/, "");
   const stem = folder.replace(/\.(d\.[cm]?ts|[cm]?jsx?)$/, "");
+  const isOfSameKind = (ending: string): boolean => kindOf(ending) === kindOf(folder);
   const candidates = [
-    ...(stem === folder || /\.[cm]js$/.test(folder) ? [folder] : []),
-    ...endings.map((ending) => stem + ending),
+    ...(stem === folder ? [folder] : []),
+    // `a.js` means `a.ts` before `a.mjs`, which often stands beside it as a wrapper.
+    ...[...endings.filter(isOfSameKind), ...endings].map((ending) => stem + ending),
     `${folder}.json`,
     ...endings.map((ending) => posix.join(folder, `index${ending}`)),
   ];
   return candidates.find((candidate) => workspace.has(candidate));
+}
+
+/** The letter by which an ending such as `.mjs` or `.cts` fixes the kind of module, if it has one. */
+function kindOf(path: string): string | undefined {
+  return /\.([cm])[jt]s$/.exec(path)?.[1];
 }
 
 /** Whether the root's `workspaces`, or pnpm's list, has the package of this manifest. */

@@ -28,6 +28,7 @@ test.each([
   ["https://hooks.slack.com/services/", "T123/B456/secret"],
   ["postgres://till:", "[PASSWORD]@db.acme.com/till"],
   ["postgres://till:", "testpass123@db.acme.com/till"],
+  ["http://ann:", "1234@shop.acme.com"],
 ])("%s%s is masked, but is no secret", async (prefix, rest) => {
   const text = `use("${prefix}${rest}")`;
   expect(await scanner.mask(text)).toContain(MASK);
