@@ -42,10 +42,10 @@ test.each([
     },
   ],
   [
-    "a surplus argument from JavaScript to TypeScript",
+    "too many or too few arguments from JavaScript to TypeScript",
     {
       "a.ts": "export function limit(rows: number) {}\n",
-      "b.js": 'import { limit } from "./a";\n«¦limit(1, 2);\n»',
+      "b.js": 'import { limit } from "./a";\n«¦limit(1, 2);\nlimit();\n»',
     },
   ],
   [

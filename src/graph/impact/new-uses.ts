@@ -7,7 +7,7 @@ import type { ChangeGraph } from "../change-graph.ts";
 import { CLOSED, referencedName, SELF, spellingOf, UNSEEN, WILDCARD } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import { findMismatch, resolveCallee, wrappersOf } from "../signature.ts";
-import type { Use } from "../source-file.ts";
+import type { SourceFile, Use } from "../source-file.ts";
 import type { Missing } from "../value.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
 import { loadFileChanges } from "./changed-symbols.ts";
@@ -67,9 +67,10 @@ async function checkNewUse(
   const [target] = callee?.overloads ?? [];
   if (!callee || !mismatch || !target || wrappersOf(callee).length > 0) return undefined;
   // No compiler checks a call from JavaScript, even of a function in TypeScript.
-  const dropsSurplus = [file, target.file].some(({ language }) => language.allowsExtraArguments);
-  if (target.file.language.allowsMissingArguments || (mismatch.kind === "surplus" && dropsSurplus))
-    return undefined;
+  const isAllowed = ({ language }: SourceFile): boolean | undefined =>
+    language.allowsMissingArguments ||
+    (mismatch.kind === "surplus" && language.allowsExtraArguments);
+  if (isAllowed(file) || isAllowed(target.file)) return undefined;
   const { name, fault } = describeCall(graph.change, use, [callee], mismatch);
   return {
     title: `This call does not fit \`${name}\``,
