@@ -73,8 +73,7 @@ export class Collector extends PathReader {
     const { definitions, open } = this;
     const references = this.references.filter(
       ({ path: [first = ""], offset }) =>
-        first !== this.syntax.blank &&
-        !this.hidden.get(first)?.some(([start, end]) => offset >= start && offset < end),
+        first !== this.syntax.blank && !this.isTypeParameter(first, offset),
     );
     nest(definitions, this.scopes);
     return {
@@ -83,6 +82,11 @@ export class Collector extends PathReader {
       open,
       errors: root.hasError ? parseErrorsIn(root, this.firstLine) : [],
     };
+  }
+
+  /** Whether a type parameter of this name, among those met so far, is in force at an offset. */
+  isTypeParameter(name: string, offset: number): boolean {
+    return this.hidden.get(name)?.some(([start, end]) => offset >= start && offset < end) ?? false;
   }
 
   /** Records a definition that spans `node`. Without a name, it records nothing. */

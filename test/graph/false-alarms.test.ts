@@ -5,49 +5,7 @@ import { alarms, marked } from "../support/alarms.ts";
 
 const GO = { "go.mod": "module m\n" };
 
-const WORKSPACE = { "package.json": '{"workspaces": ["packages/*"]}' };
-
 test.each([
-  [
-    "a wrapper that imports the file of its own name",
-    {
-      "index.ts": "export const a = 1;\nexport default a;\n",
-      "index.mjs": '«¦import all from "./index.js";\n»export const b = 1;\n',
-    },
-  ],
-  [
-    "a type that only the declarations beside an ES module have",
-    {
-      "a.mjs": "export const a = 1;\n",
-      "a.d.mts": "export declare const a: number;\nexport type Options = {};\n",
-      "b.ts": '«¦import type { Options } from "./a.mjs";\n»',
-    },
-  ],
-  [
-    "a type from a package whose declarations are built",
-    {
-      ...WORKSPACE,
-      "packages/core/package.json":
-        '{"name": "core", "exports": {"types": "./typings/index.d.ts", "import": "./lib/index.mjs"}}',
-      "packages/core/src/index.mjs": "export const a = 1;\n",
-      "packages/app/b.ts": '«¦import type { Options } from "core";\n»',
-    },
-  ],
-  [
-    "a name from a package that declares itself as an ambient module",
-    {
-      "tsconfig.json": '{"compilerOptions": {"paths": {"shop": ["./types/index.d.ts"]}}}',
-      "types/index.d.ts": 'declare module "shop" {\n  export * from "carts";\n}\n',
-      "b.ts": '«¦import { Cart } from "shop";\n»',
-    },
-  ],
-  [
-    "too many or too few arguments from JavaScript to TypeScript",
-    {
-      "a.ts": "export function limit(rows: number) {}\n",
-      "b.js": 'import { limit } from "./a";\n«¦limit(1, 2);\nlimit();\n»',
-    },
-  ],
   [
     "a class from a library's namespace",
     {

@@ -39,8 +39,10 @@ export function declareExport(node: Node, out: Collector): void {
   const clause = childOfType(node, "export_clause", "namespace_export", "*");
   const keyword = childOfType(node, "default");
   if (clause?.type === "export_clause") {
+    // The members of a namespace are one list, for the code inside it and outside.
+    const traits = node.parent?.type === "statement_block" ? {} : OUTSIDE;
     for (const item of childrenOf(clause))
-      out.import(item, aliasOf(item), [...module, plain(childOf(item, "name"))], OUTSIDE);
+      out.import(item, aliasOf(item), [...module, plain(childOf(item, "name"))], traits);
   } else if (clause) {
     out.import(clause, clause.type === "*" ? WILDCARD : plain(childOf(clause, 0)), module, OUTSIDE);
   } else if (keyword) {

@@ -20,11 +20,7 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
     const isMarked = item.type === "optional_parameter" || childOf(item, "value") !== undefined;
     const guess = typed || isMarked ? undefined : needOf(name, body);
     const need = guess === "needed" && isOnlyKeptForLater(name, node) ? "unguarded" : guess;
-    const optional =
-      isMarked ||
-      (typed
-        ? /\bvoid\s*(\||$)/.test(childOf(item, "type")?.text.replace(/=>.*/s, "") ?? "")
-        : need !== "needed");
+    const optional = isMarked || (typed ? mayBeVoid(item, out) : need !== "needed");
     const shown = /^[{[]/.test(name) ? "{…}" : name;
     const unguarded = need === "unguarded" || undefined;
     return [{ name: shown, optional, unguarded, takes: "position" }];
@@ -35,6 +31,12 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
     parameters: isPlain ? parameters : undefined,
     value: out.instanceOf(childOf(node, "return_type")) ?? out.returnedBy(childOf(node, "body")),
   };
+}
+
+/** Whether a parameter's type may be `void`, which lets a call leave it out. A class's type parameter may. */
+function mayBeVoid(parameter: Node, out: Collector): boolean {
+  const type = childOf(parameter, "type")?.text.replace(/^:\s*|=>.*/gs, "") ?? "";
+  return /\bvoid\s*(\||$)/.test(type) || out.isTypeParameter(type, parameter.startIndex);
 }
 
 /** Whether a parameter is needed only by inner functions that are assigned to something, and may never run. */
