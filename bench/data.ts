@@ -91,6 +91,22 @@ export const MENDED_CALLER_HISTORIES = {
   "CocoaPods/CocoaPods": ["Ruby", "rb"],
   "sphinx-doc/sphinx": ["Python", "py"],
   "helm/helm": ["Go", "go"],
+  "hapijs/hapi": ["JavaScript", "js"],
+  "celery/celery": ["Python", "py"],
+  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
+  "rspec/rspec-core": ["Ruby", "rb"],
+  "typeorm/typeorm": ["TypeScript", "ts"],
+  "mochajs/mocha": ["JavaScript", "js"],
+  "expressjs/express": ["JavaScript", "js"],
+  "pallets/click": ["Python", "py"],
+  "coil-kt/coil": ["Kotlin", "kt"],
+  "square/leakcanary": ["Kotlin", "kt"],
+  "sidekiq/sidekiq": ["Ruby", "rb"],
+  "rack/rack": ["Ruby", "rb"],
+  "lostisland/faraday": ["Ruby", "rb"],
+  "doctrine/dbal": ["PHP", "php"],
+  "thephpleague/flysystem": ["PHP", "php"],
+  "thephpleague/commonmark": ["PHP", "php"],
 };
 
 /** Histories on which false alarms were last measured. The graph was adjusted for them afterwards, so replace them to measure again. */

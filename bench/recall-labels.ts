@@ -31,6 +31,18 @@ export const SOUND_CASES: Record<string, Record<string, string>> = {
     "3638df90f8": "the function tests whether its new parameter is given",
     "60c4268569": "the new base URL is not needed for the absolute URLs that the test passes",
   },
+  "hapijs/hapi": {
+    ca79be9413: "the call is of an option of that name, and not of the renamed function",
+  },
+  "celery/celery": {
+    "455e0a0e86": "the removed method is a test's fake, and the call is of the Redis client's",
+  },
+  "pallets/click": {
+    bda39db618: "the call is of a user's callback, and not of the inner function of that name",
+  },
+  "mochajs/mocha": {
+    "157791f002": "the method tells its arguments apart by their types",
+  },
   "sveltejs/svelte": {
     "4da9f74cd9": "the function tests whether its new parameter is given",
   },

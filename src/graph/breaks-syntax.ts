@@ -5,6 +5,7 @@ import { extensionOf } from "../core/text/paths.ts";
 import { findSyntaxProblem } from "../core/text/syntax.ts";
 import { LANGUAGES } from "./languages/all.ts";
 import { parseChunk } from "./parser.ts";
+import { chunksNotIn } from "./source-file.ts";
 
 /**
  * Whether an edit brings a syntax error into source code. Errors that the grammar saw before it do
@@ -22,11 +23,8 @@ async function breaksParse(
     (code) => language.split?.(code) ?? [{ firstLine: 1, code }],
   );
   const errorsIn = async (chunks: typeof old, others: typeof old): Promise<number> => {
-    const same = new Set(others.map(({ code }) => code));
     const facts = await Promise.all(
-      chunks
-        .filter(({ code }) => !same.has(code))
-        .map((chunk) => parseChunk(language, chunk, resources)),
+      chunksNotIn(chunks, others).map((chunk) => parseChunk(language, chunk, resources)),
     );
     return facts.flatMap(({ errors }) => errors).length;
   };

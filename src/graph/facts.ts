@@ -97,7 +97,7 @@ export interface Traits {
   static?: boolean;
   /** True if it takes its receiver as a first argument when it is called through its type. */
   takesSelf?: boolean;
-  /** True for a static method that is called on its first argument, as in C#. */
+  /** True for a function that is called as a method of another type, as in C# and Kotlin. */
   isExtension?: boolean;
   /** True for a field that a method sets on its object. */
   setOnSelf?: boolean;

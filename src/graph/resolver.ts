@@ -6,18 +6,21 @@ import {
   CALL,
   CLOSED,
   type Definition,
+  DYNAMIC,
   type Facts,
   INSTANCE,
   ITEM,
   isType,
   LIST,
   MAP,
+  mostOpen,
   NOTHING,
   type Path,
   SELF,
   SELF_TYPE,
   SUPER,
   UNKNOWN,
+  UNSEEN,
   WHOLE_EXPORT,
 } from "./facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "./language.ts";
@@ -176,7 +179,7 @@ export class Resolver {
     if (from.kind === "list" || from.kind === "map") return memberOfCollection(from, name);
     if (from.kind === "method") return name === CALL ? from.gives : NOT_KNOWN;
     if (from.kind === "module") {
-      if (!isOperation(name)) return memberOfModule(this, from.module, name, usedAs);
+      if (!isOperation(name)) return this.exportOf(from.module, name, usedAs);
       return this.step(await this.wholeExportOf(from.module), name, usedAs);
     }
     if (from.kind === "missing") return this.stepInNamespaces(from.namespaces ?? [], name, usedAs);
@@ -241,6 +244,17 @@ export class Resolver {
     return usedAs === "call" || member.kind !== "missing"
       ? member
       : { ...member, within: below.within, namespaces: below.namespaces };
+  }
+
+  /** Looks a name up in a module, and then in the class or the object that a CommonJS module is. */
+  private async exportOf(module: Module, name: string, usedAs: UsedAs): Promise<Value> {
+    const own = await memberOfModule(this, module, name, usedAs);
+    if (own.kind !== "missing" || own.open !== DYNAMIC) return own;
+    if (own.searched[0]?.language.family !== "script") return own;
+    const whole = await this.wholeExportOf(module);
+    const member = name === "default" ? whole : await this.step(whole, name, usedAs);
+    if (member.kind === "missing") return { ...member, open: mostOpen(member.open, UNSEEN) };
+    return member.kind === "symbols" ? member : own;
   }
 
   /** Returns the function or class that a CommonJS module is. */

@@ -45,6 +45,12 @@ export function definitionsIn(facts: Facts, name: string): Definition[] {
   return index.get(name) ?? [];
 }
 
+/** Returns the chunks whose code is in none of the others. */
+export function chunksNotIn(chunks: readonly Chunk[], others: readonly Chunk[]): Chunk[] {
+  const known = new Set(others.map(({ code }) => code.trim()));
+  return chunks.filter(({ code }) => !known.has(code.trim()));
+}
+
 /** One file, parsed a chunk at a time, and only as far as the questions about it need. */
 export class SourceFile {
   private pieces?: Chunk[];
@@ -71,10 +77,7 @@ export class SourceFile {
   /** The chunks whose code is nowhere in another version of the file. */
   chunksNotIn(other: SourceFile | undefined): Chunk[] {
     if (!other) return this.chunks;
-    return getOrCreate(this.differing, other, () => {
-      const known = new Set(other.chunks.map(({ code }) => code.trim()));
-      return this.chunks.filter(({ code }) => !known.has(code.trim()));
-    });
+    return getOrCreate(this.differing, other, () => chunksNotIn(this.chunks, other.chunks));
   }
 
   chunksAt(ranges: readonly LineRange[]): Chunk[] {

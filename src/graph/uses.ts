@@ -252,7 +252,7 @@ export async function definitionsNamed(
       const isOpaque =
         chunk.declares &&
         chunk.declares !== name &&
-        !/\b(class|interface|namespace)\b/.test(chunk.code);
+        !/\b(class|interface|namespace)\b|^(export )?const [\w$]+ = \{/.test(chunk.code);
       const facts = file && !isOpaque ? await file.factsOf(chunk) : undefined;
       for (const definition of facts ? definitionsIn(facts, name) : []) {
         const isReal = !definition.scope && !isOneOf(definition.kind, ["import", "extension"]);

@@ -23,6 +23,8 @@ import type { CodeSymbol, SourceFile, Use } from "../source-file.ts";
 import type { Value } from "../value.ts";
 import { displayName } from "../value.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
+import { doubtAboutUseOf } from "./by-name/sole-owner.ts";
+import { checkUnknownReceiver } from "./by-name/unknown-receiver.ts";
 import { changedFilesFrom, filesEditing } from "./change-index.ts";
 import { type ChangedSymbol, lineBefore, mayBreakUses } from "./changed-symbols.ts";
 import { describeCall } from "./describe-call.ts";
@@ -33,7 +35,6 @@ import { doubtAboutMovedFile } from "./doubts/moved.ts";
 import { doubtAboutRubyCall } from "./doubts/ruby.ts";
 import { doubtAboutUse } from "./doubts/use.ts";
 import type { SymbolChanges } from "./symbol-changes.ts";
-import { checkUnknownReceiver } from "./unknown-receiver.ts";
 import { doubtAboutVanishedModule, importsFromOutside } from "./vanished-module.ts";
 
 /**
@@ -80,7 +81,7 @@ export async function checkExistingUse(
     if (!removal) return undefined;
     const { gonePath, ...wording } = removal;
     const doubt =
-      doubtAboutUse(use) ??
+      (await doubtAboutUseOf(graph, use, was)) ??
       (gonePath && (await doubtAboutMovedFile(graph, use, gonePath))) ??
       (now.within === "repository" ? undefined : await doubtAboutAbsence(graph, use, now, was));
     return { ...wording, broken, doubt };
@@ -108,7 +109,7 @@ export async function checkExistingUse(
       cause,
       broken,
       doubt:
-        doubtAboutUse(use) ??
+        (await doubtAboutUseOf(graph, use, old.overloads[0], callee.overloads)) ??
         doubtAboutWrappers(graph, old, callee, mismatch) ??
         doubtAboutInheritedOverload(old, callee) ??
         (await doubtAboutLenientCall(graph, use, old, callee, mismatch)) ??

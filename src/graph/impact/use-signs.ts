@@ -4,8 +4,8 @@
 import { groupBy } from "../../core/collections.ts";
 import type { UseSigns } from "../language.ts";
 import type { Workspace } from "../workspace.ts";
+import { isTooCommonToDoubt } from "./by-name/unknown-receiver.ts";
 import type { ChangedSymbol } from "./changed-symbols.ts";
-import { isTooCommonToDoubt } from "./unknown-receiver.ts";
 
 /**
  * Returns the signs of a use for each name that has any. A rare name has none, since even a call

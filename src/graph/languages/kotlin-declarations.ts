@@ -64,9 +64,11 @@ export function declareFunction(node: Node, out: Collector): void {
   const result = childOfType(node, ":")?.nextNamedSibling ?? undefined;
   // An extension competes with members and other extensions by type, and `actual` takes its defaults from `expect`.
   const isOpaque = isExtension(node) || hasModifier(node, /actual/);
+  const returnsSelf = !isExtension(node) && /^=\s*apply \{/.test(body?.text ?? "");
   out.define(node, childOfType(node, "simple_identifier"), "function", {
     parameters: isOpaque ? undefined : parametersOf(list),
-    value: out.instanceOf(result),
+    value: out.instanceOf(result) ?? (returnsSelf ? [SELF] : undefined),
+    isExtension: isExtension(node) || undefined,
     // Java implements a `suspend` function with one more parameter.
     abstract: !body && !hasModifier(node, /external|expect|suspend/),
     overrides: hasModifier(node, /override/),

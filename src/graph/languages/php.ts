@@ -17,7 +17,7 @@ import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { defineNamespace, NAME_PATTERN, namespace } from "./namespaces.ts";
-import { isPhpGlobal } from "./standard-names.ts";
+import { isPhpGlobal, phpBaseLacks } from "./standard-names.ts";
 
 const RELATIVE: Record<string, string> = {
   $this: SELF,
@@ -134,6 +134,7 @@ export const php: Language = {
   inheritsConstructors: true,
   allowsExtraArguments: true,
   isGlobal: isPhpGlobal,
+  standardBaseLacks: phpBaseLacks,
   supplyingLines: [
     { line: /\bclass_alias\(/, gives: "names", everywhere: true },
     { line: /^(require|include)(_once)?\b/, gives: "names" },

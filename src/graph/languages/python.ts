@@ -3,6 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
+  CALL,
   CONSTRUCTOR,
   DYNAMIC,
   NOTHING,
@@ -17,7 +18,7 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { importPythonModule, placeOfPythonModule } from "./python-modules.ts";
-import { isPythonGlobal } from "./standard-names.ts";
+import { isPythonGlobal, pythonBaseLacks } from "./standard-names.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 const PLAIN_DECORATOR =
@@ -65,7 +66,7 @@ function declareFunction(node: Node, out: Collector): void {
       wrappers: decorators.filter((text) => !PLAIN_DECORATOR.test(text)),
       value:
         out.instanceOf(childOf(node, "return_type")) ??
-        (decorators.length === 0 || has("property")
+        (decorators.every((text) => PLAIN_DECORATOR.test(text)) || has("property")
           ? out.returnedBy(childOf(node, "body"))
           : undefined),
       abstract: has("abstract") || (isProtocol && isStub),
@@ -141,6 +142,19 @@ function declareLoop(node: Node, out: Collector): void {
   else out.bind(left);
 }
 
+/** Declares the name after `as`. In a `with`, it holds what `__enter__` returns. */
+function declareAlias(node: Node, out: Collector): void {
+  const alias = childOf(node, "alias");
+  const name = node.parent?.type === "with_item" ? childOf(alias, 0) : undefined;
+  if (name?.type !== "identifier") {
+    out.bind(alias);
+    return;
+  }
+  const isAsync = node.parent?.parent?.parent?.firstChild?.type === "async";
+  const value = [...out.pathOf(childOf(node, 0)), isAsync ? "__aenter__" : "__enter__", CALL];
+  out.define(name, name, "variable", { value });
+}
+
 function declareImports(node: Node, out: Collector): void {
   const from = childOf(node, "module_name")?.text;
   for (const item of node.childrenForFieldName("name")) {
@@ -165,8 +179,7 @@ export const python: Language = {
   inheritsConstructors: true,
   impliesAbstract: true,
   isGlobal: isPythonGlobal,
-  standardBaseLacks: (base, name) =>
-    /^((Int|Str)?(Enum|Flag)|str|int)$/.test(base.at(-1) ?? "") && /^[A-Z]/.test(name),
+  standardBaseLacks: pythonBaseLacks,
   supplyingLines: [
     { line: /^@(?!(\w+\.)*(final|deprecated|runtime_checkable|fixture|mark)\b)/, gives: "members" },
     { line: /^\s*setattr\(|\bbuiltins\.__dict__|\bgettext\.install\(/ },
@@ -205,6 +218,7 @@ export const python: Language = {
       list.type === "generator_expression" ? { ...read, count: 1 } : read,
     pathOf(node, out): Path | undefined {
       if (node.type === "call" && childOf(node, "function")?.text === "super") return [SUPER];
+      if (node.type === "type" && node.text === "Self") return [SELF_TYPE];
       const isGenericBase =
         node.type === "subscript" && node.parent?.parent?.type === "class_definition";
       if (isGenericBase) return out.pathOf(childOf(node, "value"));
@@ -228,7 +242,7 @@ export const python: Language = {
         void out.define(node, node.descendantsOfType("identifier")[0], "type", { open: DYNAMIC }),
       for_statement: declareLoop,
       for_in_clause: declareLoop,
-      as_pattern: (node, out) => out.bind(childOf(node, "alias")),
+      as_pattern: declareAlias,
       case_pattern: (node, out) => {
         for (const name of node.descendantsOfType("dotted_name"))
           if (/^[a-z_]\w*$/.test(name.text)) out.bind(name);

@@ -122,6 +122,7 @@ function declareCall(node: Node, out: Collector): void {
   if (receiver && isDescribedClass(receiver, out)) out.refer(receiver, out.pathOf(receiver));
   if (receiver) return;
   declareExampleHelper(node, method, first, out);
+  if (method === "class_methods") out.notScope(childOf(node, "block"));
   if (method === "require_relative" && /^["'][\w./-]+["']$/.test(first?.text ?? "")) {
     out.import(node, undefined, [`@${first?.text.slice(1, -1)}`]);
   }
@@ -153,6 +154,15 @@ function declareExampleHelper(
 /** Whether a node is the `described_class` on which a method is called. */
 function isDescribedClass(node: Node, { code }: PathReader): boolean {
   return code.startsWith("described_class.", node.startIndex) && node.type === "identifier";
+}
+
+/** Whether a node is a `subject` on which a method is called, in a file that never says what that is. */
+function isImpliedSubject(node: Node, { code }: PathReader): boolean {
+  return (
+    code.startsWith("subject.", node.startIndex) &&
+    node.type === "identifier" &&
+    !/\bsubject!?( *[({=]| do\b)|:subject\b|def subject|\|subject\b|include_context/.test(code)
+  );
 }
 
 /** Returns the class that RSpec's `described_class` stands for. Shared examples are run for others. */
@@ -206,7 +216,11 @@ export const ruby: Language = {
   standardBaseLacks: rubyBaseLacks,
   supplyingLines: [
     { line: /^(require|include|extend|using) |^\s*(define_method|(class|module)_eval)\b/ },
-    { line: /\.(include|prepend|extend)[( ]+[A-Z]/, gives: "members", everywhere: true },
+    {
+      line: /\.(send[( ]:)?(include|prepend|extend)[(, ]+[A-Z]/,
+      gives: "members",
+      everywhere: true,
+    },
     { line: /^\s*(gem |\w+\.add_\w*dependency\b)/, gives: "names", everywhere: true },
   ],
   companions: words("c cc cpp rs java"),
@@ -235,6 +249,7 @@ export const ruby: Language = {
       if (node.type === "scope_resolution" && !childOf(node, "scope"))
         return ["@", node.text.slice(2)];
       if (isDescribedClass(node, out)) return out.pathOf(describedClassAt(node));
+      if (isImpliedSubject(node, out)) return out.instanceOf(describedClassAt(node));
       if (node.type !== "call") return undefined;
       const isCreation = childOf(node, "method")?.text === "new";
       return isCreation ? [...out.pathOf(childOf(node, "receiver")), INSTANCE] : undefined;

@@ -53,6 +53,21 @@ export const isPythonGlobal = anyOf(
   ),
 );
 
+const PYTHON_ENUM = /^((Int|Str)?(Enum|Flag)|str|int)$/;
+/** Each standard base, with a pattern for all the names that its members may have. */
+const PYTHON_BASES: [base: RegExp, members: RegExp][] = [
+  [/^(object|(abc\.)?ABC)$/, /^__/],
+  [/^((Base)?Exception|(Key|Lookup|Runtime|Type|Value)Error)$/, /^(__|args$|add_note|with_trace)/],
+  [/^(dict|list|set|tuple)$/, /^(__|[a-z]+$|\w*(difference|update)$)/],
+  [/^threading\.Thread$/, /^(_|[a-z]+$|is_alive|native_id|(get|set|is)[A-Z])/],
+  [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert|[a-z]+[A-Z])/],
+];
+
+export function pythonBaseLacks(base: Path, name: string): boolean {
+  if (PYTHON_ENUM.test(base.at(-1) ?? "")) return /^[A-Z]/.test(name);
+  return PYTHON_BASES.some(([type, members]) => type.test(base.join(".")) && !members.test(name));
+}
+
 /** It has the standard modules whose names a package often takes for a module of its own. */
 export const isPythonModule = anyOf(`abc argparse array ast asyncio base64 calendar cmd code codecs
   collections concurrent copy csv dataclasses datetime decimal email enum functools glob gzip hashlib
@@ -121,7 +136,7 @@ export function cppBaseLacks(base: Path, name: string): boolean {
   return isKnown.test(base.join(".")) && !isCppBaseMember(name);
 }
 
-/** It has `Kernel`, `Object`, `Comparable` and the core classes, with what ActiveSupport adds. */
+/** It has `Kernel`, `Object`, `Comparable` and the standard classes, with what ActiveSupport adds. */
 export const isRubyGlobal = anyOf(`abort at_exit autoload between? binding block_given? caller catch
   clamp define_singleton_method enum_for eval exec exit extend fail fork frozen? gets
   instance_of? instance_variable_get instance_variable_set instance_variables itself kind_of? methods
@@ -129,15 +144,25 @@ export const isRubyGlobal = anyOf(`abort at_exit autoload between? binding block
   sprintf srand throw to_enum trap yield_self as_json blank? deep_dup in? presence present? to_json
   to_param to_query try Array Comparable Data Dir Enumerable Enumerator Exception File Float Hash
   Integer IO Kernel Module Mutex NilClass Numeric Object Pathname Proc Process Queue Random Range
-  Regexp Set String Struct Symbol Thread Time`);
+  Regexp Set String Struct Symbol Thread Time Base64 BigDecimal CGI ClosedQueueError Date DateTime
+  Digest ERB Fiber FileUtils JSON Logger Net OpenSSL OpenStruct SecureRandom Socket StringIO TCPServer
+  TCPSocket Tempfile Timeout URI YAML`);
 
 /** Matches any one word, and the longer names that exceptions and `Enumerable` have, also in Rails. */
 const RUBY_BASE_MEMBER =
   /^[a-z]+[?!]?$|_(by|while)$|^(as|backtrace|collect|compact|detailed|each|filter|find|flat|full|grep|in|index|reverse|set|slice|to)_/;
 
 export function rubyBaseLacks(base: Path, name: string): boolean {
-  const isKnown = /^(@\.)?(Enumerable|Exception|(Argument|Runtime|Standard)Error)$/;
+  const isKnown = /^(@\.)?(Enumerable|Struct\.<>|Exception|(Argument|Runtime|Standard)Error)$/;
   return isKnown.test(base.join(".")) && !RUBY_BASE_MEMBER.test(name) && !isRubyGlobal(name);
+}
+
+const PHP_EXCEPTION =
+  /^(@\.)?(Error|(|Domain|InvalidArgument|Logic|OutOf(Bounds|Range)|Runtime|UnexpectedValue)Exception)$/;
+const PHP_EXCEPTION_MEMBER = /^(__|(get)?(message|code|file|line|previous|trace(AsString)?)$)/i;
+
+export function phpBaseLacks(base: Path, name: string): boolean {
+  return PHP_EXCEPTION.test(base.join(".")) && !PHP_EXCEPTION_MEMBER.test(name);
 }
 
 /** PHP has thousands of functions, and most belong to a family with one prefix. */

@@ -2,8 +2,10 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { DYNAMIC, type Path, SELF, WHOLE_EXPORT, WILDCARD } from "../facts.ts";
+import { DYNAMIC, type Path, WHOLE_EXPORT, WILDCARD } from "../facts.ts";
 import { childOf, childOfType, childrenOf, unquoted } from "../nodes.ts";
+import { declareAssignedMethod } from "./javascript-members.ts";
+import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 
 const INSIDE = { seen: "inside" } as const;
@@ -33,7 +35,7 @@ export function declareImport(node: Node, out: Collector): void {
   out.skip(node);
 }
 
-export function declareExport(node: Node, out: Collector): void {
+export function declareExport(node: Node, out: Collector, typed: boolean): void {
   const source = childOf(node, "source");
   const module = source ? [`@${unquoted(source)}`] : [];
   const clause = childOfType(node, "export_clause", "namespace_export", "*");
@@ -53,11 +55,25 @@ export function declareExport(node: Node, out: Collector): void {
     // The export is placed at the keyword. At the name, it would lie within the declaration, and
     // count as a member of it.
     if (name) out.define(keyword, "default", "import", { value: [name.text], ...OUTSIDE });
-    else out.define(node, "default", "variable", OUTSIDE);
+    else declareDefaultValue(node, value, out, typed);
   } else if (childOfType(node, "=")) {
     out.markOpen(DYNAMIC);
   }
   if (clause) out.skip(node);
+}
+
+/** Declares what `export default` gives with no name. A class declares itself. */
+function declareDefaultValue(
+  node: Node,
+  value: Node | undefined,
+  out: Collector,
+  typed: boolean,
+): void {
+  if (value?.type === "class") return;
+  if (value && FUNCTION_VALUE.test(value.type))
+    out.define(node, "default", "function", { ...functionTraits(value, out, typed), ...OUTSIDE });
+  else if (value && isObjectOfFunctions(value)) declareObject(value, OUTSIDE, out, typed);
+  else out.define(node, "default", "variable", { value: out.pathOf(value), ...OUTSIDE });
 }
 
 /** Records what `this.x = …`, `exports.x = …`, `module.exports = …` and `T.prototype.x = …` declare. */
@@ -65,44 +81,55 @@ export function declareAssignment(node: Node, out: Collector): void {
   const [left, right] = [childOf(node, "left"), childOf(node, "right")];
   if (left?.type !== "member_expression" || !right) return;
   const [object, name] = [childOf(left, "object"), childOf(left, "property")];
-  const exportAs = (at: Node, exported: string | undefined, value: Node | undefined): void => {
-    if (value && FUNCTION_VALUE.test(value.type)) {
-      out.define(at, exported, "function", { ...functionTraits(value, out, false), ...OUTSIDE });
-      return;
-    }
-    const isName = value && /^(identifier|shorthand_property_identifier)$/.test(value.type);
-    out.define(at, exported, isName ? "import" : "variable", {
-      value: isName ? [value.text] : undefined,
-      ...OUTSIDE,
-    });
-  };
-  if (out.pathOf(object)[0] === SELF && object?.type === "this") {
+  if (object?.type === "this")
     out.define(node, name?.text, "variable", { setOnSelf: true, value: out.pathOf(right) });
-  } else if (/^(module\.)?exports$/.test(object?.text ?? "")) {
-    exportAs(node, name?.text, right);
-  } else if (/^\w+\.prototype$/.test(object?.text ?? "") && FUNCTION_VALUE.test(right.type)) {
-    const owner = [childOf(object, "object")?.text ?? ""];
-    out.define(node, name, "function", { ...functionTraits(right, out, false), owner });
-  } else if (left.text === WHOLE_EXPORT) {
-    const named = right.type === "class" ? childOf(right, "name") : right;
-    if (named?.type.endsWith("identifier"))
-      out.define(left, WHOLE_EXPORT, "import", { value: [named.text], ...OUTSIDE });
-    else if (FUNCTION_VALUE.test(right.type)) exportAs(node, WHOLE_EXPORT, right);
-    const entries = right.type === "object" ? childrenOf(right) : [];
-    const isPlain =
-      right.type === "object" && !entries.some((entry) => /^(\.\.\.|\[)/.test(entry.text));
-    // A method can add to its object through `this`.
-    if (!isPlain || /\bthis(\.[\w$]+ =[^=]|\[|,)/.test(right.text)) out.markOpen(DYNAMIC);
-    for (const entry of entries.filter(({ type }) => type !== "method_definition")) {
-      const key = childOf(entry, "key") ?? childOf(entry, "name") ?? entry;
-      exportAs(entry, plain(key), childOf(entry, "value") ?? entry);
-    }
+  else if (/^(module\.)?exports$/.test(object?.text ?? "")) exportAs(node, name?.text, right, out);
+  else if (left.text === WHOLE_EXPORT) declareWholeExport(node, left, right, out);
+  else declareAssignedMethod(node, out);
+}
+
+function exportAs(at: Node, name: string | undefined, value: Node, out: Collector): void {
+  if (FUNCTION_VALUE.test(value.type)) {
+    out.define(at, name, "function", { ...functionTraits(value, out, false), ...OUTSIDE });
+    return;
   }
+  const isName = /^(identifier|shorthand_property_identifier)$/.test(value.type);
+  const source = isName ? [value.text] : requiredModule(value);
+  const made = value.type === "new_expression" ? out.pathOf(value) : undefined;
+  out.define(at, name, source ? "import" : "variable", { value: source ?? made, ...OUTSIDE });
+}
+
+function declareWholeExport(node: Node, left: Node, right: Node, out: Collector): void {
+  const value = (isFrozen(right) && childOf(childOf(right, "arguments"), 0)) || right;
+  const named = value.type === "class" ? childOf(value, "name") : value;
+  if (named?.type.endsWith("identifier"))
+    out.define(left, WHOLE_EXPORT, "import", { value: [named.text], ...OUTSIDE });
+  else if (FUNCTION_VALUE.test(value.type) || value.type === "new_expression")
+    exportAs(node, WHOLE_EXPORT, value, out);
+  const entries = value.type === "object" ? childrenOf(value) : [];
+  const isPlain = value.type === "object" && !entries.some(({ text }) => /^(\.\.\.|\[)/.test(text));
+  // A method can add to its object through `this`.
+  if (!isPlain || /\bthis(\.[\w$]+ =[^=]|\[|,)/.test(value.text)) out.markOpen(DYNAMIC);
+  const passedOn = requiredModule(value);
+  if (passedOn) out.define(left, WILDCARD, "import", { value: passedOn, ...OUTSIDE });
+  for (const entry of entries.filter(({ type }) => type !== "method_definition")) {
+    const spread = entry.type === "spread_element" ? childOf(entry, 0) : undefined;
+    const key = childOf(entry, "key") ?? childOf(entry, "name") ?? entry;
+    if (!spread) exportAs(entry, plain(key), childOf(entry, "value") ?? entry, out);
+    const module = spread && requiredModule(spread);
+    if (module) out.define(entry, WILDCARD, "import", { value: module, ...OUTSIDE });
+  }
+}
+
+function isFrozen(node: Node | null | undefined): boolean {
+  return node?.type === "call_expression" && childOf(node, "function")?.text === "Object.freeze";
 }
 
 /** Whether a node is the object in `module.exports = { … }`. Its methods are the file's exports. */
 export function isExportedObject(node: Node | null): boolean {
-  const assignment = node?.type === "object" ? node.parent : undefined;
+  const parent = node?.type === "object" ? node.parent : undefined;
+  const isWrapped = parent?.type === "arguments" && isFrozen(parent.parent);
+  const assignment = isWrapped ? parent?.parent?.parent : parent;
   return (
     assignment?.type === "assignment_expression" &&
     childOf(assignment, "left")?.text === WHOLE_EXPORT
@@ -121,7 +148,8 @@ export function markDynamicExports(out: Collector): void {
   const unexplained = out.code
     .replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "")
     .replace(/\b(?:module\.)?exports\.[a-zA-Z][\w$]*(?=[(.])/g, "");
-  if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,)]/.test(unexplained)) out.markOpen(DYNAMIC);
+  if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,);]|= exports$/m.test(unexplained))
+    out.markOpen(DYNAMIC);
 }
 
 function aliasOf(item: Node): string {

@@ -17,6 +17,7 @@ import {
 } from "../facts.ts";
 import { type Language, type SupplyingLine, type Syntax, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore, unquoted } from "../nodes.ts";
+import { declareListedMethods, nameGivenTo } from "./javascript-members.ts";
 import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
 import { isScriptGlobal, scriptBaseLacks } from "./standard-names.ts";
 import { splitStatements } from "./typescript-chunks.ts";
@@ -56,7 +57,11 @@ function declareClass(node: Node, out: Collector): void {
         ? [{ path: out.pathOf(childOf(clause, "value")) }]
         : childrenOf(clause).map((type) => ({ path: out.pathOf(type), contract: true })),
   );
-  const name = childOf(node, "name") ?? `<class at ${node.startIndex}>`;
+  const own = childOf(node, "name");
+  // A class with no name of its own is known by what it is assigned to, as in `shop.Cart = class {}`.
+  const given = own ? undefined : nameGivenTo(node);
+  const name = own ?? given?.at(-1) ?? `<class at ${node.startIndex}>`;
+  const statement = given && node.parent?.parent;
   const hasIndex = childOfType(childOf(node, "body"), "index_signature");
   const isDynamic =
     hasIndex ||
@@ -66,7 +71,9 @@ function declareClass(node: Node, out: Collector): void {
     supertypes,
     abstract,
     open: isDynamic ? DYNAMIC : undefined,
-    ...visibility(node, out),
+    ...visibility(statement ?? node, out),
+    ...(name === "default" && { seen: "outside" }),
+    ...(given && { owner: given.slice(0, -1) }),
   });
 }
 
@@ -157,8 +164,10 @@ function syntaxOf(typed: boolean): Syntax {
           ...(!type && functionTraits(value, out, typed)),
           ...seen,
         });
-      } else if (!typed && isObjectOfFunctions(value)) {
-        declareObject(item, value, seen, out);
+      } else if (value?.type === "class" && !childOf(value, "name") && nameGivenTo(value)) {
+        out.take(name);
+      } else if (value && isObjectOfFunctions(value)) {
+        declareObject(value, seen, out, typed);
       } else {
         const assigned = value || type ? undefined : typeFromAssignments(name, out);
         out.define(item, name, "variable", {
@@ -259,7 +268,7 @@ function syntaxOf(typed: boolean): Syntax {
           out.callConstructor(node, SUPER, childOf(node, "arguments"));
       },
       import_statement: declareImport,
-      export_statement: declareExport,
+      export_statement: (node, out) => declareExport(node, out, typed),
       assignment_expression: declareAssignment,
       function_declaration: declareFunction,
       generator_function_declaration: declareFunction,
@@ -289,8 +298,9 @@ function syntaxOf(typed: boolean): Syntax {
       module: declareNamespace,
       // In an object with methods, `this` is that object.
       object: (node, out) => {
-        const isNamed = isExportedObject(node) || (!typed && isObjectOfFunctions(node));
-        if (childOfType(node, "method_definition") && !isNamed)
+        const isNamed = isExportedObject(node) || isObjectOfFunctions(node);
+        if (isNamed || declareListedMethods(node, out, typed)) return;
+        if (childOfType(node, "method_definition"))
           out.define(node, `<object at ${node.startIndex}>`, "class", {
             open: DYNAMIC,
             seen: "inside",

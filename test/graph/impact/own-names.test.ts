@@ -74,8 +74,8 @@ test.each([
 test.each([
   ["a short name alone", { "a.js": CART, "b.js": "(x) => x.dropCoupon();\n" }],
   [
-    "one word, on an object with a part of the type's name",
-    { "a.rb": "class LineItem\n«  def refund; end\n¦»end\n", "b.rb": "f { |item| item.refund }\n" },
+    "a common word, on an object with a part of the type's name",
+    { "a.rb": "class LineItem\n«  def save; end\n¦»end\n", "b.rb": "f { |item| item.save }\n" },
   ],
   [
     "an object that is asked what it can do",
@@ -92,7 +92,10 @@ test.each([
   ["a library's type", { "a.ts": CART, "b.ts": "(x: Lib) => x.applyBulkDiscount();\n" }],
   ["a test's fake", { "a.test.js": CART, "b.js": CALL }],
   ["a wrapper", { "a.js": CART.replace("{}", "{ lib.applyBulkDiscount(); }"), "b.js": CALL }],
-  ["a library's base", { "a.js": CART.replace("Cart", "Cart extends Lib"), "b.js": CALL }],
+  [
+    "a short name under a library's base",
+    { "a.js": CART.replace("Cart", "Cart extends Lib"), "b.js": "(cart) => cart.dropCoupon();\n" },
+  ],
   ["a class that is gone", { "a.js": "«class C { applyBulkDiscount() {} }¦»\n", "b.js": CALL }],
   ["a new dependency", { "go.work": "«a¦b»\n", "a.js": CART, "b.js": CALL }],
   [

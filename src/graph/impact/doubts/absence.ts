@@ -27,8 +27,8 @@ import { filesEditing } from "../change-index.ts";
 import { lineBefore } from "../changed-symbols.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
+import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
 import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
-import { isRetired } from "./retirement.ts";
 
 /** Matches Rust's `impl<T> Trait for T`. */
 const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
@@ -48,13 +48,17 @@ export async function doubtAboutAbsence(
 ): Promise<string | undefined> {
   const { language } = use.file;
   const name = referencedName(use.reference);
-  // A script's module or class is open for many reasons, few of which bring back a retired name.
+  const isQuiet =
+    was && missing.open >= FOREIGN && (await isRemovedQuietly(graph, use, was, missing));
   const isOpen =
-    missing.open === DYNAMIC &&
-    !(was && language.family === "script" && (await isRetired(graph, was)));
+    missing.open === DYNAMIC && !isQuiet && !(was && (await isRetiredQuietly(graph, was, missing)));
   if (isOpen || language.builtins.has(name) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
-  if (missing.open === FOREIGN && (!was || (await mayBeInherited(graph, use, was, missing))))
+  if (
+    missing.open === FOREIGN &&
+    !isQuiet &&
+    (!was || (await mayBeInherited(graph, use, was, missing)))
+  )
     return "it may be inherited from a library";
   if (missing.open === UNSEEN && !was) return "it may come from a macro, a generator or a library";
 

@@ -8,25 +8,33 @@ import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source
 import { findNamesakes } from "../../uses.ts";
 import { linesOf, textOf } from "./lines.ts";
 
-/** Returns why the graph may have resolved a use in Kotlin to the wrong thing. */
+/** Returns why a member that is used in Kotlin may be a getter or an extension. */
 export function doubtAboutKotlinUse({ file, facts, reference }: Use): string | undefined {
-  if (file.language !== kotlin || reference.role === "import") return undefined;
-  const { path, offset, arguments: given } = reference;
-  const [first = ""] = path;
+  if (file.language !== kotlin || reference.role === "import" || reference.path.length === 1)
+    return undefined;
   const name = referencedName(reference);
+  if (!reference.arguments)
+    return /^[A-Z]/.test(name) ? undefined : "a Java getter or an extension may stand for it";
+  if (kotlin.isGlobal(name)) return "the standard library has an extension of that name";
+  return definitionsIn(facts, name).some(({ kind }) => kind === "import")
+    ? "an imported extension may take it"
+    : undefined;
+}
+
+/** Returns why the graph may have sought a use in Kotlin on the wrong object. */
+export function doubtAboutKotlinObject({ file, facts, reference }: Use): string | undefined {
+  if (file.language !== kotlin || reference.role === "import") return undefined;
+  const { path, offset } = reference;
+  const [first = ""] = path;
   if (facts.errors.length > 0) return `a part of ${file.path} does not parse`;
   if (path.length === 1) {
     const hasReceiver = definitionsIn(facts, SELF).some(
       ({ scope }) => scope && scope[0] <= offset && offset < scope[1],
     );
-    return hasReceiver && !/^[A-Z]/.test(name)
+    return hasReceiver && !/^[A-Z]/.test(first)
       ? "it may belong to the receiver of a lambda or an extension"
       : undefined;
   }
-  if (!given && !/^[A-Z]/.test(name)) return "a Java getter or an extension may stand for it";
-  if (kotlin.isGlobal(name) && given) return "the standard library has an extension of that name";
-  if (definitionsIn(facts, name).some(({ kind }) => kind === "import") && given)
-    return "an imported extension may take it";
   const receiver = path.at(-2) === SELF ? "this" : (path.at(-2) ?? first);
   const isCast = linesOf(file).some(
     (line) => /\b(is|as|when|assertIs)\b/.test(line) && mentions(line, receiver),

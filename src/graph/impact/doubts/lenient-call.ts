@@ -10,6 +10,7 @@ import { dropsOtherUse } from "./retirement.ts";
 
 /** Matches the names of a parameter that holds several values. */
 const BUNDLE = /^(\{…\}|opts|options|params|config|settings)$/;
+const CALLBACK = /^(callback|cb|done|next)$/;
 /** Matches `@param {Type} name`. An optional one is `[name]`, or has a type that ends in `=`. */
 const DOCUMENTED_AS_REQUIRED = /@param \{(?!.*\b(?:undefined|void)\b).*[^=\n]\} ([\w$]+)/g;
 
@@ -35,11 +36,17 @@ export async function doubtAboutLenientCall(
       : "the function can do without that argument";
   const isLenient = use.file.language.allowsExtraArguments || is.file.language.allowsExtraArguments;
   if (kind !== "surplus" || !isLenient) return undefined;
-  // Where surplus arguments are ignored, only those that now land on another parameter do harm.
-  return taken.some((name, index) => passed.indexOf(name) > index) ||
+  // Where surplus arguments are ignored, they do harm only if one now lands on another parameter, or
+  // is a callback that a promise has replaced.
+  return (CALLBACK.test(passed.at(-1) ?? "") && isAsync(is) && !isAsync(was)) ||
+    taken.some((name, index) => passed.indexOf(name) > index) ||
     (await replacesParameter(graph, was, is, count))
     ? undefined
     : "the surplus arguments are ignored";
+}
+
+function isAsync(func: CodeSymbol): boolean {
+  return /\basync\b/.test(linesOf(func.file)[func.definition.nameLine - 1] ?? "");
 }
 
 function namesOf({ definition }: CodeSymbol): string[] {
@@ -72,9 +79,11 @@ function mayMeanTheSame(old: string, name: string): boolean {
   return a.includes(b) || b.includes(a) || old === "{…}" || (BUNDLE.test(old) && BUNDLE.test(name));
 }
 
-/** Whether a function sets one parameter to another, as in `if (!done) done = options`. */
+/** Whether a function sets one parameter to another, as in `if (!done) done = options`, or asks which is the callback. */
 function sortsItsArguments(func: CodeSymbol): boolean {
   const names = namesOf(func);
+  const tests = textOf(func).matchAll(/\btypeof ([\w$]+) [!=]==? ['"]function/g);
+  if ([...tests].some(([, name = ""]) => names.slice(0, -1).includes(name))) return true;
   const assignments = textOf(func).matchAll(
     /(?<![\w$.])([\w$]+) (?:\|\||\?\?)?= ([\w$]+)(?![\w$.([])/g,
   );

@@ -12,6 +12,7 @@ import { filesEditing, linesMentioning } from "../change-index.ts";
 import { loadFileChanges } from "../changed-symbols.ts";
 import { doubtAboutMovedName } from "./moved.ts";
 import { callsInherited, isRetired } from "./retirement.ts";
+import { doubtAboutRubyRemoval } from "./ruby.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
 
 /** Returns why something outside the graph may have taken a removed definition's place. */
@@ -27,6 +28,8 @@ export async function doubtAboutRemoval(
   if (assigner) return `${assigner} assigns something of that name`;
   if (language.ignoresCase && (await isRespelled(graph, name)))
     return "only the case of its name changes";
+  const inRuby = await doubtAboutRubyRemoval(graph, was);
+  if (inRuby) return inRuby;
   const host = await findUnsoughtHost(graph, was);
   if (host) return `${host} still declares it, where the graph does not seek it`;
   const isFoundByName =
@@ -111,7 +114,8 @@ export async function mayBeInherited(
 function basesAreKnownToLack({ types = [] }: Missing, name: string): boolean {
   return types.every(({ definition, file }) =>
     (definition.supertypes ?? []).every(
-      ({ path }) =>
+      ({ path, contract }) =>
+        (contract && !file.language.contractsBringCode) ||
         file.language.standardBaseLacks?.(path, name) ||
         (path.length === 1 &&
           types.some((type) => type.definition !== definition && type.definition.name === path[0])),

@@ -1,8 +1,12 @@
-// Finds reasons why a Ruby call that does not fit its method may work all the same.
+// Finds reasons why a Ruby call that does not fit its method, or whose target is removed, may work all the same.
 
+import { posix } from "node:path";
+import type { ChangeGraph } from "../../change-graph.ts";
 import { type Callee, findMismatch } from "../../signature.ts";
-import type { Use } from "../../source-file.ts";
+import type { CodeSymbol, Use } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
+import { textOf } from "./lines.ts";
+import { isRetired } from "./retirement.ts";
 
 /** Matches the first number of the version in `.ruby-version`, a `Gemfile` or a gemspec. */
 const RUBY_VERSION = /^(?:ruby-)?(\d+)\.|(?:^ruby[ (]|required_ruby_version\b)[^\d\n]*(\d+)/m;
@@ -34,6 +38,29 @@ export async function doubtAboutRubyCall(
   return fits && !(await requiresRuby3(head, path))
     ? "Ruby 2 makes no difference between a last hash and keywords"
     : undefined;
+}
+
+/** Returns why a removed method or class may only have added to one that is defined elsewhere. */
+export async function doubtAboutRubyRemoval(
+  graph: ChangeGraph,
+  was: CodeSymbol,
+): Promise<string | undefined> {
+  const { file, definition } = was;
+  const { kind, name, supertypes = [] } = definition;
+  if (!file.language.reopensTypes) return undefined;
+  if (kind === "function")
+    return /^[^#"'\n]*\bsuper\b/m.test(textOf(was))
+      ? "it called an inherited method of that name"
+      : undefined;
+  const hasOwnFile = posix.basename(file.path, ".rb").replaceAll("_", "") === name.toLowerCase();
+  const isDefinedHere =
+    kind !== "class" ||
+    supertypes.length > 0 ||
+    hasOwnFile ||
+    textOf(was).includes("def initialize");
+  return isDefinedHere || (await isRetired(graph, was))
+    ? undefined
+    : "it may only have reopened a library's class";
 }
 
 async function requiresRuby3(head: Workspace, path: string): Promise<boolean> {

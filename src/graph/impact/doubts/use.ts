@@ -4,81 +4,56 @@ import { contains } from "../../../core/change/diff.ts";
 import { isFixture } from "../../../core/change/file-kinds.ts";
 import { referencedName } from "../../facts.ts";
 import { mentions, type Use } from "../../source-file.ts";
-import { enclosingDefinitions } from "../../value.ts";
+import { doubtAboutAllowedFailure } from "./allowed-failure.ts";
 import { doubtAboutKotlinUse } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
+import { doubtAboutObject } from "./object.ts";
 
-const EXPECTS_FAILURE =
-  /raises|[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException/;
-const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
-/** Matches RSpec's expectation, which comes after the code that is to fail. */
-const EXPECTS_FAILURE_ABOVE =
-  /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
 /** Matches PhpStorm's files, which name functions by writing calls of them. */
 const EDITOR_HINTS = /(^|\/)\.phpstorm\.meta\.php(\/|$)/;
-/** Matches a test of a type, with the object that is tested. */
-const NARROWS =
-  /(?<![\w$])[\w$.>-]{1,80}(?= instanceof|\.is_a\?|\.kind_of\?)|(?<=\bisinstance\()\s*[\w.]+/g;
+
+/** Returns why a use may be sound whatever it refers to, or may be on another object than it seems. */
+export function doubtAboutUse(use: Use): string | undefined {
+  return doubtAboutPlace(use) ?? doubtAboutObject(use);
+}
 
 /** Returns why a use may be sound whatever it refers to, as in a test that expects it to fail. */
-export function doubtAboutUse({ file, facts, reference }: Use): string | undefined {
-  const { line } = reference;
-  if (facts.errors.some((error) => contains(error, { start: line, end: line })))
+export function doubtAboutPlace(use: Use): string | undefined {
+  const { line } = use.reference;
+  if (use.facts.errors.some((error) => contains(error, { start: line, end: line })))
     return "the code there does not parse";
-  const inKotlin = doubtAboutKotlinUse({ file, facts, reference });
-  if (inKotlin) return inKotlin;
-  const lines = linesOf(file);
-  const lead = lines.slice(Math.max(0, line - 3), line).join("\n");
-  const isTestedFor = (text: string): boolean =>
-    TESTS_FOR_NAME.test(text) &&
-    (!/^\w/.test(reference.path.at(-2) ?? "") ||
-      reference.path.some((step) => text.includes(step)));
-  const isChecked = file.language.dynamic
-    ? EXPECTS_FAILURE.test(lead) ||
-      lead.split("\n").some(isTestedFor) ||
-      lines.slice(line, line + 12).some(expectsFailureAbove)
-    : /ts-expect-error|ts-ignore/.test(lead);
-  if (isChecked || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
-    return "the code there seems to expect a failure";
-  const own = lines[line - 1] ?? "";
+  return (
+    doubtAboutKotlinUse(use) ??
+    doubtAboutAllowedFailure(use) ??
+    doubtAboutMeaning(use) ??
+    doubtAboutUnusedCode(use)
+  );
+}
+
+/** Returns why the line may not need the name that it seems to use. */
+function doubtAboutMeaning(use: Use): string | undefined {
+  const { file, reference } = use;
+  const { dynamic, family } = file.language;
+  const own = linesOf(file)[reference.line - 1] ?? "";
   const name = referencedName(reference);
   const isProbe =
     /^\s*#\s*(ifn?def|undef)\b|^\s*#\s*(el)?if\b.*\bdefined\b/.test(own) ||
-    (reference.path.length === 1 && file.language.dynamic && own.includes(`typeof ${name} `));
+    (reference.path.length === 1 && dynamic && own.includes(`typeof ${name} `));
   if (isProbe) return "the code there only asks whether it exists";
-  const isSet = file.language.dynamic && !reference.arguments && own.includes(`.${name} = `);
-  if (isSet) return "the code there sets it";
-  const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
-  if (
-    file.language.dynamic &&
-    /\btry\b/.test(nearby) &&
-    /except.*(Import|ModuleNotFound|Attribute|Type)Error/.test(nearby)
-  )
-    return "the code there allows for a failure";
-  if (reference.role === "import" && /\btry\b/.test(lead)) return "the import is allowed to fail";
-  if (isUnusedRequire({ file, facts, reference }))
-    return "`require` gives undefined for it, and nothing uses that";
-  const [receiver = ""] = reference.path;
-  // A guard at the top of a function narrows the type in all of it.
-  const functionStart =
-    enclosingDefinitions({ file, facts, offset: reference.offset }).find(
-      ({ kind }) => kind === "function",
-    )?.lines.start ?? line;
-  const isNarrowed =
-    reference.path.length > 1 &&
-    lines
-      .slice(Math.max(0, Math.min(line - 12, functionStart - 1)), line + 6)
-      .join("\n")
-      .match(NARROWS)
-      ?.some((object) => mentions(object, receiver));
-  if (isNarrowed && file.language.hoists) return "the object's type is narrowed there";
-  if (file.language.family === "csharp" && isAttribute(own, name))
-    return `the attribute may be \`${name}Attribute\``;
+  if (dynamic && !reference.arguments && own.includes(`.${name} = `))
+    return "the code there sets it";
+  if (isUnusedRequire(use)) return "`require` gives undefined for it, and nothing uses that";
+  return family === "csharp" && isAttribute(own, name)
+    ? `the attribute may be \`${name}Attribute\``
+    : undefined;
+}
+
+/** Returns why nothing may ever build or run the line. */
+function doubtAboutUnusedCode({ file, reference: { line } }: Use): string | undefined {
   if (EDITOR_HINTS.test(file.path)) return "the file is only read by an editor";
   if (isFixture(file.path)) return "the use is in test data";
-  const condition = file.text.includes("#")
-    ? lines.slice(0, line).findLast((text) => /^\s*#\s*(if|endif)/.test(text))
-    : undefined;
+  const above = file.text.includes("#") ? linesOf(file).slice(0, line) : [];
+  const condition = above.findLast((text) => /^\s*#\s*(if|endif)/.test(text));
   const isDisabled = /^\s*#\s*if (0|false)\b/.test(condition ?? "");
   return isDisabled ? "the code there is switched off" : undefined;
 }
@@ -98,8 +73,4 @@ function isUnusedRequire({ file, facts, reference: { path, offset, line } }: Use
 function isAttribute(line: string, name: string): boolean {
   const [brackets = ""] = /^\s*(?:\[[^\]]*\]?\s*)+/.exec(line) ?? [];
   return mentions(brackets.replace(/\([^)]*\)?/g, ""), name);
-}
-
-function expectsFailureAbove(text: string): boolean {
-  return EXPECTS_FAILURE_ABOVE.test(text) && !/\b(not_to|to_not)\b/.test(text);
 }

@@ -1,0 +1,94 @@
+// Finds signs that an object, or a method's name, is a library's.
+
+import { isTest } from "../../../core/change/file-kinds.ts";
+import { INSTANCE, type Path, referencedName, SUPER, UNKNOWN } from "../../facts.ts";
+import { Resolver } from "../../resolver.ts";
+import type { CodeSymbol, Use } from "../../source-file.ts";
+import { enclosingDefinitions, type FilePosition, positionOf } from "../../value.ts";
+import type { Workspace } from "../../workspace.ts";
+import { callsInherited } from "../doubts/retirement.ts";
+import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { isOnSelf } from "./object-weight.ts";
+
+/** Matches a type of TypeScript that stands for others: a union, a type parameter or a utility. */
+const MAY_BE_ANY_TYPE =
+  /^(\?|[A-Z]|T[A-Z][a-z]\w*|Partial|Required|Pick|Omit|ReturnType|InstanceType)$/;
+
+/** Whether the method may have taken a library's name, as a wrapper, an override or a test's fake does. */
+export function mayMimicLibrary(use: Use, method: CodeSymbol): boolean {
+  const { file, definition } = method;
+  const { name, isMember } = definition;
+  // A test's helper is called with no object.
+  const mayBeFake = isMember && isTest(file.path) && use.reference.path.length > 1;
+  return (
+    file.language.builtins.has(name) ||
+    file.language.isGlobal(name) ||
+    wrapsNamesake(method) ||
+    isPassedOn(use) ||
+    callsInherited(method) ||
+    mayBeFake
+  );
+}
+
+/** Whether a call stands in a method of its own name, and so most likely goes to a type that is wrapped. */
+function isPassedOn(use: Use): boolean {
+  const { file, facts, reference } = use;
+  const around = enclosingDefinitions({ file, facts, offset: reference.offset });
+  return !isOnSelf(use) && around.some(({ name }) => name === referencedName(reference));
+}
+
+/** Whether a method uses its own name on another object. */
+function wrapsNamesake(method: CodeSymbol): boolean {
+  const { file, facts, definition } = method;
+  const [start, end] = definition.span;
+  return facts.references.some((reference) => {
+    const { offset, line, path } = reference;
+    if (offset < start || offset >= end || referencedName(reference) !== definition.name)
+      return false;
+    if (line === definition.nameLine && !reference.arguments) return false;
+    const isOwnObject = isOnSelf({ file, facts, reference }) && path[0] !== SUPER;
+    return !isOwnObject || (path.length === 1 && !file.language.implicitSelf);
+  });
+}
+
+/**
+ * Whether the call's path begins outside the repository, or its object is declared with a type from
+ * there. What a library's function gives may be ours, so that counts only against a short name.
+ */
+export async function isLibraryObject(head: Workspace, use: Use): Promise<boolean> {
+  const { file, facts, reference } = use;
+  const { path, offset } = reference;
+  if (path.length < 2) return false;
+  const place = { file, facts, offset };
+  if (await beginsOutside(head, path, place)) return true;
+  const object = await new Resolver(head).evaluate(path.slice(0, -1), place);
+  if (object.kind !== "symbols") return object.kind === "list" || object.kind === "map";
+  const isShort = weightOfName(referencedName(reference)) < ENOUGH;
+  for (const symbol of object.symbols) {
+    const { value } = symbol.definition;
+    const isMade = value?.at(-1) === INSTANCE;
+    if (isMade && file.language.family === "script" && MAY_BE_ANY_TYPE.test(value?.[0] ?? ""))
+      continue;
+    if (isMade && !file.language.dynamic) return true;
+    if (value && (isMade || isShort) && (await beginsOutside(head, value, positionOf(symbol))))
+      return true;
+  }
+  return false;
+}
+
+/** Whether a path's first name is a global, or is imported from outside the repository. */
+export async function beginsOutside(
+  workspace: Workspace,
+  path: Path,
+  place: FilePosition,
+): Promise<boolean> {
+  const [first = UNKNOWN] = path;
+  const { family, grammar, syntax } = place.file.language;
+  if (/^[<?]/.test(first) || (family === "php" && first.startsWith("$"))) return false;
+  if (grammar === "kotlin" && first === "it") return false;
+  // In a Ruby block or mixin, a bare name that is not found is most often a method of the host.
+  if (syntax.bareCalls && /^[a-z]/.test(first)) return false;
+  const root = path.slice(0, first === "@" ? 2 : 1);
+  const value = await new Resolver(workspace).evaluate(root, place);
+  return value.kind !== "symbols" && value.kind !== "module";
+}

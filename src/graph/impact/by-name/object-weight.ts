@@ -1,0 +1,125 @@
+// Weighs the signs that an object of unknown type is of the type that has a method.
+
+import { posix } from "node:path";
+import type { ChangeGraph } from "../../change-graph.ts";
+import { referencedName, UNKNOWN } from "../../facts.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
+import { enclosingDefinitions, sameNames } from "../../value.ts";
+import type { Workspace } from "../../workspace.ts";
+import { linesOf } from "../doubts/lines.ts";
+import { droppedUses } from "../doubts/retirement.ts";
+import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
+
+/** Matches what code calls its own object, also where it keeps it in a variable. */
+const OWN_OBJECT = /^(<self>|<Self>|_?(self|that|me)|_this)$/;
+/** Matches a test of a type, and a line of JSDoc, PHPDoc, YARD or Sphinx that gives one. */
+const GIVES_TYPE = /[@:](param|var|type|property)\b|\b(instanceof|isinstance|is_a|kind_of)\b/;
+/** Matches the start of an expression that makes an object, with the last name of its type. */
+const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
+const NEARBY_LINES = 60;
+
+/** Adds up the signs. With a common name, only the plain ones count. */
+export async function weightOfObject(
+  graph: ChangeGraph,
+  use: Use,
+  method: CodeSymbol,
+): Promise<number> {
+  const { name } = method.definition;
+  const isCommon = weightOfName(name) <= 0;
+  const object = objectOf(use);
+  const dropped = await droppedUses(graph, method);
+  const weightOfUpdate = dropped.some((other) => object && objectOf(other) === object) ? 2 : 0;
+  const hint = dropped.length > 0 || namesType(use, method) ? 1 : 0;
+  if (isOnSelf(use)) {
+    if (isInOwnType(use, method)) return ENOUGH;
+    return wordsIn(name).length > 1 ? 2 : isCommon ? 0 : 1;
+  }
+  return (
+    weightOfObjectName(use, method) +
+    (isDeclaredAs(use, method) ? ENOUGH : 0) +
+    ((await usesOtherMember(graph.head, use, method)) ? 2 : 0) +
+    Math.max(weightOfUpdate, isCommon ? 0 : hint)
+  );
+}
+
+/** Weighs the object's name: `line_item` is plainly a `LineItem`, and `item` or `conn` may be one or a `Connection`. */
+export function weightOfObjectName(use: Use, method: CodeSymbol): number {
+  const object = wordsIn(objectOf(use));
+  const last = object.at(-1)?.replace(/(?<=...)s$/, "") ?? "";
+  const types = typeNamesOf(method).map(wordsIn);
+  if (last.length > 1 && types.some((type) => type.join("") === object.join(""))) return ENOUGH;
+  return last.length > 2 && types.flat().some((word) => word.startsWith(last)) ? 2 : 0;
+}
+
+export function isOnSelf(use: Use): boolean {
+  return use.reference.path.length === 1 || OWN_OBJECT.test(objectOf(use));
+}
+
+/** Whether a Ruby call is on a constant with the name of the method's class, as an `include` elsewhere allows. */
+export function namesItsClass({ file, reference: { path } }: Use, method: CodeSymbol): boolean {
+  const type = method.definition.container.at(-1) ?? "";
+  const { reopensTypes, isGlobal } = file.language;
+  return reopensTypes === true && path.length === 2 && path[0] === type && !isGlobal(type);
+}
+
+/** The last name before the method's. */
+function objectOf({ reference }: Use): string {
+  return reference.path.slice(0, -1).findLast((step) => !/^(\(\)|<>|<item>)$/.test(step)) ?? "";
+}
+
+/** The name of the method's type. What a script exports is known to others by its file's name too. */
+function typeNamesOf({ file, definition }: CodeSymbol): string[] {
+  const own = definition.container.slice(-1).filter((name) => /^[\w$]+$/.test(name));
+  if (file.language.family !== "script") return own;
+  const { dir, name } = posix.parse(file.path);
+  const isNameless = /^(default|proto|)$/.test(own.join()) || /^[a-z]/.test(own.join());
+  return isNameless ? [...own, name === "index" ? posix.basename(dir) : name] : own;
+}
+
+function namesType({ file }: Use, method: CodeSymbol): boolean {
+  return typeNamesOf(method).some((type) => /^[A-Z]/.test(type) && mentions(file.text, type));
+}
+
+/** Whether the call stands in another method that is assigned to the same type. */
+function isInOwnType({ file, facts, reference }: Use, { definition }: CodeSymbol): boolean {
+  return enclosingDefinitions({ file, facts, offset: reference.offset }).some(
+    ({ isMember, container }) => isMember && sameNames(container, definition.container),
+  );
+}
+
+/** Whether the nearest line that sets the object makes it from the type, or a test or a comment above gives it that type. */
+function isDeclaredAs(use: Use, method: CodeSymbol): boolean {
+  const object = objectOf(use).replace(/^[$@]/, "");
+  const types = typeNamesOf(method).filter((type) => /^[A-Z]\w*$/.test(type));
+  if (!/^\w+$/.test(object) || types.length === 0) return false;
+  const { line } = use.reference;
+  const lines = linesOf(use.file);
+  const isGiven = (text: string): boolean =>
+    GIVES_TYPE.test(text) && mentions(text, object) && types.some((type) => mentions(text, type));
+  if (lines.slice(Math.max(0, line - NEARBY_LINES), line).some(isGiven)) return true;
+  // It is set as in `cart = new Cart(`, `cart ||= Shop::Cart.new` or `let(:cart) { Cart.new`.
+  const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| (?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
+  const sets = (text: string): boolean => text.includes(object) && setting.test(text);
+  const nearest = lines.slice(0, line).findLast(sets) ?? lines.find(sets) ?? "";
+  const [, made = ""] = MAKES_OBJECT.exec(setting.exec(nearest)?.[1] ?? "") ?? [];
+  return types.includes(made);
+}
+
+/** Whether the code nearby calls, on the same object, a method with a telling name that only this type has. */
+async function usesOtherMember(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
+  const object = use.reference.path.slice(0, -1);
+  if (object.includes(UNKNOWN)) return false;
+  const { file, definition } = method;
+  const others = use.facts.references
+    .filter(({ path, arguments: given }) => given && sameNames(path.slice(0, -1), object))
+    .map(referencedName)
+    .filter((name) => name !== definition.name && weightOfName(name) > 1);
+  const isOwn = (other: CodeSymbol): boolean =>
+    sameNames(other.definition.container, definition.container);
+  for (const name of new Set(others)) {
+    if (!(await file.declared(name, definition.container[0])).some(isOwn)) continue;
+    if ((await findNamesakes(head, name, file.language.family)).every(isOwn)) return true;
+  }
+  return false;
+}

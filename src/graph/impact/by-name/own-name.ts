@@ -1,0 +1,140 @@
+// Finds reasons why a call that only its name ties to a changed method may mean something else.
+
+import { isProse, isTest } from "../../../core/change/file-kinds.ts";
+import { extensionOf } from "../../../core/text/paths.ts";
+import type { ChangeGraph } from "../../change-graph.ts";
+import { FOREIGN } from "../../facts.ts";
+import { words } from "../../language.ts";
+import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
+import type { Value } from "../../value.ts";
+import type { ChangedSymbol } from "../changed-symbols.ts";
+import { textOf } from "../doubts/lines.ts";
+import { hasUnexplainedMention } from "../doubts/mention.ts";
+import { GENERATOR_INPUT } from "../doubts/moved.ts";
+import { isRemovedQuietly, isRetiredQuietly } from "../doubts/quiet-removal.ts";
+import { dropsOtherUse, isRetired } from "../doubts/retirement.ts";
+import { doubtAboutPlace } from "../doubts/use.ts";
+import { isLibraryObject, mayMimicLibrary } from "./library.ts";
+import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { namesItsClass } from "./object-weight.ts";
+import { doubtAboutReplacement } from "./replacement.ts";
+import { doubtAboutUseOf } from "./sole-owner.ts";
+
+export const OTHER_TYPE = "the object is of another type";
+
+/** The families in which an object's type is often unknown, and whose histories show the rule to be safe. */
+const FAMILIES = words("script python ruby php rust csharp java");
+const ACCESSOR = /^(get|set|is|has|with|add|clear)[A-Z]/;
+/** Matches a Kotlin extension of a type for which the standard library keeps gaining them. */
+const EXTENDS_STANDARD_TYPE =
+  /\bfun (<|(\w*(Array|List|Map|Set|Sequence)|Iterable|Collection|String|Path|Int|Long)\b)/;
+
+/**
+ * Returns why the call may be of a library's method, or of one that the graph cannot see. There is
+ * no such reason if the name and the object, whose signs have `objectWeight`, plainly mean the method.
+ */
+export async function doubtAboutOwnName(
+  graph: ChangeGraph,
+  use: Use,
+  now: Value,
+  changed: ChangedSymbol,
+  objectWeight: number,
+): Promise<string | undefined> {
+  const was = changed.before[0] as CodeSymbol;
+  const isRemoved = changed.after.length === 0;
+  const isOwn =
+    FAMILIES.has(use.file.language.family) &&
+    !(await mayBeLibraryMember(graph, use, now, was)) &&
+    !mayMimicLibrary(use, was) &&
+    (namesItsClass(use, was) || (await isTelling(graph, use, changed, objectWeight)));
+  if (!isOwn) return OTHER_TYPE;
+  // A method that is still there takes the calls of an object that is plainly of its type, unless
+  // the file has its own copy, as a bundle does.
+  const isPlain =
+    !isRemoved && objectWeight >= ENOUGH && !(await definesAside(use.file, was.definition.name));
+  return (
+    (objectWeight >= ENOUGH
+      ? doubtAboutPlace(use)
+      : await doubtAboutUseOf(graph, use, was, changed.after)) ??
+    (isPlain ? undefined : await doubtFromMentions(graph, use, changed)) ??
+    (isRemoved ? doubtAboutReplacement(graph, use, now, changed) : undefined)
+  );
+}
+
+/** Whether the object's type may have the name from where the graph does not read. */
+async function mayBeLibraryMember(
+  graph: ChangeGraph,
+  use: Use,
+  now: Value,
+  was: CodeSymbol,
+): Promise<boolean> {
+  if (now.kind !== "missing" || now.open < FOREIGN || now.within === "module") return false;
+  const isMeantToGo =
+    now.open === FOREIGN ? await isRetired(graph, was) : await isRetiredQuietly(graph, was, now);
+  return !isMeantToGo && !(await isRemovedQuietly(graph, use, was, now));
+}
+
+/**
+ * Whether the name and the object weigh enough. An extension often fills a library's gap, so unless
+ * it has a long name in Kotlin, it counts only if the change updates another call.
+ */
+async function isTelling(
+  graph: ChangeGraph,
+  use: Use,
+  { before, after }: ChangedSymbol,
+  objectWeight: number,
+): Promise<boolean> {
+  const was = before[0] as CodeSymbol;
+  const { name, isExtension } = was.definition;
+  const weight = weightOfName(name);
+  const isOnJvm = was.file.language.family === "java";
+  if (isExtension) {
+    const isLong = isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was));
+    return isLong || (weight > 0 && dropsOtherUse(graph, was));
+  }
+  // Generators write accessors of the same name for many classes.
+  if (isOnJvm && ACCESSOR.test(name) && objectWeight < ENOUGH) return false;
+  // That a call's arguments fitted the old signature is a sign too.
+  const fitted = weight > 1 && after.length > 0 && use.reference.arguments?.count ? 1 : 0;
+  return weight + objectWeight + fitted >= ENOUGH && !(await isLibraryObject(graph.head, use));
+}
+
+/**
+ * Finds a file that may define the name in a way that the graph does not read. What a test or a
+ * benchmark defines does not serve the code that it tries.
+ */
+async function doubtFromMentions(
+  { head }: ChangeGraph,
+  use: Use,
+  { before, after }: ChangedSymbol,
+): Promise<string | undefined> {
+  const { file, definition } = before[0] as CodeSymbol;
+  const { name } = definition;
+  const { family, companions } = file.language;
+  const isAside = (path: string): boolean => isTest(path) || /^bench(marks?)?\//.test(path);
+  for (const path of await head.filesWith(name)) {
+    if (isProse(path) || (isAside(path) && !isAside(use.file.path))) continue;
+    const other = head.languageOf(path)?.family === family ? await head.file(path) : undefined;
+    // Code may be generated from data, but not in place of a method that is still there.
+    const mayDefine = other
+      ? (await hasUnexplainedMention(other, name)) || (await definesAside(other, name))
+      : companions?.has(extensionOf(path)) ||
+        (after.length === 0 && (GENERATOR_INPUT.test(path) || /\.(json|ya?ml)$/.test(path)));
+    if (mayDefine) return `${path} mentions it in a way that may define it`;
+  }
+  return undefined;
+}
+
+/** Whether a file has a function of the name inside another, or sets a member of the name on some object. */
+async function definesAside(file: SourceFile, name: string): Promise<boolean> {
+  const assignment = new RegExp(`\\.${name.replace(/\W/g, "\\$&")} = (?!(mock\\.)?\\w*Mock\\()`);
+  for (const chunk of file.chunksMentioning(name)) {
+    const own = definitionsIn(await file.factsOf(chunk), name);
+    const isInner = own.some(
+      ({ kind, scope, container }) =>
+        kind === "function" && (scope || container.some((outer) => outer.startsWith("<"))),
+    );
+    if (isInner || (own.length === 0 && assignment.test(chunk.code))) return true;
+  }
+  return false;
+}

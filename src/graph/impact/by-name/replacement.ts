@@ -1,0 +1,90 @@
+// Finds reasons why a removed method may live on, for a call that only its name ties to it.
+
+import { isProse } from "../../../core/change/file-kinds.ts";
+import type { ChangeGraph } from "../../change-graph.ts";
+import { isType, referencedName } from "../../facts.ts";
+import { extendedBy, memberOfType } from "../../lookup/type.ts";
+import { Resolver } from "../../resolver.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
+import { positionOf, sameNames, type Value } from "../../value.ts";
+import { linesMentioning } from "../change-index.ts";
+import type { ChangedSymbol } from "../changed-symbols.ts";
+import { doubtAboutAbsence } from "../doubts/absence.ts";
+import { linesOf } from "../doubts/lines.ts";
+import { doubtAboutMovedName } from "../doubts/moved.ts";
+import { isRetired } from "../doubts/retirement.ts";
+import { beginsOutside } from "./library.ts";
+import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { mayHaveMovedToDependency } from "./sole-owner.ts";
+
+const TESTS_MEMBER = /\.(\w+)(?:\?\.\(| && | ===? ['"]function)|\bif \([\w$.]+\.(\w+)\)/g;
+/** Matches the ways in which a script gives an object a base, or members, without `class`. */
+const INHERITS =
+  /\binherits?\(|\bObject\.(create|assign)\(|setPrototypeOf|__proto__|\.prototype(\[| = [\w$])|\b(extend|mixin|merge)\(/i;
+
+/** Returns why something else may have taken the removed method's place. */
+export async function doubtAboutReplacement(
+  graph: ChangeGraph,
+  use: Use,
+  now: Value,
+  { file, before }: ChangedSymbol,
+): Promise<string | undefined> {
+  const was = before[0] as CodeSymbol;
+  const { name, isMember, isExtension } = was.definition;
+  if (linesMentioning(graph, "RIGHT", name).some(({ file }) => !isProse(file.path)))
+    return "the change still writes that name, so something may supply it";
+  if (isCalledIfThere(use)) return "the code there calls it only if it exists";
+  if (await mayHaveMovedToDependency(graph, was)) return "it may have moved to a dependency";
+  if (isExtension && !isMember) return doubtAboutMovedName(graph, was);
+  const inPlace = isMember ? await lookUpInOwnType(graph, file.path, was) : now;
+  if (inPlace?.kind === "missing") return doubtAboutAbsence(graph, use, inPlace, was);
+  const isAssigned = was.file.language.family === "script" && isMember && !inPlace;
+  return isAssigned && (await isGoneFromObject(graph, file.path, was))
+    ? undefined
+    : "another type may have taken its type's place";
+}
+
+/** Whether a script tests for a method before it calls it, as in `if (a.b) a.b()` or `a.b?.()`. */
+function isCalledIfThere({ file, reference }: Use): boolean {
+  const { line } = reference;
+  const lead = linesOf(file)
+    .slice(Math.max(0, line - 3), line)
+    .join("\n");
+  return [...lead.matchAll(TESTS_MEMBER)].some(
+    ([, before, within]) => (before ?? within) === referencedName(reference),
+  );
+}
+
+/**
+ * Whether a function that a script assigned to an object or a prototype is gone for good. The object
+ * must still be there, and be the file's own. If it has a base, that may have a short name too.
+ */
+async function isGoneFromObject(
+  graph: ChangeGraph,
+  path: string,
+  was: CodeSymbol,
+): Promise<boolean> {
+  const { name, container, owner } = was.definition;
+  const text = (await graph.head.file(path))?.text ?? "";
+  if (!mentions(text, container.at(-1) ?? "")) return false;
+  if (owner && (await beginsOutside(graph.base, owner, positionOf(was)))) return false;
+  return !INHERITS.test(text) || weightOfName(name) >= ENOUGH || isRetired(graph, was);
+}
+
+/** Looks a removed method up in the type that had it. Returns undefined if the file no longer has that type. */
+async function lookUpInOwnType(
+  { head }: ChangeGraph,
+  path: string,
+  { definition: { name, container } }: CodeSymbol,
+): Promise<Value | undefined> {
+  const namesakes = await (await head.file(path))?.declared(container.at(-1) ?? "", container[0]);
+  const holder = namesakes?.find(
+    ({ definition }) =>
+      (isType(definition) || definition.kind === "extension") &&
+      sameNames(definition.container, container.slice(0, -1)),
+  );
+  if (!holder) return undefined;
+  const resolver = new Resolver(head);
+  const type = isType(holder.definition) ? [holder] : await extendedBy(resolver, holder);
+  return type.length > 0 ? memberOfType(resolver, type, name, "call") : undefined;
+}

@@ -1,0 +1,37 @@
+// Finds signs that the code around a use expects it to fail, or is ready for that.
+
+import type { Use } from "../../source-file.ts";
+import { linesOf } from "./lines.ts";
+
+const EXPECTS_FAILURE =
+  /raises|(?<!@)[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException/;
+const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
+/** Matches RSpec's expectation, which comes after the code that is to fail. */
+const EXPECTS_FAILURE_ABOVE =
+  /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
+const CATCHES_ABSENCE = /except.*(Import|ModuleNotFound|Attribute|Type)Error/;
+
+export function doubtAboutAllowedFailure({ file, reference }: Use): string | undefined {
+  const { line, path, role } = reference;
+  const { dynamic } = file.language;
+  const lines = linesOf(file);
+  const lead = lines.slice(Math.max(0, line - 3), line).join("\n");
+  const isTestedFor = (text: string): boolean =>
+    TESTS_FOR_NAME.test(text) &&
+    (!/^\w/.test(path.at(-2) ?? "") || path.some((step) => text.includes(step)));
+  const isExpected = dynamic
+    ? EXPECTS_FAILURE.test(lead) ||
+      lead.split("\n").some(isTestedFor) ||
+      lines.slice(line, line + 12).some(expectsFailureAbove)
+    : /ts-expect-error|ts-ignore/.test(lead);
+  if (isExpected || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
+    return "the code there seems to expect a failure";
+  const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
+  if (dynamic && /\btry\b/.test(nearby) && CATCHES_ABSENCE.test(nearby))
+    return "the code there allows for a failure";
+  return role === "import" && /\btry\b/.test(lead) ? "the import is allowed to fail" : undefined;
+}
+
+function expectsFailureAbove(text: string): boolean {
+  return EXPECTS_FAILURE_ABOVE.test(text) && !/\b(not_to|to_not)\b/.test(text);
+}

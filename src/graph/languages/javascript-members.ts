@@ -1,0 +1,89 @@
+// Reads the methods that a script gives an object without declaring a class: by assigning them to it
+// or to its prototype, or by listing them in a literal.
+
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import type { Path } from "../facts.ts";
+import { childOf, childrenOf } from "../nodes.ts";
+import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
+
+const DOTTED_NAME = /^[\w$]+(\.[\w$]+)*$/;
+/** Matches the functions that copy a literal into their first argument. */
+const COPIES_INTO = /(^|\.)(assign|extend|mixin|merge)$/i;
+/** Matches the functions that make a class of a literal. */
+const MAKES_CLASS = /\.(extend|createClass|create)$/;
+
+/** Declares what `Type.prototype.name = function …` or a top-level `object.name = function …` adds. */
+export function declareAssignedMethod(assignment: Node, out: Collector): void {
+  const [left, right] = [childOf(assignment, "left"), childOf(assignment, "right")];
+  let func = right;
+  while (func?.type === "assignment_expression") func = childOf(func, "right");
+  if (!left || !func || !FUNCTION_VALUE.test(func.type)) return;
+  const object = childOf(left, "object");
+  const owner = ownerNamed(object);
+  if (!owner || !(object?.text.endsWith(".prototype") || isTopLevel(assignment))) return;
+  // In `a.b = a.c = function …`, only the last name spans the function, or it would be a local of the first.
+  out.define(func === right ? assignment : left, childOf(left, "property"), "function", {
+    ...functionTraits(func, out, false),
+    owner,
+  });
+}
+
+/**
+ * Declares the functions in a top-level literal as members of what it is assigned to or copied into.
+ * Returns false if there is no such thing.
+ */
+export function declareListedMethods(object: Node, out: Collector, typed: boolean): boolean {
+  const { parent } = object;
+  if (parent?.type === "pair") return false;
+  const owner = parent?.type === "arguments" ? ownerOfArgument(parent) : nameGivenTo(object);
+  const entries = owner ? childrenOf(object) : [];
+  const isFunction = (entry: Node): boolean =>
+    entry.type === "method_definition" || FUNCTION_VALUE.test(childOf(entry, "value")?.type ?? "");
+  if (!owner || !entries.some(isFunction)) return false;
+  out.define(object, owner.at(-1), "extension", { owner: owner.slice(0, -1) });
+  for (const entry of entries) {
+    const [key, value] = [childOf(entry, "key"), childOf(entry, "value")];
+    if (entry.type === "shorthand_property_identifier") out.define(entry, entry.text, "variable");
+    else if (key?.type !== "property_identifier" || !value) continue;
+    else if (isFunction(entry))
+      out.define(entry, key, "function", functionTraits(value, out, typed));
+    else out.define(entry, key, "variable");
+  }
+  return true;
+}
+
+/** Returns the name under which a top-level statement keeps or exports a value, unless it declares a type for it. */
+export function nameGivenTo(value: Node): Path | undefined {
+  const { parent } = value;
+  if (!parent || !isTopLevel(parent)) return undefined;
+  if (parent.type === "export_statement") return ["default"];
+  if (parent.type === "assignment_expression") return ownerNamed(childOf(parent, "left"));
+  const isPlain = parent.type === "variable_declarator" && !childOf(parent, "type");
+  return isPlain ? ownerNamed(childOf(parent, "name")) : undefined;
+}
+
+function ownerOfArgument(list: Node): Path | undefined {
+  const call = list.parent;
+  if (call?.type !== "call_expression" || !isTopLevel(call)) return undefined;
+  const callee = childOf(call, "function")?.text ?? "";
+  const target = COPIES_INTO.test(callee) ? ownerNamed(childOf(list, 0)) : undefined;
+  return target ?? (MAKES_CLASS.test(callee) ? nameGivenTo(call) : undefined);
+}
+
+function ownerNamed(node: Node | undefined): Path | undefined {
+  const isName = node?.type === "identifier" || node?.type === "member_expression";
+  if (!isName || !DOTTED_NAME.test(node.text) || node.text.startsWith("this.")) return undefined;
+  return node.text.replace(/\.prototype$/, "").split(".");
+}
+
+/** Whether only assignments and declarations lie between a node and its file. */
+function isTopLevel(node: Node): boolean {
+  let outer = node.parent;
+  while (
+    outer &&
+    /^(assignment_expression|variable_|lexical_|expression_st|export_)/.test(outer.type)
+  )
+    outer = outer.parent;
+  return outer?.type === "program";
+}
