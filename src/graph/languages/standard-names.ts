@@ -158,7 +158,7 @@ export function rubyBaseLacks(base: Path, name: string): boolean {
 }
 
 const PHP_EXCEPTION =
-  /^(@\.)?(Error|(|Domain|InvalidArgument|Logic|OutOf(Bounds|Range)|Runtime|UnexpectedValue)Exception)$/;
+  /^(@\.)?(Error|Throwable|(|Domain|InvalidArgument|Logic|OutOf(Bounds|Range)|Runtime|UnexpectedValue)Exception)$/;
 const PHP_EXCEPTION_MEMBER = /^(__|(get)?(message|code|file|line|previous|trace(AsString)?)$)/i;
 
 export function phpBaseLacks(base: Path, name: string): boolean {

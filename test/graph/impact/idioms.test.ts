@@ -178,6 +178,13 @@ test.each([
       "b.kt": "package p\nfun f() = runTest { computeScale(1) }\n",
     },
   ],
+  [
+    "a method that calls itself on its children",
+    {
+      "m.js": `class Suite {\n${gone("  walkTests() { this.all.forEach((suite) => suite.walkTests()); }")}}\n`,
+      "b.js": "(suite) => suite.walkTests();\n",
+    },
+  ],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });

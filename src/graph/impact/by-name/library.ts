@@ -1,14 +1,14 @@
 // Finds signs that an object, or a method's name, is a library's.
 
 import { isTest } from "../../../core/change/file-kinds.ts";
-import { INSTANCE, type Path, referencedName, SUPER, UNKNOWN } from "../../facts.ts";
+import { INSTANCE, ITEM, type Path, referencedName, UNKNOWN } from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
-import type { CodeSymbol, Use } from "../../source-file.ts";
+import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
 import { enclosingDefinitions, type FilePosition, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
-import { isOnSelf } from "./object-weight.ts";
+import { isOnSelf, weightOfObjectName } from "./object-weight.ts";
 
 /** Matches a type of TypeScript that stands for others: a union, a type parameter or a utility. */
 const MAY_BE_ANY_TYPE =
@@ -37,18 +37,28 @@ function isPassedOn(use: Use): boolean {
   return !isOnSelf(use) && around.some(({ name }) => name === referencedName(reference));
 }
 
-/** Whether a method uses its own name on another object. */
+/** Whether a method uses its own name on another object, or on none, other than to call itself. */
 function wrapsNamesake(method: CodeSymbol): boolean {
   const { file, facts, definition } = method;
   const [start, end] = definition.span;
   return facts.references.some((reference) => {
-    const { offset, line, path } = reference;
-    if (offset < start || offset >= end || referencedName(reference) !== definition.name)
-      return false;
+    const { offset, line } = reference;
+    const isInside = offset >= start && offset < end;
+    if (!isInside || referencedName(reference) !== definition.name) return false;
     if (line === definition.nameLine && !reference.arguments) return false;
-    const isOwnObject = isOnSelf({ file, facts, reference }) && path[0] !== SUPER;
-    return !isOwnObject || (path.length === 1 && !file.language.implicitSelf);
+    return !staysInRepository({ file, facts, reference }, method);
   });
+}
+
+/** Whether a use of a method's name within it is of a local, or is on itself or on a parameter or an item of its own type. */
+function staysInRepository(use: Use, method: CodeSymbol): boolean {
+  const { path, offset } = use.reference;
+  const local = definitionsIn(use.facts, path[0] ?? "").find(
+    ({ kind, scope }) => kind === "variable" && scope && scope[0] <= offset && offset < scope[1],
+  );
+  if (path.length === 1) return local !== undefined || use.file.language.implicitSelf === true;
+  const isHandedIn = local !== undefined && (!local.value || local.value.at(-1) === ITEM);
+  return isOnSelf(use) || (isHandedIn && weightOfObjectName(use, method) > 0);
 }
 
 /**

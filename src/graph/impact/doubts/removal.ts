@@ -3,7 +3,7 @@
 import { changedLines } from "../../../core/change/diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { SUPER } from "../../facts.ts";
+import { type Definition, SUPER } from "../../facts.ts";
 import type { Language } from "../../language.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
 import { definitionsNamed } from "../../uses.ts";
@@ -26,7 +26,7 @@ export async function doubtAboutRemoval(
   const { name } = was.definition;
   const assigner = within !== "module" && findAssigner(graph, name, language);
   if (assigner) return `${assigner} assigns something of that name`;
-  if (language.ignoresCase && (await isRespelled(graph, name)))
+  if (language.ignoresCase && (await isRespelled(graph, was.definition)))
     return "only the case of its name changes";
   const inRuby = await doubtAboutRubyRemoval(graph, was);
   if (inRuby) return inRuby;
@@ -40,15 +40,18 @@ export async function doubtAboutRemoval(
   );
 }
 
-/** Whether the change adds a definition whose name differs from this one only in its case. */
-async function isRespelled(graph: ChangeGraph, name: string): Promise<boolean> {
+/** Whether the change adds a definition of the same kind, whose name differs only in its case. */
+async function isRespelled(graph: ChangeGraph, { name, kind }: Definition): Promise<boolean> {
   const added = await graph.head.memo("added names", async () => {
-    const names = (await loadFileChanges(graph))
+    const definitions = (await loadFileChanges(graph))
       .flatMap(({ symbols }) => symbols)
-      .flatMap(({ before, after: [now] }) => (before.length === 0 && now?.definition.name) || []);
-    return groupBy(names, (other) => other.toLowerCase());
+      .flatMap(({ before, after: [now] }) => (before.length === 0 && now?.definition) || []);
+    return groupBy(definitions, (other) => other.name.toLowerCase());
   });
-  return added.get(name.toLowerCase())?.some((other) => other !== name) ?? false;
+  const isFunction = kind === "function";
+  return (added.get(name.toLowerCase()) ?? []).some(
+    (other) => other.name !== name && (other.kind === "function") === isFunction,
+  );
 }
 
 /**
