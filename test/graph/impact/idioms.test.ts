@@ -272,6 +272,15 @@ test.each([
       "b.rb": "class Job\n  include Actor\n  def f; defer; end; end\n",
     },
   ],
+  [
+    "a Ruby method that moves to a gem with its test",
+    {
+      "warnings.rb": `module App\n${gone("  def self.warn_with(a); end")}end\n`,
+      "boot.rb": "«¦require 'support/warnings'»\n",
+      "a_spec.rb": `${gone("App.warn_with(1)")}a = 1\n`,
+      "b.rb": "App.warn_with(1)\n",
+    },
+  ],
 ])("it is only a doubt for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });
 });

@@ -5,6 +5,7 @@ import type { ChangeGraph } from "../../change-graph.ts";
 import { type Callee, findMismatch } from "../../signature.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
+import { linesMentioning } from "../change-index.ts";
 import { textOf } from "./lines.ts";
 import { isRetired } from "./retirement.ts";
 
@@ -40,7 +41,7 @@ export async function doubtAboutRubyCall(
     : undefined;
 }
 
-/** Returns why a removed method or class may only have added to one that is defined elsewhere. */
+/** Returns why a removed method or class may be defined elsewhere too. */
 export async function doubtAboutRubyRemoval(
   graph: ChangeGraph,
   was: CodeSymbol,
@@ -48,6 +49,8 @@ export async function doubtAboutRubyRemoval(
   const { file, definition } = was;
   const { kind, name, supertypes = [] } = definition;
   if (!file.language.reopensTypes) return undefined;
+  if (requiresNamesakeFile(graph, file.path))
+    return "it may have moved to a library's file of the same name";
   if (kind === "function")
     return /^[^#"'\n]*\bsuper\b/m.test(textOf(was))
       ? "it called an inherited method of that name"
@@ -61,6 +64,17 @@ export async function doubtAboutRubyRemoval(
   return isDefinedHere || (await isRetired(graph, was))
     ? undefined
     : "it may only have reopened a library's class";
+}
+
+/** Whether the change requires a file that has this one's name, and is not in the repository. */
+function requiresNamesakeFile(graph: ChangeGraph, path: string): boolean {
+  const stem = posix.basename(path, ".rb");
+  const own = graph.head.named(`${stem}.rb`);
+  return linesMentioning(graph, "RIGHT", stem).some(({ row }) => {
+    const [, required = ""] = /^\s*require[( ]["']([\w/-]+)["']/.exec(row.text) ?? [];
+    const isOwn = own.some((other) => `/${other}`.endsWith(`/${required}.rb`));
+    return posix.basename(required) === stem && !isOwn;
+  });
 }
 
 async function requiresRuby3(head: Workspace, path: string): Promise<boolean> {
