@@ -16,6 +16,12 @@ import {
 import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
+import {
+  blankSpans,
+  cuttingConditionals,
+  withoutDirectives,
+  withoutProse,
+} from "./conditionals.ts";
 import { globalUsingsOf } from "./csharp-usings.ts";
 import { defineNamespace, enclosingNamespaces, NAME_PATTERN, namespace } from "./namespaces.ts";
 import { isCSharpGlobal } from "./standard-names.ts";
@@ -120,6 +126,17 @@ function declareNamespace(node: Node, out: Collector): void {
   defineNamespace(out, node, name?.text.split(".") ?? [], childOf(node, "body") !== undefined);
 }
 
+/**
+ * Lets the grammar read the code of an `#if` that cuts through a statement. One with an `#else` stays
+ * an error, and so a cause for doubt, since its other branch may declare something else.
+ */
+function withoutCuttingDirectives(text: string): string {
+  if (!text.includes("#if")) return text;
+  const code = withoutProse(text);
+  const conditionals = cuttingConditionals(code, withoutDirectives(code));
+  return blankSpans(text, conditionals.filter(({ length }) => length === 2).flat());
+}
+
 export const csharp: Language = {
   family: "csharp",
   grammar: "c-sharp",
@@ -170,7 +187,7 @@ export const csharp: Language = {
     ElementAt Except FirstOrDefault GetValueOrDefault GroupBy Intersect LastOrDefault OfType OrderBy OrderByDescending
     Prepend SelectMany SequenceEqual Single SingleOrDefault Skip Take ToDictionary ToHashSet Union Zip`),
   syntax: {
-    preprocess: (code) => code.replace(ASYNC_AS_NAME, ASYNC_STAND_IN),
+    preprocess: (code) => withoutCuttingDirectives(code).replace(ASYNC_AS_NAME, ASYNC_STAND_IN),
     names: ["identifier"],
     typeParameters: "type_parameter_list",
     members: {

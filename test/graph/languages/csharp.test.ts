@@ -1,7 +1,7 @@
 // The breakages that the code graph finds in C#, with no model.
 
-import { describe } from "vitest";
-import { alarmCases } from "../../support/alarms.ts";
+import { describe, expect, test } from "vitest";
+import { alarmCases, alarms, marked } from "../../support/alarms.ts";
 
 describe("C#", () => {
   alarmCases(
@@ -56,4 +56,27 @@ describe("a C# class that extends its generic namesake", () => {
       ],
     ],
   );
+});
+
+test("an #if within a declaration of C# hides no broken caller", async () => {
+  const files = {
+    "A.cs":
+      "class A\n#if NET5\n  : Base\n#endif\n{\n  public void Put(\n#if NET5\n    [NotNull]\n#endif\n    int count«¦, int size») {}\n}\nclass Base {}\n",
+    "B.cs": "class B {\n  void Use(A a) { a.Put(1); }\n}\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(["A.cs:10 <- B.cs:2"]);
+});
+
+test("a C# class that moves may keep its namespace in one branch of an #if", async () => {
+  const body = "{\n  static class Guard {\n    public static void Check(int a) {}\n  }\n}\n";
+  const files = {
+    "Guard.cs": `namespace Shop\n${body}`,
+    "B.cs": "namespace Shop.Carts {\n  class B {\n    void Use() { Guard.Check(1); }\n  }\n}\n",
+  };
+  const head = "#if ENGINE\nnamespace Engine\n#elif SHOP\nnamespace Shop\n#endif\n";
+  const edits = [
+    ["Guard.cs", null],
+    ["Common/Guard.cs", head + body],
+  ];
+  expect(await alarms(files, edits)).toEqual([]);
 });

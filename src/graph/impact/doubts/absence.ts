@@ -33,6 +33,7 @@ import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
 /** Matches Rust's `impl<T> Trait for T`. */
 const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
 const OPENS_NAMESPACE = /^(?=\w*BEGIN)\w*NAMESPACE\w*\s*$/m;
+const CONDITIONAL_NAMESPACE = /^#el.*\r?\nnamespace /m;
 const GENERATED_NAME =
   /^(_|R$|BuildConfig$|Q[A-Z]|Immutable|AutoValue|Dagger|Mock)|(_|_pb2|_pb2_grpc|Grpc|Protos?|OuterClass|Builder|Parser|Lexer|Binding)$/;
 
@@ -115,6 +116,8 @@ async function doubtFromNamesakes(
       file.text.includes("declare global")
     )
       return true;
+    // Each build may put the file in another namespace.
+    if (missing.within !== "type" && CONDITIONAL_NAMESPACE.test(file.text)) return true;
     if (missing.within === "type" || definition.isMember) {
       // A subclass, a mixin's host, an extension method or a trait may supply a member.
       return (
