@@ -10,6 +10,8 @@ import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 
 const INSIDE = { seen: "inside" } as const;
 const OUTSIDE = { seen: "outside" } as const;
+/** Matches the start of a template that holds another module's text, as tests and generators have. */
+const TEMPLATE_OF_MODULE = /[=(,:]\s*`\s*module\.exports\b/g;
 
 /** Returns the module that `require("x")` or `await import("x")` gives. */
 export function requiredModule(node: Node): Path | undefined {
@@ -146,6 +148,7 @@ export function markDynamicExports(out: Collector): void {
   // In an ES module, `exports` is a name like any other.
   if (/^export\s/m.test(out.code)) return;
   const unexplained = out.code
+    .replace(TEMPLATE_OF_MODULE, "")
     .replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "")
     .replace(/\b(?:module\.)?exports\.[a-zA-Z][\w$]*(?=[(.])/g, "");
   if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,);]|= exports$/m.test(unexplained))

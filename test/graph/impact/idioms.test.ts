@@ -185,6 +185,13 @@ test.each([
       "b.js": "(suite) => suite.walkTests();\n",
     },
   ],
+  [
+    "a module that holds another's text",
+    {
+      "m.js": `exports.a = write(\`module.exports = {}\`);\n${gone("exports.run = () => {};")}`,
+      "b.js": `${REQUIRES}m.run();\n`,
+    },
+  ],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });
