@@ -12,7 +12,7 @@ test.each([
   ],
   [
     "B.php",
-    "<?php namespace Shop\\App;\n«¦use Shop\\Lib\\Kart;\n»",
+    "<?php namespace Shop\\App;\n«¦use Shop\\Lib\\Kart;\nnew Kart();\n»",
     "Cart.php",
     "<?php\nnamespace Shop\\Lib;\nclass Cart {}\n",
   ],

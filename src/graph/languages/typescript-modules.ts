@@ -26,8 +26,9 @@ export async function importScript(
   // the module.
   if (/[?!]/.test(specifier)) return undefined;
   if (/^\.\.?(\/|$)/.test(specifier)) {
-    const found = find([posix.join(posix.dirname(path), specifier)]);
-    return found ? moduleIn(found, workspace) : "missing";
+    const place = posix.join(posix.dirname(path), specifier);
+    const found = find([place]);
+    return found ? moduleIn(found, workspace) : mainOfFolder(place, origin);
   }
   const options = await optionsAt(origin);
   const aliased = aliasTargets(options, specifier);
@@ -50,6 +51,21 @@ export async function importScript(
   }
   const isSource = aliased.length > 0 && !aliased.some(isBuilt);
   return isSource && !Object.hasOwn(options.paths ?? {}, "*") ? "missing" : undefined;
+}
+
+/** Returns what a folder's `package.json` names as its `main`, unless a build may write that anew. */
+async function mainOfFolder(
+  folder: string,
+  origin: LookupOrigin,
+): Promise<Module | "missing" | undefined> {
+  const { workspace } = origin;
+  const manifest = posix.join(folder, "package.json");
+  const text = workspace.has(manifest) ? await workspace.text(manifest) : undefined;
+  const [, main] = /"main": *"([^"]+)"/.exec(text ?? "") ?? [];
+  if (!main) return "missing";
+  const found = findFile(origin, posix.join(folder, main));
+  const mayBeBuilt = !found || isBuilt(found) || /"(build|compile)": *"/.test(text ?? "");
+  return mayBeBuilt ? undefined : { ...fileModule(found), open: UNSEEN };
 }
 
 async function moduleIn(path: string, workspace: Workspace): Promise<Module> {

@@ -288,6 +288,13 @@ test.each([
       "b.rb": "App.warn_with(1)\n",
     },
   ],
+  [
+    "a class that PHP imports and never uses",
+    {
+      "Cart.php": `<?php\nnamespace Shop;\n${gone("class Cart {}")}`,
+      "b.php": "<?php\nuse Shop\\Cart;\n",
+    },
+  ],
 ])("it is only a doubt for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });
 });
@@ -306,4 +313,18 @@ test("a module that exports through another name for `exports` may have any name
     "b.js": '«¦const { quote } = require("./m");\nquote();\n»',
   };
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});
+
+test("a folder without an index is what its `package.json` names", async () => {
+  const files = {
+    "package.json": '{ "main": "index.js" }\n',
+    "index.js": 'module.exports = require("./lib");\n',
+    "lib/index.js": "exports.a = 1;\n",
+    "test/a.js": 'const { a } = require("..");\nuse(a);\n',
+  };
+  const edits = [
+    ["index.js", null],
+    ["package.json", "index.js", "lib/index.js"],
+  ];
+  expect(await brokenUses(files, edits)).toEqual({ certain: [], doubtful: [] });
 });

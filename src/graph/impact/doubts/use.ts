@@ -43,6 +43,13 @@ function doubtAboutMeaning(use: Use): string | undefined {
   if (dynamic && !reference.arguments && own.includes(`.${name} = `))
     return "the code there sets it";
   if (isUnusedRequire(use)) return "`require` gives undefined for it, and nothing uses that";
+  if (
+    family === "php" &&
+    reference.role === "import" &&
+    !/ as /.test(own) &&
+    !isMentionedAgain(use, name)
+  )
+    return "PHP loads a class only where it is used";
   return family === "csharp" && isAttribute(own, name)
     ? `the attribute may be \`${name}Attribute\``
     : undefined;
@@ -59,14 +66,17 @@ function doubtAboutUnusedCode({ file, reference: { line } }: Use): string | unde
 }
 
 /** Whether JavaScript takes a name from a CommonJS module, and never mentions it again. */
-function isUnusedRequire({ file, facts, reference: { path, offset, line } }: Use): boolean {
+function isUnusedRequire(use: Use): boolean {
+  const { file, facts } = use;
+  const { path, offset } = use.reference;
   if (!file.language.allowsMissingArguments || path.length < 2 || /^import\b/m.test(file.text))
     return false;
   const bound = facts.definitions.find(({ kind, span }) => kind === "import" && span[0] === offset);
-  return (
-    bound?.seen === "inside" &&
-    !linesOf(file).some((text, index) => index + 1 !== line && mentions(text, bound.name))
-  );
+  return bound?.seen === "inside" && !isMentionedAgain(use, bound.name);
+}
+
+function isMentionedAgain({ file, reference: { line } }: Use, name: string): boolean {
+  return linesOf(file).some((text, index) => index + 1 !== line && mentions(text, name));
 }
 
 /** Whether a line of C# has the name in the brackets that it begins with, outside their arguments. */
