@@ -7,6 +7,14 @@ const WORKSPACE = { "package.json": '{"workspaces": ["packages/*"]}' };
 
 test.each([
   [
+    "calls that a test of types expects not to compile",
+    {
+      "a.ts": "export function first(rows: string[]) {}\n",
+      "b.ts":
+        'import { first } from "./a";\n«¦first(); // $ExpectError\n\n\n\nexpectError(first());\n»',
+    },
+  ],
+  [
     "a name that a namespace passes on",
     {
       "css.d.ts": "export namespace Styles {\n  export interface Sheet {}\n}\n",

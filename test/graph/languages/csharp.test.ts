@@ -80,3 +80,17 @@ test("a C# class that moves may keep its namespace in one branch of an #if", asy
   ];
   expect(await alarms(files, edits)).toEqual([]);
 });
+
+test.each([
+  ["every build", (code) => code, []],
+  ["the same builds", (code) => `#if NET40\n${code}#endif\n`, ["Info.cs:3 <- B.cs:3"]],
+])(
+  "a C# method that only some builds had is removed, with a use in %s",
+  async (_, wrap, expected) => {
+    const files = {
+      "Info.cs": "class Info {\n#if NET40\n«  public void Capture() {}\n¦»#endif\n}\n",
+      "B.cs": wrap("class B {\n  void Use(Info info) { info.Capture(); }\n}\n"),
+    };
+    expect(await alarms(...marked(files))).toEqual(expected);
+  },
+);

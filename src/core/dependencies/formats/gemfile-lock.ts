@@ -31,7 +31,8 @@ export function readGemfileLock(text: string): Contents {
     else if (section === "CHECKSUMS" && digest)
       getOrCreate(sums, `${name} ${version}`, () => []).push(`${platform} ${algorithm}:${digest}`);
     else if (kind && indent?.length === 4) {
-      const source = { kind, address: remotes[0] ?? "" };
+      // A Gemfile with no `source` gives a section with no remote.
+      const source = remotes[0] === undefined ? undefined : { kind, address: remotes[0] };
       const downloads = remotes.slice(1, 10);
       gems.push({ ecosystem: "rubygems", name, version, source, downloads, direct: false });
     }

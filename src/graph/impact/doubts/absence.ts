@@ -25,6 +25,7 @@ import { findNamesakes } from "../../uses.ts";
 import type { Missing } from "../../value.ts";
 import { filesEditing } from "../change-index.ts";
 import { lineBefore } from "../changed-symbols.ts";
+import { isUnderCondition } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
@@ -75,6 +76,11 @@ export async function doubtAboutAbsence(
       (guard) => was.file.text.includes(guard),
     );
   if (isPolyfill) return "it may have stood in for a standard function";
+  const wasForSomeBuilds =
+    was?.file.language.family === "csharp" &&
+    isUnderCondition(was.file, was.definition.nameLine) &&
+    !isUnderCondition(use.file, use.reference.line);
+  if (wasForSomeBuilds) return "only some builds had it, so the others get it from elsewhere";
 
   const touched = filesEditing(graph, "RIGHT", name);
   const others = await Promise.all(touched.map(({ path }) => graph.head.file(path)));

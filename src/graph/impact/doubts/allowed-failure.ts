@@ -3,8 +3,10 @@
 import type { Use } from "../../source-file.ts";
 import { linesOf } from "./lines.ts";
 
-const EXPECTS_FAILURE =
-  /raises|(?<!@)[tT]hrows\b|toThrow|raise_error|ts-expect-error|ts-ignore|type: ignore|expectException/;
+const EXPECTS_FAILURE = /raises|(?<!@)[tT]hrows\b|toThrow|raise_error|type: ignore|expectException/;
+/** Matches the marks of TypeScript, dtslint, tsd and Flow for a line that must not compile. */
+const EXPECTS_TYPE_ERROR =
+  /ts-expect-error|ts-ignore|\$ExpectError|\bexpectError[(<]|\$FlowExpectedError/;
 const TESTS_FOR_NAME = /hasattr|respond_to\?|_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
@@ -19,11 +21,12 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   const isTestedFor = (text: string): boolean =>
     TESTS_FOR_NAME.test(text) &&
     (!/^\w/.test(path.at(-2) ?? "") || path.some((step) => text.includes(step)));
-  const isExpected = dynamic
-    ? EXPECTS_FAILURE.test(lead) ||
-      lead.split("\n").some(isTestedFor) ||
-      lines.slice(line, line + 12).some(expectsFailureAbove)
-    : /ts-expect-error|ts-ignore/.test(lead);
+  const isExpected =
+    EXPECTS_TYPE_ERROR.test(lead) ||
+    (dynamic &&
+      (EXPECTS_FAILURE.test(lead) ||
+        lead.split("\n").some(isTestedFor) ||
+        lines.slice(line, line + 12).some(expectsFailureAbove)));
   if (isExpected || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
     return "the code there seems to expect a failure";
   const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");

@@ -15,3 +15,11 @@ export function textOf({ file, definition: { lines } }: CodeSymbol): string {
     .slice(lines.start - 1, lines.end)
     .join("\n");
 }
+
+/** Whether a line stands between an `#if` and its `#endif`. */
+export function isUnderCondition(file: SourceFile, line: number): boolean {
+  const above = file.text.includes("#if") ? linesOf(file).slice(0, line) : [];
+  const count = (directive: string): number =>
+    above.filter((text) => text.trimStart().startsWith(directive)).length;
+  return count("#if") > count("#endif");
+}

@@ -162,6 +162,13 @@ test("the public registry is a new host to a project that used only its own", as
   expect(alarms(run)).toEqual(["dependency-source major package-lock.json"]);
 });
 
+test("a Gemfile.lock that names no remote has no new host", async () => {
+  const files = project("Bundler", [A]);
+  const lock = files["Gemfile.lock"].replace(/ {2}remote: .*\n/, "");
+  const run = await reviewOf(files, { "Gemfile.lock": lock });
+  expect(alarms(run)).toEqual([]);
+});
+
 test("a repository that a manifest names in an override is minor too", async () => {
   const run = await reviewOf(project("npm", [A, B]), {
     "package.json": packageJson([A], { overrides: { beta: GIT } }),
