@@ -58,15 +58,20 @@ export const HELD_OUT_HISTORIES = {
   "twigphp/Twig": ["PHP", "php"],
 };
 
-/** Histories on which `recall` was last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
-export const UNSEEN_CALLER_HISTORIES = {
-  "TanStack/table": ["TypeScript", "ts"],
-  "hapijs/hapi": ["JavaScript", "js"],
-  "celery/celery": ["Python", "py"],
-  "goreleaser/goreleaser": ["Go", "go"],
-  "starship/starship": ["Rust", "rs"],
-  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
-  "rspec/rspec-core": ["Ruby", "rb"],
+/** Histories on which `recall` and `alarms` were last measured. Once the graph is adjusted for them, replace them to measure again. */
+export const UNSEEN_HISTORIES = {
+  "apollographql/apollo-client": ["TypeScript", "ts", "tsx"],
+  "webpack/webpack": ["JavaScript", "js"],
+  "tornadoweb/tornado": ["Python", "py"],
+  "gohugoio/hugo": ["Go", "go"],
+  "rust-lang/cargo": ["Rust", "rs"],
+  "FasterXML/jackson-databind": ["Java", "java"],
+  "detekt/detekt": ["Kotlin", "kt"],
+  "jellyfin/jellyfin": ["C#", "cs"],
+  "libgit2/libgit2": ["C", "c", "h"],
+  "aria2/aria2": ["C++", "cc", "h"],
+  "teamcapybara/capybara": ["Ruby", "rb"],
+  "composer/composer": ["PHP", "php"],
 };
 
 /** Histories on which `recall` was measured, and its misses then mended. */
@@ -107,22 +112,9 @@ export const MENDED_CALLER_HISTORIES = {
   "doctrine/dbal": ["PHP", "php"],
   "thephpleague/flysystem": ["PHP", "php"],
   "thephpleague/commonmark": ["PHP", "php"],
-};
-
-/** Histories on which false alarms were last measured. The graph was adjusted for them afterwards, so replace them to measure again. */
-export const UNSEEN_HISTORIES = {
-  "TanStack/table": ["TypeScript", "ts", "tsx"],
-  "hapijs/hapi": ["JavaScript", "js"],
-  "celery/celery": ["Python", "py"],
+  "TanStack/table": ["TypeScript", "ts"],
   "goreleaser/goreleaser": ["Go", "go"],
   "starship/starship": ["Rust", "rs"],
-  "google/guice": ["Java", "java"],
-  "coil-kt/coil": ["Kotlin", "kt"],
-  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
-  "facebook/zstd": ["C", "c", "h"],
-  "google/googletest": ["C++", "cc", "h"],
-  "rspec/rspec-core": ["Ruby", "rb"],
-  "thephpleague/commonmark": ["PHP", "php"],
 };
 
 /** Histories on which false alarms were measured, and then mended. */
@@ -194,6 +186,18 @@ export const MENDED_HISTORIES = {
   "ccache/ccache": ["C++", "cpp", "hpp"],
   "CocoaPods/CocoaPods": ["Ruby", "rb"],
   "doctrine/dbal": ["PHP", "php"],
+  "TanStack/table": ["TypeScript", "ts", "tsx"],
+  "hapijs/hapi": ["JavaScript", "js"],
+  "celery/celery": ["Python", "py"],
+  "goreleaser/goreleaser": ["Go", "go"],
+  "starship/starship": ["Rust", "rs"],
+  "google/guice": ["Java", "java"],
+  "coil-kt/coil": ["Kotlin", "kt"],
+  "JamesNK/Newtonsoft.Json": ["C#", "cs"],
+  "facebook/zstd": ["C", "c", "h"],
+  "google/googletest": ["C++", "cc", "h"],
+  "rspec/rspec-core": ["Ruby", "rb"],
+  "thephpleague/commonmark": ["PHP", "php"],
 };
 
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */

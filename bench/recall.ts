@@ -11,7 +11,7 @@ import {
   HISTORIES,
   isUnreadable,
   MENDED_CALLER_HISTORIES,
-  UNSEEN_CALLER_HISTORIES,
+  UNSEEN_HISTORIES,
 } from "./data.ts";
 import { assay } from "./measure.ts";
 import { casesIn } from "./recall-cases.ts";
@@ -59,7 +59,7 @@ export async function recall({ repos, seed }) {
   const env = { XDG_CACHE_HOME: temporaryFolder() };
   const { TUNING, UNSEEN, ONLY = "" } = process.env;
   const tuning = { ...HISTORIES, ...MENDED_CALLER_HISTORIES };
-  const histories = TUNING ? tuning : UNSEEN ? UNSEEN_CALLER_HISTORIES : HELD_OUT_HISTORIES;
+  const histories = TUNING ? tuning : UNSEEN ? UNSEEN_HISTORIES : HELD_OUT_HISTORIES;
   for (const [slug, [language, ...extensions]] of Object.entries(histories)) {
     if (!slug.match(ONLY)) continue;
     const clone = cloneOf(repos, slug);
