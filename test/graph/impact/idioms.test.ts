@@ -328,3 +328,11 @@ test("a folder without an index is what its `package.json` names", async () => {
   ];
   expect(await brokenUses(files, edits)).toEqual({ certain: [], doubtful: [] });
 });
+
+test("a function that becomes `async` may drop a callback that it never called", async () => {
+  const files = {
+    "m.js": "exports.end = «function (res, next)¦async function (res)» { res.end(); };\n",
+    "b.js": `${REQUIRES}m.end(1, () => {});\n`,
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});

@@ -94,3 +94,11 @@ test.each([
     expect(await alarms(...marked(files))).toEqual(expected);
   },
 );
+
+test("a C# parameter under an #if is not required of the other builds' calls", async () => {
+  const files = {
+    "A.cs": "class A {\n  public void Put(int a«¦\n#if NET5\n, int b\n#endif\n») {}\n}\n",
+    "B.cs": "class B {\n  void Use(A a) {\n#if !NET5\n    a.Put(1);\n#endif\n  }\n}\n",
+  };
+  expect(await alarms(...marked(files))).toEqual([]);
+});

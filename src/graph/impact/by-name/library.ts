@@ -86,6 +86,31 @@ export async function isLibraryObject(head: Workspace, use: Use): Promise<boolea
   return false;
 }
 
+/** Whether the file knows a library's type with the name of the method's, as `pg.Pool` is beside our `Pool`. */
+export async function knowsNamesakeType(
+  head: Workspace,
+  use: Use,
+  method: CodeSymbol,
+): Promise<boolean> {
+  const { file, facts, reference } = use;
+  const type = method.definition.container.at(-1) ?? "";
+  if (!file.language.dynamic && file.language.family !== "script") return false;
+  if (!/^[A-Z]\w*$/.test(type)) return false;
+  if (new RegExp(`\\bimport\\(["'][a-z][\\w:-]*["']\\)\\.${type}\\b`).test(file.text)) return true;
+  const qualified = file.text.matchAll(new RegExp(`(?<![\\w.])(\\w+)\\.${type}\\b`, "g"));
+  for (const name of new Set([type, ...[...qualified].map(([, module = ""]) => module)])) {
+    const isImported = (await file.declared(name)).some(
+      ({ definition }) => definition.kind === "import",
+    );
+    if (
+      isImported &&
+      (await beginsOutside(head, [name], { file, facts, offset: reference.offset }))
+    )
+      return true;
+  }
+  return false;
+}
+
 /** Whether a path's first name is a global, or is imported from outside the repository. */
 export async function beginsOutside(
   workspace: Workspace,

@@ -25,7 +25,7 @@ const COMMON_NAMES =
   flush focus fold format freeze generate glob grep group gsub handle head header headers hide host id
   include includes info init initialize inject input inspect install invoke items join kill kind label
   length limit link listen load loads lock log logger lookup lower lstrip main match matches max merge
-  message method min mkdir mount move next normalize notify now off offset ok on once open option
+  message metadata method min mkdir mount move next normalize notify now off offset ok on once open option
   options order output pack params parent parse partition patch pause peek perform ping pipe pluck poll
   pop port position post prepare prepend print process publish push put puts query quit quote raise
   range raw readline readlines ready receive recv reduce refresh register reject release reload rename
@@ -37,6 +37,18 @@ const COMMON_NAMES =
   timeout title toggle touch trace transaction transform translate trigger trim truncate union uniq
   unlink unlock unpack unref unregister unshift unsubscribe unwrap upcase update upper uri url use
   valid validate verify version visit wait walk warn warning watch where wrap yield zip`);
+
+/** The names of two words that the DOM and the standard libraries have made well known. */
+const COMMON_PAIRS = words(
+  `addArgument appendChild cloneNode createElement dispatchEvent executeQuery
+  executeUpdate getAttribute insertBefore parseArgs postMessage preventDefault querySelector removeAttribute
+  removeChild replaceChild scrollTo setAttribute setHeader setTimeout stopPropagation`.toLowerCase(),
+);
+
+/** The words after which many libraries name a type. */
+export const COMMON_TYPES = words(`buffer builder channel client config connection context cursor
+  element entry event file logger message options parser path process reader request response result
+  server session socket stream writer`);
 
 /** Splits a name into its words, in lower case. */
 export function wordsIn(name: string): string[] {
@@ -53,6 +65,7 @@ export function weightOfName(name: string): number {
   if (own.length === 0) return -2;
   const isPrivate = /^_[^_]/.test(name);
   if (all.length === 1) return (COMMON_NAMES.has(all.join()) ? 0 : 1) + (isPrivate ? 1 : 0);
+  if (!isPrivate && COMMON_PAIRS.has(all.join(""))) return 1;
   if (isPrivate || (all.length > 2 && own.length > 1)) return ENOUGH;
   return own.length > 1 || all.length > 2 ? 2 : 1;
 }

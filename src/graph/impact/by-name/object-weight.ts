@@ -2,22 +2,17 @@
 
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { referencedName, UNKNOWN } from "../../facts.ts";
+import { ITEM, referencedName, UNKNOWN } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, sameNames } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
-import { linesOf } from "../doubts/lines.ts";
 import { droppedUses } from "../doubts/retirement.ts";
-import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
+import { isDeclaredAs } from "./declared-type.ts";
+import { COMMON_TYPES, ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 
 /** Matches what code calls its own object, also where it keeps it in a variable. */
 const OWN_OBJECT = /^(<self>|<Self>|_?(self|that|me)|_this)$/;
-/** Matches a test of a type, and a line of JSDoc, PHPDoc, YARD or Sphinx that gives one. */
-const GIVES_TYPE = /[@:](param|var|type|property)\b|\b(instanceof|isinstance|is_a|kind_of)\b/;
-/** Matches the start of an expression that makes an object, with the last name of its type. */
-const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
-const NEARBY_LINES = 60;
 
 /** Adds up the signs. With a common name, only the plain ones count. */
 export async function weightOfObject(
@@ -37,19 +32,29 @@ export async function weightOfObject(
   }
   return (
     weightOfObjectName(use, method) +
-    (isDeclaredAs(use, method) ? ENOUGH : 0) +
+    (isGivenType(use, method) ? ENOUGH : 0) +
     ((await usesOtherMember(graph.head, use, method)) ? 2 : 0) +
     Math.max(weightOfUpdate, isCommon ? 0 : hint)
   );
 }
 
-/** Weighs the object's name: `line_item` is plainly a `LineItem`, and `item` or `conn` may be one or a `Connection`. */
+/**
+ * Weighs the object's name: `line_item` is plainly a `LineItem`, and `item` or `conn` may be one or a
+ * `Connection`. Libraries have a `request` or an `s3_client` too, so those weigh less in a file that
+ * does not name the type.
+ */
 export function weightOfObjectName(use: Use, method: CodeSymbol): number {
   const object = wordsIn(objectOf(use));
-  const last = object.at(-1)?.replace(/(?<=...)s$/, "") ?? "";
+  const written = object.at(-1) ?? "";
+  // A plural names a collection, which has the type's methods only on its items, or as Rails' scopes.
+  const mayBePlural = use.reference.path.at(-2) === ITEM || method.definition.static;
+  const last = mayBePlural ? written.replace(/(?<=...)s$/, "") : written;
   const types = typeNamesOf(method).map(wordsIn);
-  if (last.length > 1 && types.some((type) => type.join("") === object.join(""))) return ENOUGH;
-  return last.length > 2 && types.flat().some((word) => word.startsWith(last)) ? 2 : 0;
+  const isCommon = COMMON_TYPES.has(written) && !namesType(use, method);
+  if (last.length > 1 && types.some((type) => type.join("") === object.join("")))
+    return isCommon && object.length === 1 ? 2 : ENOUGH;
+  if (last.length <= 2 || !types.flat().some((word) => word.startsWith(last))) return 0;
+  return isCommon && object.some((word) => !types.flat().includes(word)) ? 1 : 2;
 }
 
 export function isOnSelf(use: Use): boolean {
@@ -88,22 +93,10 @@ function isInOwnType({ file, facts, reference }: Use, { definition }: CodeSymbol
   );
 }
 
-/** Whether the nearest line that sets the object makes it from the type, or a test or a comment above gives it that type. */
-function isDeclaredAs(use: Use, method: CodeSymbol): boolean {
+function isGivenType(use: Use, method: CodeSymbol): boolean {
   const object = objectOf(use).replace(/^[$@]/, "");
   const types = typeNamesOf(method).filter((type) => /^[A-Z]\w*$/.test(type));
-  if (!/^\w+$/.test(object) || types.length === 0) return false;
-  const { line } = use.reference;
-  const lines = linesOf(use.file);
-  const isGiven = (text: string): boolean =>
-    GIVES_TYPE.test(text) && mentions(text, object) && types.some((type) => mentions(text, type));
-  if (lines.slice(Math.max(0, line - NEARBY_LINES), line).some(isGiven)) return true;
-  // It is set as in `cart = new Cart(`, `cart ||= Shop::Cart.new` or `let(:cart) { Cart.new`.
-  const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| (?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
-  const sets = (text: string): boolean => text.includes(object) && setting.test(text);
-  const nearest = lines.slice(0, line).findLast(sets) ?? lines.find(sets) ?? "";
-  const [, made = ""] = MAKES_OBJECT.exec(setting.exec(nearest)?.[1] ?? "") ?? [];
-  return types.includes(made);
+  return /^\w+$/.test(object) && types.length > 0 && isDeclaredAs(use, object, types);
 }
 
 /** Whether the code nearby calls, on the same object, a method with a telling name that only this type has. */

@@ -14,9 +14,9 @@ import { GENERATOR_INPUT } from "../doubts/moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "../doubts/quiet-removal.ts";
 import { dropsOtherUse, isRetired } from "../doubts/retirement.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
-import { isLibraryObject, mayMimicLibrary } from "./library.ts";
+import { isLibraryObject, knowsNamesakeType, mayMimicLibrary } from "./library.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
-import { namesItsClass } from "./object-weight.ts";
+import { isOnSelf, namesItsClass } from "./object-weight.ts";
 import { doubtAboutReplacement } from "./replacement.ts";
 import { doubtAboutUseOf } from "./sole-owner.ts";
 
@@ -94,6 +94,8 @@ async function isTelling(
   }
   // Generators write accessors of the same name for many classes.
   if (isOnJvm && ACCESSOR.test(name) && objectWeight < ENOUGH) return false;
+  if (weight < ENOUGH && !isOnSelf(use) && (await knowsNamesakeType(graph.head, use, was)))
+    return false;
   // That a call's arguments fitted the old signature is a sign too.
   const fitted = weight > 1 && after.length > 0 && use.reference.arguments?.count ? 1 : 0;
   return weight + objectWeight + fitted >= ENOUGH && !(await isLibraryObject(graph.head, use));

@@ -38,11 +38,16 @@ export async function doubtAboutLenientCall(
   if (kind !== "surplus" || !isLenient) return undefined;
   // Where surplus arguments are ignored, they do harm only if one now lands on another parameter, or
   // is a callback that a promise has replaced.
-  return (CALLBACK.test(passed.at(-1) ?? "") && isAsync(is) && !isAsync(was)) ||
+  return (usesCallback(was, passed.at(-1)) && isAsync(is) && !isAsync(was)) ||
     taken.some((name, index) => passed.indexOf(name) > index) ||
     (await replacesParameter(graph, was, is, count))
     ? undefined
     : "the surplus arguments are ignored";
+}
+
+/** Whether a parameter is a callback that its function mentions again. Middleware often ignores its `next`. */
+function usesCallback(func: CodeSymbol, name = ""): boolean {
+  return CALLBACK.test(name) && textOf(func).split(new RegExp(`\\b${name}\\b`)).length > 2;
 }
 
 function isAsync(func: CodeSymbol): boolean {

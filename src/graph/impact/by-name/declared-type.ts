@@ -1,0 +1,76 @@
+// Reads the lines above a call for what they say of its object's type: a comment, a test or a constructor.
+
+import { definitionsIn, type Use } from "../../source-file.ts";
+import { linesOf } from "../doubts/lines.ts";
+
+/** Matches the start of an expression that makes an object, with the last name of its type. */
+const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
+/** Matches a call on what has been made, which may give anything. */
+const CALLS_ON = /(?:\)|\.(?:new|create|build))(?:\.|->)(?!unwrap\b|expect\b|tap\b)\w/;
+/** Matches the end of what stands before a test that is negated. */
+const NEGATES = /(\bnot|\bunless|!)[ ($@]*(this\.|this->)?$/;
+const NEARBY_LINES = 60;
+
+/** Whether the code says that the `object` of a call has one of the `types`. All of these are plain names. */
+export function isDeclaredAs(use: Use, object: string, types: readonly string[]): boolean {
+  const lines = linesOf(use.file);
+  const start = startOfVariable(use, object);
+  const above = lines.slice(start ?? 0, use.reference.line);
+  const nearby = above.slice(-NEARBY_LINES);
+  const type = `(?:${types.join("|")})\\b`;
+  if (isDocumented(nearby, object, type) || isTested(nearby, object, type)) return true;
+  // It is set as in `cart = new Cart(`, `cart ||= Shop::Cart.new` or `let(:cart) { Cart.new`.
+  const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| (?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
+  const sets = (text: string): boolean => text.includes(object) && setting.test(text);
+  const nearest = above.findLast(sets) ?? (start === undefined ? lines.find(sets) : undefined);
+  const value = setting.exec(nearest ?? "")?.[1] ?? "";
+  const isResultOfCall = CALLS_ON.test(value.replace(/\([^()]*\)/g, "()"));
+  return types.includes(MAKES_OBJECT.exec(value)?.[1] ?? "") && !isResultOfCall;
+}
+
+/**
+ * If the object is a local, returns the line on which the last function before it ends. What stands
+ * above that is about other variables of its name.
+ */
+function startOfVariable(
+  { facts, reference: { path, offset } }: Use,
+  object: string,
+): number | undefined {
+  const [first = ""] = path;
+  if (path.length !== 2 || first.replace(/^\$/, "") !== object) return undefined;
+  const local = definitionsIn(facts, first).findLast(
+    ({ kind, scope, span }) =>
+      kind === "variable" && scope && span[0] <= offset && scope[0] <= offset && offset < scope[1],
+  );
+  if (!local) return undefined;
+  const opening = local.scope?.[0] ?? 0;
+  return facts.definitions
+    .filter(({ kind, span }) => kind === "function" && span[1] <= opening)
+    .reduce((last, { lines }) => Math.max(last, lines.end), 0);
+}
+
+/** Whether JSDoc, PHPDoc, YARD or Sphinx gives the object the type itself, and not a list of it. */
+function isDocumented(lines: readonly string[], object: string, type: string): boolean {
+  const alone = `[{[]?(?:[\\w.:\\\\/'"()~?!-]*[.:\\\\~?!])?(?:\\w+\\|)?${type}(?:(?:\\||, ) ?\\w+)?=?[}\\]]?`;
+  const typeFirst = `${alone} +\\[?\\$?${object}\\b`;
+  const nameFirst = `${object}(?:: | (?=\\[))${alone}(?!\\S)`;
+  const tag = new RegExp(`[@:](?:param|var|type|property) +(?:${typeFirst}|${nameFirst})`);
+  const inline = new RegExp(`@type ${alone} \\*/[ (]*(?:(?:const|let|var) )?${object}\\b`);
+  return lines.some((text) => tag.test(text) || inline.test(text));
+}
+
+/** Whether the last line runs only if the object has passed a test for the type. */
+function isTested(lines: readonly string[], object: string, type: string): boolean {
+  const named = `[\\w.:\\\\]*\\b${type}`;
+  const test = new RegExp(
+    `\\b${object}(?: instanceof |\\.(?:is_a|kind_of)\\?[( ])${named}|\\bisinstance\\((?:\\w+\\.)?${object}, ${named}`,
+  );
+  const at = lines.findLastIndex((text) => test.test(text));
+  const [guard, ...below] = at < 0 ? [] : lines.slice(at);
+  if (guard === undefined) return false;
+  const depth = (text: string): number => text.search(/\S/);
+  const isInBranch = below.every((text) => /^\s*\{?\s*$/.test(text) || depth(text) > depth(guard));
+  const lead = guard.slice(0, guard.search(test));
+  if (NEGATES.test(lead)) return !isInBranch;
+  return isInBranch || /\bassert(True)?\b/.test(lead);
+}
