@@ -32,8 +32,8 @@ export interface Syntax {
   creations?: Record<string, [Child, Child]>;
   /** Nodes that stand for one of their children. */
   wrappers: Record<string, Child>;
-  /** Generic types that pass a member on to their first argument. */
-  pointers?: string[];
+  /** Matches the names of generic types that pass a member on to their first argument. */
+  pointers?: RegExp;
   /** Generic types that are a list of their first argument. */
   lists?: string[];
   /** Generic types that are a map to their second argument. */

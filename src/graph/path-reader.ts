@@ -27,7 +27,7 @@ export class PathReader {
       calls,
       creations = {},
       wrappers,
-      pointers = [],
+      pointers,
     } = this.syntax;
     const { type } = node;
     const inner = (child: Child): Path => this.pathOf(childOf(node, child), false, depth + 1);
@@ -53,7 +53,7 @@ export class PathReader {
     if (creation) return [...inner(creation[0]), INSTANCE];
     if (wrapped === undefined) return [UNKNOWN];
     const path = inner(wrapped);
-    const target = pointers.includes(path.at(-1) ?? "") && childOf(childOf(node, -1), 0);
+    const target = pointers?.test(path.at(-1) ?? "") && childOf(childOf(node, -1), 0);
     return target ? this.pathOf(target, false, depth + 1) : path;
   }
 
@@ -98,7 +98,7 @@ export class PathReader {
   }
 
   private collectionOf(type: Node | undefined): Path | undefined {
-    const { listTypes = {}, wrappers, members, pointers = [] } = this.syntax;
+    const { listTypes = {}, wrappers, members, pointers } = this.syntax;
     if (!type) return undefined;
     const item = listTypes[type.type];
     if (item !== undefined) return this.listOf(childOf(type, item));
@@ -108,7 +108,7 @@ export class PathReader {
     const typeArguments = name ? childOf(type, -1) : undefined;
     return (
       this.collectionNamed(name, typeArguments) ??
-      this.collectionOf(pointers.includes(name) ? childOf(typeArguments, 0) : inner)
+      this.collectionOf(pointers?.test(name) ? childOf(typeArguments, 0) : inner)
     );
   }
 

@@ -29,3 +29,26 @@ test("a library is found where the manifest puts it", async () => {
 test("a manifest that is not TOML names no crate, and fails nothing", async () => {
   expect(await alarmsWith('[package]\nname = "my-shop"\nauthors = [\n')).toEqual([]);
 });
+
+test.each([
+  ["a path", '[dev-dependencies]\ncodec = { path = "../codec" }\n', "", 1],
+  ["a target's path", '[target."cfg(unix)".dependencies.codec]\npath = "../codec"\n', "", 1],
+  [
+    "its workspace",
+    "[dependencies]\ncodec.workspace = true\n",
+    '[workspace.dependencies]\ncodec = { path = "codec" }\n',
+    1,
+  ],
+  ["a patch", '[dependencies]\ncodec = "1"\n', '[patch.crates-io]\ncodec.path = "codec"\n', 1],
+  ["the registry", '[dependencies]\ncodec = "1"\n', "", 0],
+  ["nowhere, as it does std", "", "", 0],
+])("a crate takes a namesake of one here from %s", async (_, dependencies, root, count) => {
+  const files = {
+    "Cargo.toml": `[workspace]\n${root}`,
+    "codec/Cargo.toml": `[package]\nname = "codec"\n${EDITION}`,
+    "codec/src/lib.rs": "pub fn own() {}\n",
+    "shop/Cargo.toml": `[package]\nname = "shop"\n${EDITION}${dependencies}`,
+    "shop/src/lib.rs": "«¦use codec::Reader;\n»",
+  };
+  expect(await alarms(...marked(files))).toHaveLength(count);
+});

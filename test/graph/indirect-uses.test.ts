@@ -177,7 +177,8 @@ test.each([
     {
       "p/Cargo.toml": '[package]\nname = "my-printer"\nedition = "2021"\n',
       "p/src/lib.rs": "pub fn «old¦now»() {}\n",
-      "Cargo.toml": '[package]\nname = "all"\nedition = "2021"\n',
+      "Cargo.toml":
+        '[package]\nname = "all"\nedition = "2021"\n[dependencies]\nmy-printer.path = "p"\n',
       "src/lib.rs": "pub extern crate my_printer as printer;\n",
       "src/main.rs": "fn main() { all::printer::old(); }\n",
     },

@@ -7,6 +7,15 @@ const WORKSPACE = { "package.json": '{"workspaces": ["packages/*"]}' };
 
 test.each([
   [
+    "a name that a namespace exports as an alias",
+    {
+      "proxy.ts": "export namespace Proxy {\n  export interface Options {}\n}\n",
+      "cache.ts":
+        'import { Proxy } from "./proxy";\nexport namespace Cache {\n  export import Options = Proxy.Options;\n}\n',
+      "b.ts": 'import { Cache } from "./cache";\n«¦let options: Cache.Options;\n»',
+    },
+  ],
+  [
     "calls that a test of types expects not to compile",
     {
       "a.ts": "export function first(rows: string[]) {}\n",

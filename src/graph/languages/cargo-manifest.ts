@@ -10,6 +10,8 @@ export interface CargoManifest {
   /** The library's root file, from the manifest's folder. */
   libraryPath: string;
   isEdition2015: boolean;
+  /** The folders from which it takes packages: as dependencies, as its workspace's, or as patches. */
+  localPackages: string[];
   /** The root files of its test crates, if `autotests = false` leaves only those that it lists. */
   onlyTests?: string[];
 }
@@ -37,11 +39,26 @@ function parseManifest(text: string): CargoManifest | undefined {
   const name = library.name ?? pack.name;
   return {
     crateName: typeof name === "string" ? name.replaceAll("-", "_") : undefined,
+    localPackages: pathsIn([tables, tables.workspace, ...valuesOf(tables.target)], tables.patch),
     libraryPath: typeof library.path === "string" ? library.path : "src/lib.rs",
     // This is Cargo's default. An edition that is inherited from the workspace is taken for a later one.
     isEdition2015: (pack.edition ?? "2015") === "2015",
     onlyTests: pack.autotests === false ? rootsOfTests(tables.test) : undefined,
   };
+}
+
+function pathsIn(holders: unknown[], patches: unknown): string[] {
+  const lists = holders
+    .filter(isRecord)
+    .flatMap((table) => Object.entries(table))
+    .flatMap(([key, list]) => (key.endsWith("dependencies") ? [list] : []));
+  return [...lists, ...valuesOf(patches)]
+    .flatMap(valuesOf)
+    .flatMap((entry) => (isRecord(entry) && typeof entry.path === "string" ? entry.path : []));
+}
+
+function valuesOf(table: unknown): unknown[] {
+  return isRecord(table) ? Object.values(table) : [];
 }
 
 function rootsOfTests(targets: unknown): string[] {

@@ -6,15 +6,17 @@ import { nearest, type Workspace } from "../workspace.ts";
 import { NAME_PATTERN, namespace } from "./namespaces.ts";
 
 const MAX_HEADERS = 400;
+const MAX_NAMESAKES = 3;
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 
-function headerNamed(name: string, from: string, workspace: Workspace): string | undefined {
+/** The headers that an include may mean. Only the build's settings could choose among those that are equally near. */
+function headersNamed(name: string, from: string, workspace: Workspace): string[] {
   const beside = posix.join(posix.dirname(from), name);
-  if (workspace.has(beside)) return beside;
+  if (workspace.has(beside)) return [beside];
   return nearest(
     workspace.named(posix.basename(name)).filter((path) => `/${path}`.endsWith(`/${name}`)),
     from,
-  )[0];
+  ).slice(0, MAX_NAMESAKES);
 }
 
 /** Returns the file, and the headers of this repository that it includes at any depth. */
@@ -24,8 +26,8 @@ export function visibleFiles({ workspace, path }: LookupOrigin): Promise<string[
     for (const current of seen) {
       const direct = await workspace.memo(`direct includes ${current}`, async () => {
         const text = (await workspace.file(current))?.text ?? "";
-        return [...text.matchAll(INCLUDE)].flatMap(
-          ([, name = ""]) => headerNamed(name, current, workspace) ?? [],
+        return [...text.matchAll(INCLUDE)].flatMap(([, name = ""]) =>
+          headersNamed(name, current, workspace),
         );
       });
       for (const header of direct) if (seen.size < MAX_HEADERS) seen.add(header);
@@ -56,6 +58,6 @@ export async function importHeader(
   origin: LookupOrigin,
 ): Promise<Module | "missing" | undefined> {
   if (specifier === "") return namespace([], declaringFiles(origin));
-  const header = headerNamed(specifier, origin.path, origin.workspace);
+  const [header] = headersNamed(specifier, origin.path, origin.workspace);
   return header ? fileModule(header) : "missing";
 }

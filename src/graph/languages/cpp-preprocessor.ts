@@ -19,6 +19,9 @@ const STRAY_MACROS = [
   // As in `extern LIB_DECLSPEC int LIBCALL f(`.
   /(?<=^(?:extern |static )?)[A-Z][A-Z_]*(?:DECLSPEC|_EXPORT|_API|_INLINE)(?= +\w+[ *&]+\w)/gm,
   /\b[A-Z_]*(?:CALL|WINAPI|_EXPORT|_API)(?= +\*?\w+\s*\()(?<=\w[ *]+\w+)/g,
+  // The macro and both brackets around a return type, as in `LIB_EXTERN(int) f(`.
+  /^\w*[A-Z]{2}\w*\((?=[\w *]+\)\s{1,40}\w+\()/gm,
+  /\)(?=\s{1,40}\w+\()(?<=^\w*[A-Z]{2}\w*\([\w *]+\))/gm,
   // As in `f(FORMAT_STRING const char *format, ...) PRINTF_FUNC(1);`.
   /(?<=[(,] ?)[A-Z][A-Z_]{5,}(?= const \w)|(?<=^extern .*\) )[A-Z][A-Z_]{5,}(?:\([^()]*\))?(?=;)/gm,
   // A macro with no semicolon, on lines of its own. The letter is tested first: to look back from

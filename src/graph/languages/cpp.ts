@@ -18,7 +18,8 @@ import { blankUnparsable, declareMacro } from "./cpp-preprocessor.ts";
 import { defineNamespace, enclosingNamespaces } from "./namespaces.ts";
 import { cppBaseLacks, isCGlobal } from "./standard-names.ts";
 
-const POINTERS = ["unique_ptr", "shared_ptr", "raw_ptr", "scoped_refptr", "WeakPtr", "optional"];
+/** Matches the names of smart pointers, of which many a project has its own. */
+const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
 const GIVES_ITS_ARGUMENT = /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$/;
 /** Matches a line that begins with a macro's call, such as `MOCK_METHOD2(`, which may declare members. */
 const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,} ?\(/m;
@@ -214,7 +215,7 @@ export const cpp: Language = {
       if (!rest) return undefined;
       const scope = childOf(node, "scope");
       const tail = /^(destructor|operator)_name$/.test(rest.type) ? [rest.text] : out.pathOf(rest);
-      const isPointer = POINTERS.some((name) => rest.text.startsWith(`${name}<`));
+      const isPointer = POINTERS.test(/^\w+(?=<)/.exec(rest.text)?.[0] ?? "");
       return isPointer ? tail : [...(scope ? out.pathOf(scope) : ["@"]), ...tail];
     },
     declarations: {

@@ -225,7 +225,7 @@ export const csharp: Language = {
       member_binding_expression: "name",
       primary_constructor_base_type: 0,
     },
-    pointers: ["Task", "ValueTask"],
+    pointers: /^(Task|ValueTask)$/,
     lists: [
       ...words("List IList IReadOnlyList IEnumerable ICollection IReadOnlyCollection HashSet"),
     ],

@@ -198,7 +198,7 @@ export const python: Language = {
     members: { attribute: ["object", "attribute"] },
     calls: { call: ["function", "arguments"] },
     wrappers: { type: 0, await: 0, parenthesized_expression: 0, generic_type: 0 },
-    pointers: ["Optional"],
+    pointers: /^Optional$/,
     lists: ["list", "List", "set", "Set", "Sequence", "Iterable", "Iterator"],
     scopes: [
       "function_definition",

@@ -1,6 +1,7 @@
 // Finds the file that a Rust module path or a crate's name refers to.
 
 import { posix } from "node:path";
+import { foldersAbove } from "../../core/text/paths.ts";
 import { type Path, UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import { readCargoManifest } from "./cargo-manifest.ts";
@@ -164,12 +165,29 @@ async function rootIn2015(origin: LookupOrigin): Promise<string | undefined> {
   return manifest?.isEdition2015 ? (await (await crateOf(origin))?.files(""))?.[0] : undefined;
 }
 
-async function crateNamed(name: string, { workspace }: LookupOrigin): Promise<Module | undefined> {
-  for (const path of workspace.named("Cargo.toml")) {
-    const manifest = await readCargoManifest(workspace, path);
+/**
+ * Finds the crate of this repository that a file means by a name. That is its package's own library,
+ * or one that a manifest above it takes by its path. Any other only shares the name, as a test's mock does.
+ */
+async function crateNamed(name: string, origin: LookupOrigin): Promise<Module | undefined> {
+  const { workspace } = origin;
+  for (const folder of await packagesInReach(origin)) {
+    const manifest = await readCargoManifest(workspace, posix.join(folder, "Cargo.toml"));
     if (manifest?.crateName !== name) continue;
-    const root = posix.join(posix.dirname(path), manifest.libraryPath);
+    const root = posix.join(folder, manifest.libraryPath);
     if (workspace.has(root)) return fileModule(root);
   }
   return undefined;
+}
+
+function packagesInReach({ workspace, path }: LookupOrigin): Promise<string[]> {
+  const own = workspace.above(path, "Cargo.toml") ?? "";
+  return workspace.memo(`cargo packages ${own}`, async () => {
+    const folders = [posix.dirname(own)];
+    for (const above of foldersAbove(own).reverse()) {
+      const manifest = await readCargoManifest(workspace, `${above}Cargo.toml`);
+      folders.push(...(manifest?.localPackages ?? []).map((local) => posix.join(above, local)));
+    }
+    return folders;
+  });
 }

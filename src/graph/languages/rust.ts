@@ -308,7 +308,7 @@ export const rust: Language = {
         abstract_type: "trait",
       },
     },
-    pointers: ["Box", "Arc", "Rc", "Option", "Result", "Mutex", "RwLock", "RefCell", "Cow"],
+    pointers: /^(Box|Arc|Rc|Option|Result|Mutex|RwLock|RefCell|Cow)$/,
     lists: ["Vec", "VecDeque", "HashSet", "BTreeSet"],
     maps: ["HashMap", "BTreeMap", "IndexMap", "FxHashMap"],
     listTypes: { array_type: "element" },

@@ -215,7 +215,7 @@ function syntaxOf(typed: boolean): Syntax {
       readonly_type: 0,
       generic_type: "name",
     },
-    pointers: ["Promise", "Readonly"],
+    pointers: /^(Promise|Readonly)$/,
     lists: ["Array", "ReadonlyArray", "Set", "Iterable"],
     maps: ["Map", "ReadonlyMap", "WeakMap"],
     listTypes: { array_type: 0 },
@@ -268,6 +268,11 @@ function syntaxOf(typed: boolean): Syntax {
           out.callConstructor(node, SUPER, childOf(node, "arguments"));
       },
       import_statement: declareImport,
+      // As in `export import Options = Proxy.Options`.
+      import_alias: (node, out) => {
+        const [name, target] = childrenOf(node);
+        out.define(node, name, "import", { value: out.pathOf(target) });
+      },
       export_statement: (node, out) => declareExport(node, out, typed),
       assignment_expression: declareAssignment,
       function_declaration: declareFunction,

@@ -1,7 +1,7 @@
 // The breakages that the code graph finds in C and C++, with no model.
 
-import { describe } from "vitest";
-import { alarmCases } from "../../support/alarms.ts";
+import { describe, expect, test } from "vitest";
+import { alarmCases, alarms, marked } from "../../support/alarms.ts";
 
 describe("C and C++", () => {
   alarmCases(
@@ -61,4 +61,35 @@ describe("C and C++", () => {
       ],
     ],
   );
+});
+
+test.each([
+  [
+    "a function whose type is inside a macro",
+    {
+      "lib.h": "LIB_EXTERN(const char *) «name_of¦title_of»(\n  int a);\n",
+      "app.c": '#include "lib.h"\nvoid f(void) { name_of(1); }\n',
+    },
+    "lib.h:1 <- app.c:2",
+  ],
+  [
+    "a function in the second of two headers of one name",
+    {
+      "include/repo.h": "int open_repo(void);\n",
+      "src/repo.h": "int wrap(int a«¦, int b»);\n",
+      "tests/t.c": '#include "repo.h"\nvoid f(void) { wrap(1); }\n',
+    },
+    "repo.h:1 <- t.c:2",
+  ],
+  [
+    "a method behind the project's own smart pointer",
+    {
+      "peer.h":
+        "template <typename T> class SharedHandle {};\nclass Peer {\n public:\n  void «ban¦block»();\n};\n",
+      "app.cc": '#include "peer.h"\nvoid f(const SharedHandle<Peer>& peer) { peer->ban(); }\n',
+    },
+    "peer.h:4 <- app.cc:2",
+  ],
+])("C and C++: a caller of %s is reported", async (_, files, expected) => {
+  expect(await alarms(...marked(files))).toEqual([expected]);
 });
