@@ -136,3 +136,19 @@ test("a use in a file that only a second build compiles is broken", async () => 
   };
   expect(await alarms(...marked({ ...SKETCH, ...builds }))).toEqual(["lib.h:1 <- sketch.cc:2"]);
 });
+
+test.each([
+  ["is a build apart", "", "", []],
+  ["includes the library's build", "", 'includeBuild("..")', ["Api.java:3 <- Sample.java:3"]],
+  ["is included in the library's build", 'include("sample")', "", ["Api.java:3 <- Sample.java:3"]],
+])("a sample with Gradle settings of its own that %s", async (_, outer, inner, expected) => {
+  const files = {
+    "settings.gradle.kts": `${outer}\n`,
+    "sample/settings.gradle.kts": `${inner}\n`,
+    "api/shop/Api.java":
+      "package shop;\npublic class Api {\n  public static void run(«¦int times») {}\n}\n",
+    "sample/demo/Sample.java":
+      "package demo;\nimport shop.Api;\nclass Sample { void go() { Api.run(); } }\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

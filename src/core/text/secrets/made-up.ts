@@ -12,7 +12,7 @@ const PASSWORD_IN_URL = /:\/\/[^\s:/]*:([^\s@]+)@/;
 const ALPHABET = /^.{0,40}abcdefgh/i;
 /** Only words such as `test` and `pass`, or else a blank to fill in. */
 const STAND_IN_PASSWORD =
-  /^(?:pass(?:word|wd)?|pwd?|secret|token|test|user|my|the|some|fake|mock|dummy|example|sample|change-?me|foo|bar|baz|1234?5?6?7?8?9?|[x*._-])+$|^\[\w+\]$|^%(?:\(\w+\))?s$|^[a-z]+[_-](?:secret|password)$/i;
+  /^(?:pass(?:word|wd)?|pwd?|secret|token|test|user|my|the|some|fake|mock|dummy|example|sample|change-?me|foo|bar|baz|1234?5?6?7?8?9?|[x*._-])+$|^\[\w+\]$|^%(?:\(\w+\))?s$|^(?:[a-z]+[_-]){1,3}(?:secret|password|token)$/i;
 
 /**
  * Whether a value of a vendor's shape is plainly made up. A real key is random, so it takes strong

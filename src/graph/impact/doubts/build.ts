@@ -19,9 +19,32 @@ export async function doubtAboutBuild(
   path: string,
   changed: string,
 ): Promise<string | undefined> {
+  if (/\.(java|kt)$/.test(path)) return doubtAboutGradleBuild(head, path, changed);
   return path.endsWith(".cs")
     ? doubtAboutProject(head, path, changed)
     : doubtAboutUnbuiltFile(head, path);
+}
+
+/** A folder with Gradle settings of its own is a build apart, unless one of the two includes another. */
+async function doubtAboutGradleBuild(
+  head: Workspace,
+  path: string,
+  changed: string,
+): Promise<string | undefined> {
+  const settingsOf = (file: string): string | undefined =>
+    foldersAbove(file)
+      .flatMap((folder) => [`${folder}settings.gradle`, `${folder}settings.gradle.kts`])
+      .findLast((candidate) => head.has(candidate));
+  const [own, other] = [settingsOf(path), settingsOf(changed)];
+  if (!own || own === other) return undefined;
+  const [ownText = "", otherText = ""] = await Promise.all([
+    head.text(own),
+    other && head.text(other),
+  ]);
+  const isLinked =
+    /includeBuild|projectDir/.test(ownText) ||
+    otherText.includes(posix.basename(posix.dirname(own)));
+  return isLinked ? undefined : `${own} makes it a build apart, which may take a published release`;
 }
 
 /** A C# project that refers to packages alone, as a sample often does, is built with a published release. */

@@ -28,6 +28,7 @@ test.each([
   ["https://hooks.slack.com/services/", "T123/B456/secret"],
   ["postgres://till:", "[PASSWORD]@db.acme.com/till"],
   ["postgres://till:", "testpass123@db.acme.com/till"],
+  ["https://token:", "MY_FORGE_TOKEN@git.acme.com"],
   ["http://ann:", "1234@shop.acme.com"],
 ])("%s%s is masked, but is no secret", async (prefix, rest) => {
   const text = `use("${prefix}${rest}")`;
@@ -49,6 +50,12 @@ test.each([
   const keys = Array.from({ length: 2000 }, (_, seed) => prefix + rest(seed + 1));
   const found = await scanner.find(keys.join("\n"));
   expect(found.filter(({ certain }) => certain)).toHaveLength(keys.length);
+});
+
+test("a key in the user's place is a secret, though the password is only a word", async () => {
+  expect(await scanner.holdsSecret(`https://${GITHUB_TOKEN}:x-oauth-token@git.acme.com`)).toBe(
+    true,
+  );
 });
 
 test("a key is found after a line end that is escaped", async () => {
