@@ -60,18 +60,18 @@ export const HELD_OUT_HISTORIES = {
 
 /** Histories on which `recall` and `alarms` were last measured. Once the graph is adjusted for them, replace them to measure again. */
 export const UNSEEN_HISTORIES = {
-  "apollographql/apollo-client": ["TypeScript", "ts", "tsx"],
-  "webpack/webpack": ["JavaScript", "js"],
-  "tornadoweb/tornado": ["Python", "py"],
-  "gohugoio/hugo": ["Go", "go"],
-  "rust-lang/cargo": ["Rust", "rs"],
-  "FasterXML/jackson-databind": ["Java", "java"],
-  "detekt/detekt": ["Kotlin", "kt"],
-  "jellyfin/jellyfin": ["C#", "cs"],
-  "libgit2/libgit2": ["C", "c", "h"],
-  "aria2/aria2": ["C++", "cc", "h"],
-  "teamcapybara/capybara": ["Ruby", "rb"],
-  "composer/composer": ["PHP", "php"],
+  "mobxjs/mobx": ["TypeScript", "ts", "tsx"],
+  "Leaflet/Leaflet": ["JavaScript", "js"],
+  "redis/redis-py": ["Python", "py"],
+  "junegunn/fzf": ["Go", "go"],
+  "rustls/rustls": ["Rust", "rs"],
+  "google/gson": ["Java", "java"],
+  "square/okio": ["Kotlin", "kt"],
+  "restsharp/RestSharp": ["C#", "cs"],
+  "c-ares/c-ares": ["C", "c", "h"],
+  "google/flatbuffers": ["C++", "cpp", "h"],
+  "heartcombo/devise": ["Ruby", "rb"],
+  "nikic/PHP-Parser": ["PHP", "php"],
 };
 
 /** Histories on which `recall` was measured, and its misses then mended. */
@@ -115,6 +115,18 @@ export const MENDED_CALLER_HISTORIES = {
   "TanStack/table": ["TypeScript", "ts"],
   "goreleaser/goreleaser": ["Go", "go"],
   "starship/starship": ["Rust", "rs"],
+  "apollographql/apollo-client": ["TypeScript", "ts", "tsx"],
+  "webpack/webpack": ["JavaScript", "js"],
+  "tornadoweb/tornado": ["Python", "py"],
+  "gohugoio/hugo": ["Go", "go"],
+  "rust-lang/cargo": ["Rust", "rs"],
+  "FasterXML/jackson-databind": ["Java", "java"],
+  "detekt/detekt": ["Kotlin", "kt"],
+  "jellyfin/jellyfin": ["C#", "cs"],
+  "libgit2/libgit2": ["C", "c", "h"],
+  "aria2/aria2": ["C++", "cc", "h"],
+  "teamcapybara/capybara": ["Ruby", "rb"],
+  "composer/composer": ["PHP", "php"],
 };
 
 /** Histories on which false alarms were measured, and then mended. */
@@ -198,6 +210,18 @@ export const MENDED_HISTORIES = {
   "google/googletest": ["C++", "cc", "h"],
   "rspec/rspec-core": ["Ruby", "rb"],
   "thephpleague/commonmark": ["PHP", "php"],
+  "apollographql/apollo-client": ["TypeScript", "ts", "tsx"],
+  "webpack/webpack": ["JavaScript", "js"],
+  "tornadoweb/tornado": ["Python", "py"],
+  "gohugoio/hugo": ["Go", "go"],
+  "rust-lang/cargo": ["Rust", "rs"],
+  "FasterXML/jackson-databind": ["Java", "java"],
+  "detekt/detekt": ["Kotlin", "kt"],
+  "jellyfin/jellyfin": ["C#", "cs"],
+  "libgit2/libgit2": ["C", "c", "h"],
+  "aria2/aria2": ["C++", "cc", "h"],
+  "teamcapybara/capybara": ["Ruby", "rb"],
+  "composer/composer": ["PHP", "php"],
 };
 
 /** A partial clone may lack a commit's largest files. Such a commit says nothing about the graph. */

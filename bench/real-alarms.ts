@@ -1,5 +1,9 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "rust-lang/cargo": { "14f99cc780": "`setupRenderer` is removed, and a listener still calls it" },
+  "tornadoweb/tornado": {
+    f6e98e279b: "callbacks and `gen.engine` are removed, and two tests still use them",
+  },
   "pallets/flask": {
     "817b72d484": "`Module` is removed, and a test application still imports it",
     "81576c236a": "the new call of `load_app` does not match its parameters",
@@ -98,6 +102,11 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "apollographql/apollo-client": {
+    f54b86d60f: "a new lock file for integration tests has packages with install scripts",
+    d14e153aff: "two packages are at other versions in the manifest than in the lock file",
+  },
+  "detekt/detekt": { "4fe3299a06": "the API of Kotlin's Gradle plugin is downgraded" },
   "axios/axios": { "6ac574e00a": "`formdata-node` is added, and not locked" },
   "colinhacks/zod": {
     "456dfe3c87": "the range of `typescript` is edited, and pnpm's record is not",
