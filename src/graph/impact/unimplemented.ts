@@ -141,6 +141,12 @@ async function checkImplementation(
   if (file.language.builtins.has(name) && OF_EVERY_OBJECT.test(name)) return undefined;
   if (open > 0) return { doubt: "it may be inherited from a library, or generated" };
   if (facts.errors.length > 0) return { doubt: `a part of ${file.path} does not parse` };
+  const isEnforced =
+    file.language.family !== "python" ||
+    levels.some(({ parts }) =>
+      parts.some(({ definition: { abstract, kind } }) => abstract || kind === "interface"),
+    );
+  if (!isEnforced) return { doubt: "Python lets the class be created, since it is no `ABC`" };
   // Where nothing marks a class as abstract, one that is only inherited from may be meant so.
   const isMarked = !file.language.impliesAbstract;
   if (!isMarked && (await hasSubtype(graph.head, subtype, family))) return undefined;

@@ -37,10 +37,13 @@ function preprocess(code: string): string {
     .replace(MISREAD, blank);
 }
 
+/** Matches the endings with which the standard library varies a name, as in `mapIndexedNotNull`. */
+const VARIANT = /(Indexed|NotNull|OrNull|To|By|With|While|Descending)+$/;
 /** The common functions and types that need no import. Many extend every object, or every collection. */
 const STANDARD =
   words(`Any Array Boolean Byte Char Collection Double Float Int Iterable Iterator Lazy List Long Map MutableList
   MutableMap MutableSet Nothing Pair Regex Result Sequence Set Short Throwable Triple Unit TODO
+  JvmField JvmName JvmOverloads JvmStatic Synchronized Throws Transient Volatile
   also apply let run runCatching takeIf takeUnless to use with repeat lazy synchronized assert check checkNotNull error
   require requireNotNull print println maxOf minOf arrayOf listOf listOfNotNull mapOf setOf mutableListOf mutableMapOf
   mutableSetOf emptyList emptyMap emptySet buildList buildMap buildSet buildString sequence sequenceOf invoke
@@ -111,7 +114,8 @@ export const kotlin: Language = {
   generates: (name, text) =>
     /^([gs]et[A-Z]|component\d|(INSTANCE|DefaultImpls|CREATOR|serializer|entries)$)/.test(name) ||
     text.includes(`"${name}"`),
-  isGlobal: (name) => STANDARD.has(name) || java.isGlobal(name),
+  isGlobal: (name) =>
+    STANDARD.has(name) || STANDARD.has(name.replace(VARIANT, "")) || java.isGlobal(name),
   builtins: new Set([...java.builtins, ...words("also apply let run to use copy invoke")]),
   syntax: {
     preprocess,

@@ -117,10 +117,17 @@ async function* outerScopes(
     }
   }
   yield* inFile(language.wildcardsLast ? "skip" : "follow");
+  // On the JVM, an imported class hides its namesakes, even if it is a library's.
+  const isJvmClass = language.family === "java" && /^[A-Z]/.test(name);
+  if (isJvmClass && (await file.declared(name)).some(isImport)) return;
   for (const module of (await language.ambient?.(origin)) ?? []) {
     yield await memberOfModule(resolver, module, name, usedAs);
   }
   if (language.wildcardsLast) yield* inFile("follow");
+}
+
+function isImport({ definition }: CodeSymbol): boolean {
+  return definition.kind === "import";
 }
 
 /** Returns the innermost local declarations of the name that are seen at the place. */

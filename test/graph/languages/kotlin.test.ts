@@ -1,7 +1,7 @@
 // The breakages that the code graph finds in Kotlin, and between it and Java.
 
-import { describe } from "vitest";
-import { alarmCases } from "../../support/alarms.ts";
+import { describe, expect, test } from "vitest";
+import { alarmCases, alarms, marked } from "../../support/alarms.ts";
 
 const [CART, MAIN, TAX] = ["kt/model.kt", "kt/Main.kt", "java/shop/Tax.java"];
 const FILES = {
@@ -166,4 +166,41 @@ describe("what is sound", () => {
       ],
     ],
   ]);
+});
+
+test("a class that Kotlin imports from a library hides the package's own namesake", async () => {
+  const files = {
+    "ZipEntry.kt": "package zips\n\nclass ZipEntry(val path: String, val size: Long)\n",
+    "Writer.kt":
+      'package zips\n\nimport java.util.zip.ZipEntry\n\nfun write() {\n«¦  ZipEntry("a")\n»}\n',
+  };
+  expect(await alarms(...marked(files))).toEqual([]);
+});
+
+test.each([
+  [
+    "a variant of a standard extension",
+    {
+      "Bytes.kt":
+        "package io\n\nclass Bytes\n«fun Bytes.forEachIndexed(block: (Int) -> Unit) {}\n¦»fun f(b: Bytes) {«\n  b.forEachIndexed { }\n¦»}\n",
+      "Options.kt":
+        "package io\n\nclass Options {\n  fun of(vararg all: String) {\n    all.forEachIndexed { a, b -> }\n  }\n}\n",
+    },
+  ],
+  [
+    "a standard annotation",
+    {
+      "js/Platform.kt": "package io\n\nclass Platform\n«annotation class JvmField\n¦»",
+      "jvm/Buffer.kt": "package io\n\nclass Buffer {\n  @JvmField var size = 0\n}\n",
+    },
+  ],
+  [
+    "a method that Java calls",
+    {
+      "Utf8.kt": "package io\n\nclass Bytes\n«fun Bytes.codePointBefore(index: Int) = 0\n¦»",
+      "io/Text.java": "package io;\nclass Text { int f() { return load().codePointBefore(1); } }\n",
+    },
+  ],
+])("no alarm when Kotlin loses a namesake of %s", async (_, files) => {
+  expect(await alarms(...marked(files))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // The breakages that the code graph finds in Python, with no model.
 
-import { describe } from "vitest";
-import { alarmCases } from "../../support/alarms.ts";
+import { describe, expect, test } from "vitest";
+import { alarmCases, alarms, marked } from "../../support/alarms.ts";
 
 describe("Python", () => {
   const LIB = "src/shop/lib.py";
@@ -45,4 +45,16 @@ describe("Python", () => {
       ],
     ],
   );
+});
+
+test.each([
+  ["", []],
+  ["(ABC)", ["store.py:5 <- disk.py:2"]],
+  ["(metaclass=ABCMeta)", ["store.py:5 <- disk.py:2"]],
+])("a new abstract method of Python's `class Store%s`", async (head, expected) => {
+  const files = {
+    "store.py": `from abc import ABC, ABCMeta, abstractmethod\nclass Store${head}:\n    def get(self): ...\n«¦    @abstractmethod\n    def put(self): ...\n»`,
+    "disk.py": "from store import Store\nclass Disk(Store):\n    pass\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
 });

@@ -79,7 +79,8 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
       kind === "function" &&
       (grammar === "ruby" || (grammar === "kotlin" && isMember))
     );
-  if (isExtension) return now.kind !== "missing" || now.within !== "module";
+  // Java calls a Kotlin extension only as a static method.
+  if (isExtension) return grammar !== "java" && (now.kind !== "missing" || now.within !== "module");
   if (now.kind !== "missing") return isMember;
   // A first name that is not found is tried as a namespace. In lower case, it is more likely an object.
   if (now.within === "namespace")
