@@ -17,7 +17,7 @@ const STRAY_MACROS = [
   // As in `class UI_EXPORT View`.
   /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,}(?= +(?!final\b)\w+\s*(?:final\b|:|\{))/g,
   // As in `extern LIB_DECLSPEC int LIBCALL f(`.
-  /(?<=^(?:extern |static )?)[A-Z][A-Z_]*(?:DECLSPEC|_EXPORT|_API|_INLINE)(?= +\w+[ *&]+\w)/gm,
+  /(?<=^(?:extern |static )?)[A-Z][A-Z_]*(?:DECLSPEC|_EXPORT|_EXTERN|_PUBLIC|_API|_INLINE)(?= +\w+[ *&]+\w)/gm,
   /\b[A-Z_]*(?:CALL|WINAPI|_EXPORT|_API)(?= +\*?\w+\s*\()(?<=\w[ *]+\w+)/g,
   // The macro and both brackets around a return type, as in `LIB_EXTERN(int) f(`.
   /^\w*[A-Z]{2}\w*\((?=[\w *]+\)\s{1,40}\w+\()/gm,

@@ -125,9 +125,21 @@ export async function importModule(
       if (step === "super") module = await moduleAbove(module);
     return module && fileModule(module.path, module.container);
   }
-  const stem = posix.join(await folderOf(origin), ...container, specifier);
-  const found = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => workspace.has(candidate));
-  return found ? fileModule(found) : "missing";
+  const fileIn = (folder: string): string | undefined => {
+    const stem = posix.join(folder, ...container, specifier);
+    return [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => workspace.has(candidate));
+  };
+  const usual = fileIn(await folderOf(origin));
+  if (usual) return fileModule(usual);
+  // A file that `#[path]` places has its modules beside it, as a `mod.rs` has.
+  const beside = fileIn(posix.dirname(path));
+  return beside && (await mayBePlaced(origin)) ? fileModule(beside) : "missing";
+}
+
+/** Whether any `#[path]` ends in the file's name. */
+async function mayBePlaced({ workspace, path }: LookupOrigin): Promise<boolean> {
+  const placings = await workspace.matches('#\\[path *= *"[^"]+', "rust");
+  return [...placings.keys()].some((text) => text.split(/["/]/).at(-1) === posix.basename(path));
 }
 
 /** Where the file of a plain `mod` line should be. */

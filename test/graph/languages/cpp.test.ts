@@ -73,6 +73,15 @@ test.each([
     "lib.h:1 <- app.c:2",
   ],
   [
+    "a function that a macro marks as external",
+    {
+      "lib.h":
+        "LIB_EXTERN status_t fetch(«const buf_t *buf¦\n  const buf_t *buf, charset_t charset»);\n",
+      "app.c": '#include "lib.h"\nvoid f(void) { fetch(0); }\n',
+    },
+    "lib.h:1 <- app.c:2",
+  ],
+  [
     "a function in the second of two headers of one name",
     {
       "include/repo.h": "int open_repo(void);\n",

@@ -64,3 +64,16 @@ test("a path that begins with `::` leads to a crate of the repository", async ()
   };
   expect(await alarms(...marked(files))).toEqual(["lib.rs:2 <- cart.rs:2"]);
 });
+
+test.each([
+  ['mod inner {\n  #[path = "../cart.rs"]\n  mod cart;\n}\n', ["common.rs:1 <- cart.rs:2"]],
+  ["mod cart;\n", []],
+])("a file has its modules beside it only if a path places it: %j", async (lib, expected) => {
+  const files = {
+    ...MANIFEST,
+    "src/lib.rs": lib,
+    "src/cart.rs": "mod common;\nfn f() { common::wait(); }\n",
+    "src/common.rs": "pub fn wait(«¦seconds: u8») {}\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});
