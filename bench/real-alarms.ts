@@ -1,5 +1,20 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "mobxjs/mobx": {
+    "89ef1a1f71": "`fail` and `deprecated` are removed, and the source still calls them",
+    "2befc56957": "version 4 stops exporting `decorate`, and its tests still call it",
+    a9b5ed2559: "a new file imports `declareIterator`, which version 5 lacks",
+    cbd3dee92f: "`initializeInstance` is removed, and the source still calls it",
+    "30dc30710e": "a merge's backup file is committed, with its conflict",
+  },
+  "redis/redis-py": { b2dd8e8c1c: "a module is renamed, and an example still imports it" },
+  "google/flatbuffers": {
+    ef76b5ece4: "generated files move, and two older ones still import them",
+    c5a609dc20: "the C# namespace is renamed, and an older generated file still uses it",
+  },
+  "nikic/PHP-Parser": {
+    d3d1297c0d: "the parser for PHP 5 is removed, and two scripts still use it",
+  },
   "rust-lang/cargo": { "14f99cc780": "`setupRenderer` is removed, and a listener still calls it" },
   "tornadoweb/tornado": {
     f6e98e279b: "callbacks and `gen.engine` are removed, and two tests still use them",
@@ -102,6 +117,8 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "mobxjs/mobx": { aae6183876: "a plugin of Babel is downgraded" },
+  "redis/redis-py": { "40e5fc131b": "a package for development comes from git" },
   "apollographql/apollo-client": {
     f54b86d60f: "a new lock file for integration tests has packages with install scripts",
     d14e153aff: "two packages are at other versions in the manifest than in the lock file",
