@@ -44,7 +44,7 @@ test("so is one that reaches a changed line, is on a new file, or is marked as n
 });
 
 test.each([
-  ["file:///home/runner/work/shop/shop/web/src/a.js", true],
+  ["file:///ci/work/shop/shop/web/src/a.js", true],
   ["file:///D:/a/shop/web/src/a.js", true],
   [".\\web\\src\\a.js", true],
   ["src/a.js", true],
