@@ -5,7 +5,7 @@ import { UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import type { Workspace } from "../workspace.ts";
 import { isInWorkspace, manifestOf, packageTargets } from "./typescript-packages.ts";
-import { aliasTargets, optionsAt } from "./typescript-settings.ts";
+import { aliasTargets, optionsAt, readJson } from "./typescript-settings.ts";
 
 const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".d.mts", ".d.cts"];
 const UNTYPED = [".js", ".jsx", ".mjs", ".cjs"];
@@ -60,11 +60,11 @@ async function mainOfFolder(
 ): Promise<Module | "missing" | undefined> {
   const { workspace } = origin;
   const manifest = posix.join(folder, "package.json");
-  const text = workspace.has(manifest) ? await workspace.text(manifest) : undefined;
-  const [, main] = /"main": *"([^"]+)"/.exec(text ?? "") ?? [];
-  if (!main) return "missing";
+  const { main } = await readJson(workspace, manifest);
+  if (!main || typeof main !== "string") return "missing";
   const found = findFile(origin, posix.join(folder, main));
-  const mayBeBuilt = !found || isBuilt(found) || /"(build|compile)": *"/.test(text ?? "");
+  const hasBuild = /"(build|compile)": *"/.test((await workspace.text(manifest)) ?? "");
+  const mayBeBuilt = !found || isBuilt(found) || hasBuild;
   return mayBeBuilt ? undefined : { ...fileModule(found), open: UNSEEN };
 }
 
