@@ -94,6 +94,7 @@ export interface Traits {
   open?: Openness;
   abstract?: boolean;
   overrides?: boolean;
+  /** In Ruby, it is false for a method that only objects have, and absent if either may. */
   static?: boolean;
   /** True if it takes its receiver as a first argument when it is called through its type. */
   takesSelf?: boolean;

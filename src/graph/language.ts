@@ -115,6 +115,8 @@ export interface SupplyingLine {
   everywhere?: boolean;
   /** What the file must also hold. */
   beside?: RegExp;
+  /** Whether a line that matches brings nothing unseen after all. */
+  unless?(line: string, workspace: Workspace): boolean;
 }
 
 /** What every use of some definitions looks like. Other code need not be parsed or resolved to find their uses. */

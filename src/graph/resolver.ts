@@ -233,7 +233,7 @@ export class Resolver {
       // Where a namespace spans files, one file's part of it does not tell what it lacks.
       return inFile.kind === "missing" && only.file.language.homeOf ? NOT_KNOWN : inFile;
     }
-    const member = await memberOfType(this, holders, name, usedAs);
+    const member = await memberOfType(this, holders, name, usedAs, !from.instance);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };
     const namespace =
       !from.instance && only?.file.language.namespaceLike?.(only.definition, this.workspace);

@@ -5,21 +5,26 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
-  DYNAMIC,
   INSTANCE,
   NOTHING,
   type Parameter,
   type Path,
   SELF,
   SELF_TYPE,
-  type Supertype,
+  SUPER,
   UNKNOWN,
 } from "../facts.ts";
 import { fileModule, type Language, type LookupOrigin, type Module, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
-import type { PathReader } from "../path-reader.ts";
 import type { Workspace } from "../workspace.ts";
 import { enclosingNamespaces, NAME_PATTERN, namespace } from "./namespaces.ts";
+import {
+  declareExampleHelper,
+  describedClassAt,
+  isDescribedClass,
+  isImpliedSubject,
+} from "./ruby-specs.ts";
+import { declareMixins, declareType, isInConstructor, isStatic } from "./ruby-types.ts";
 import { isRubyGlobal, rubyBaseLacks } from "./standard-names.ts";
 
 const TAKES: Record<string, Parameter["takes"]> = {
@@ -68,7 +73,7 @@ function declareMethod(node: Node, out: Collector): void {
   out.take(childOf(name, 0));
   out.define(node, name?.text === "initialize" ? CONSTRUCTOR : name, "function", {
     parameters: declareParameters(childOf(node, "parameters"), out),
-    static: node.type === "singleton_method",
+    static: isStatic(node),
     value: createdBy(node, out),
   });
 }
@@ -80,101 +85,33 @@ function createdBy(method: Node, out: Collector): Path | undefined {
   const result = last?.type === "operator_assignment" ? childOf(last, "right") : last;
   if (!result || /\breturn\b/.test(body?.text ?? "")) return undefined;
   const called = childOf(result, "receiver") ? undefined : (childOf(result, "method") ?? result);
-  if (method.type === "singleton_method" && called?.text === "new") return [SELF_TYPE, INSTANCE];
+  if (called?.text === "new" && isStatic(method)) return [SELF_TYPE, INSTANCE];
   const path = out.pathOf(result);
   return path.at(-1) === INSTANCE ? path : undefined;
-}
-
-/** Whether a part of a class's body gives that class a `new` of its own, and not a class inside it. */
-function definesNew({ type, text }: Node): boolean {
-  return type !== "class" && type !== "module" && /\bdef self\.new\b/.test(text);
-}
-
-function declareType(node: Node, out: Collector): void {
-  const name = childOf(node, "name");
-  const items = childrenOf(childOf(node, "body"));
-  const mixins = items.filter(
-    (item) => item.type === "call" && /^(include|prepend|extend) (?!self)/.test(item.text),
-  );
-  const bases = [
-    ...mixins.flatMap((call) => childrenOf(childOf(call, "arguments"))),
-    ...childrenOf(childOf(node, "superclass")),
-  ];
-  const supertypes: Supertype[] = bases.map((base) => ({
-    path: out.pathOf(base),
-    contract: /^(Comparable|Forwardable|Singleton|ActiveSupport::Concern)$/.test(base.text),
-  }));
-  const steps = name?.text.replace(/^::/, "").split("::") ?? [];
-  out.take(childOf(name, "name") ?? name);
-  out.define(node, steps.at(-1), "class", {
-    supertypes,
-    owner: steps.slice(0, -1),
-    open: items.some(definesNew) ? DYNAMIC : undefined,
-  });
 }
 
 function declareCall(node: Node, out: Collector): void {
   const method = childOf(node, "method")?.text ?? "";
   const [receiver, list] = [childOf(node, "receiver"), childOf(node, "arguments")];
-  const [first] = childrenOf(list);
+  const given = childrenOf(list);
+  const [first] = given;
+  declareMixins(node, method, given, out);
   if (receiver && method === "new") out.noteCreation(receiver, list);
   // It stands for a class, and so is no call of its own.
   if (receiver && isDescribedClass(receiver, out)) out.refer(receiver, out.pathOf(receiver));
   if (receiver) return;
   declareExampleHelper(node, method, first, out);
-  if (method === "class_methods") out.notScope(childOf(node, "block"));
+  if (method === "super" && list && isInConstructor(node)) out.callConstructor(node, SUPER, list);
+  if (/^(class_methods|included)$/.test(method)) out.notScope(childOf(node, "block"));
+  if (method === "delegate_missing_to") out.define(node, "method_missing", "variable");
   if (method === "require_relative" && /^["'][\w./-]+["']$/.test(first?.text ?? "")) {
     out.import(node, undefined, [`@${first?.text.slice(1, -1)}`]);
   }
-  for (const symbol of /^(attr_|def_|define_|delegate|alias_method)/.test(method)
-    ? childrenOf(list)
-    : []) {
+  for (const symbol of /^(attr_|def_|define_|delegate|alias_method)/.test(method) ? given : []) {
     const name = symbol.text.slice(1);
     const value = method.startsWith("attr_") ? [SELF, `@${name}`] : undefined;
     if (symbol.type === "simple_symbol") out.define(symbol, name, "variable", { value });
   }
-}
-
-/** Declares what RSpec's `let(:name) { … }` or `subject { … }` gives, for the group around it. */
-function declareExampleHelper(
-  call: Node,
-  method: string,
-  symbol: Node | undefined,
-  out: Collector,
-): void {
-  const block = /^(let|subject)!?$/.test(method) ? childOf(call, "block") : undefined;
-  if (!block) return;
-  const result = out.pathOf(childOf(childOf(block, "body"), -1));
-  const value = result.at(-1) === INSTANCE ? result : undefined;
-  if (symbol?.type === "simple_symbol")
-    out.define(call, symbol.text.slice(1), "variable", { value });
-  if (method.startsWith("subject")) out.define(call, "subject", "variable", { value });
-}
-
-/** Whether a node is the `described_class` on which a method is called. */
-function isDescribedClass(node: Node, { code }: PathReader): boolean {
-  return code.startsWith("described_class.", node.startIndex) && node.type === "identifier";
-}
-
-/** Whether a node is a `subject` on which a method is called, in a file that never says what that is. */
-function isImpliedSubject(node: Node, { code }: PathReader): boolean {
-  return (
-    code.startsWith("subject.", node.startIndex) &&
-    node.type === "identifier" &&
-    !/\bsubject!?( *[({=]| do\b)|:subject\b|def subject|\|subject\b|include_context/.test(code)
-  );
-}
-
-/** Returns the class that RSpec's `described_class` stands for. Shared examples are run for others. */
-function describedClassAt(node: Node): Node | undefined {
-  for (let call = node.parent; call; call = call.parent) {
-    const method = call.type === "call" ? (childOf(call, "method")?.text ?? "") : "";
-    if (method.startsWith("shared_")) return undefined;
-    const described = /^(describe|context)$/.test(method) && childOf(childOf(call, "arguments"), 0);
-    if (described && described.type !== "string")
-      return /^(constant|scope_resolution)$/.test(described.type) ? described : undefined;
-  }
-  return undefined;
 }
 
 async function importModule(
@@ -184,6 +121,13 @@ async function importModule(
   if (specifier === "") return namespace([], (name) => filesDeclaring(name, workspace));
   const file = posix.join(posix.dirname(path), specifier.replace(/(\.rb)?$/, ".rb"));
   return workspace.has(file) ? fileModule(file) : "missing";
+}
+
+/** Whether a line requires a file of the repository, whose definitions are in plain sight. */
+function requiresOwnFile(line: string, workspace: Workspace): boolean {
+  const [, required] = /^\s*require[( ]["']([\w/-]+)["']/.exec(line) ?? [];
+  const isRequired = (path: string): boolean => `/${path}`.endsWith(`/lib/${required}.rb`);
+  return workspace.named(`${posix.basename(required ?? "")}.rb`).some(isRequired);
 }
 
 export const ruby: Language = {
@@ -215,7 +159,8 @@ export const ruby: Language = {
   isGlobal: isRubyGlobal,
   standardBaseLacks: rubyBaseLacks,
   supplyingLines: [
-    { line: /^(require|include|extend|using) |^\s*(define_method|(class|module)_eval)\b/ },
+    { line: /^require /, unless: requiresOwnFile },
+    { line: /^(include|extend|using) |^\s*(define_method|(class|module)_eval)\b/ },
     {
       line: /\.(send[( ]:)?(include|prepend|extend)[(, ]+[A-Z]/,
       gives: "members",
@@ -251,8 +196,9 @@ export const ruby: Language = {
       if (isDescribedClass(node, out)) return out.pathOf(describedClassAt(node));
       if (isImpliedSubject(node, out)) return out.instanceOf(describedClassAt(node));
       if (node.type !== "call") return undefined;
-      const isCreation = childOf(node, "method")?.text === "new";
-      return isCreation ? [...out.pathOf(childOf(node, "receiver")), INSTANCE] : undefined;
+      const method = childOf(node, "method")?.text;
+      if (method === "class" && childOf(node, "receiver")?.type === "self") return [SELF_TYPE];
+      return method === "new" ? [...out.pathOf(childOf(node, "receiver")), INSTANCE] : undefined;
     },
     declarations: {
       class: declareType,
@@ -282,7 +228,10 @@ export const ruby: Language = {
         const value = out.pathOf(childOf(node, "right"));
         if (left?.type === "left_assignment_list") out.bind(left, ["identifier"]);
         else if (left?.type === "call") out.refer(childOf(left, "method") ?? left, [UNKNOWN]);
-        else if (left && /^(identifier|constant|instance_variable)$/.test(left.type)) {
+        else if (left?.type === "scope_resolution") {
+          const owner = left.text.replace(/^::/, "").split("::").slice(0, -1);
+          out.define(node, childOf(left, "name"), "variable", { value, owner });
+        } else if (left && /^(identifier|constant|instance_variable)$/.test(left.type)) {
           out.define(node, left, "variable", {
             value,
             setOnSelf: left.type === "instance_variable",

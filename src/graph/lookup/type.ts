@@ -37,14 +37,24 @@ const CATCH_ALLS = ["__getattr__", "__getattribute__", "method_missing", "__call
 /** Base types from a standard library that bring no member worth knowing of. */
 const EMPTY_BASES = /^(object|Object|ABC|Generic|Protocol|BasicObject)$/;
 
-/** Looks a member up in a type, and then in its supertypes, nearest first. */
+/**
+ * Looks a member up in a type, and then in its supertypes, nearest first. With `isOnType`, it is
+ * sought on the type itself, which in Ruby lacks its objects' methods.
+ */
 export async function memberOfType(
   resolver: Resolver,
   type: CodeSymbol[],
   name: string,
   usedAs: UsedAs,
+  isOnType = false,
 ): Promise<Value> {
-  return lookUp(resolver, await loadHierarchy(resolver, type), name, usedAs);
+  const hierarchy = await loadHierarchy(resolver, type);
+  const isApart = isOnType && type[0]?.file.language.reopensTypes === true;
+  const value = await lookUp(resolver, hierarchy, name, usedAs, isApart);
+  if (!isApart || value.kind !== "missing" || value.open < FOREIGN) return value;
+  // A library's base may pass the call on to an object, as a mailer's does.
+  const passedOn = await lookUp(resolver, hierarchy, name, usedAs);
+  return passedOn.kind === "symbols" ? { ...passedOn, open: FOREIGN } : value;
 }
 
 /** Looks a member up in a type's supertypes only, as `super.name` does. */
@@ -75,15 +85,16 @@ async function lookUp(
   hierarchy: Hierarchy,
   name: string,
   usedAs: UsedAs,
+  onlyStatic = false,
 ): Promise<Value> {
   const { levels } = hierarchy;
+  const isReached = ({ definition, file }: CodeSymbol): boolean =>
+    canBeUsedAs(definition, usedAs, file.language) && !(onlyStatic && definition.static === false);
   const found: CodeSymbol[] = [];
   let isOwn = false;
   for (const level of levels) {
     const members = await findOwnMembers(level, name);
-    found.push(
-      ...members.filter(({ definition, file }) => canBeUsedAs(definition, usedAs, file.language)),
-    );
+    found.push(...members.filter(isReached));
     isOwn ||= level === levels[0] && found.length > 0;
     const addsUp = usedAs === "call" && name !== CONSTRUCTOR && level.files[0]?.language.overloads;
     const isPassedDown = name !== CONSTRUCTOR || level.files[0]?.language.inheritsConstructors;
@@ -91,7 +102,7 @@ async function lookUp(
   }
   const [first] = found;
   if (first?.file.language.reopensTypes && isType(first.definition)) {
-    const parts = await nestedType(resolver, levels, name);
+    const parts = await nestedType(resolver, levels[0]?.parts[0], name);
     found.push(...parts.filter((part) => !found.some((f) => f.definition === part.definition)));
   }
   if (found.length > 0) {
@@ -105,14 +116,16 @@ async function lookUp(
       found[0]?.file.language.overloads ||
       (!isOwn &&
         levels[0]?.parts.some(({ definition }) => (definition.supertypes?.length ?? 0) > 1));
-    return value.kind === "symbols"
-      ? { ...value, open: isContested ? hierarchy.open : CLOSED }
-      : value;
+    // What makes up names at run time does not hide a member that is written out.
+    const open =
+      hierarchy.open === DYNAMIC && first?.file.language.dynamic ? FOREIGN : hierarchy.open;
+    return value.kind === "symbols" ? { ...value, open: isContested ? open : CLOSED } : value;
   }
-  const nested = await nestedType(resolver, levels, name);
+  const nested = await nestedType(resolver, levels[0]?.parts[0], name);
   if (nested.length > 0) return { kind: "symbols", symbols: nested };
+  const hooks = /^[A-Z]/.test(name) ? [...CATCH_ALLS, "const_missing"] : CATCH_ALLS;
   const catchAlls = await Promise.all(
-    levels.flatMap((level) => CATCH_ALLS.map((hook) => findOwnMembers(level, hook))),
+    levels.flatMap((level) => hooks.map((hook) => findOwnMembers(level, hook))),
   );
   const open = catchAlls.flat().length > 0 ? DYNAMIC : hierarchy.open;
   return {
@@ -130,12 +143,13 @@ async function lookUp(
  */
 async function nestedType(
   { workspace }: Resolver,
-  [own]: Level[],
+  outer: CodeSymbol | undefined,
   name: string,
 ): Promise<CodeSymbol[]> {
-  const outer = own?.parts[0];
-  const paths = (await outer?.file.language.filesDeclaringType?.(name, workspace)) ?? [];
-  const container = outer ? [...outer.definition.container, outer.definition.name] : [];
+  const declaring = await outer?.file.language.filesDeclaringType?.(name, workspace);
+  if (!outer || !declaring?.length) return [];
+  const paths = unique([outer.file.path, ...declaring]);
+  const container = [...outer.definition.container, outer.definition.name];
   const found = await Promise.all(
     paths.map(async (path) => (await workspace.file(path))?.declared(name) ?? []),
   );
@@ -212,7 +226,13 @@ export async function findSupertypes(
   // The names in a type's head are looked up around it, and a cycle of heads must end.
   const inner = resolver.isFollowing(definition) ? undefined : resolver.into(definition);
   for (const { path, contract } of definition.supertypes ?? []) {
-    const value = await inner?.evaluate([...path, INSTANCE], positionOf(part));
+    // Ruby names a mixin in the type's body, and so sees the modules inside the type.
+    const isInBody = file.language.reopensTypes && path.length === 1;
+    const nested = isInBody ? await nestedType(resolver, part, path[0] ?? "") : [];
+    const value: Value | undefined =
+      nested.length > 0
+        ? { kind: "symbols", symbols: nested, instance: true }
+        : await inner?.evaluate([...path, INSTANCE], positionOf(part));
     // No type extends itself. In C#, that name means a namesake with other type parameters.
     const isItself =
       value?.kind === "symbols" && value.symbols.every((type) => type.definition === definition);

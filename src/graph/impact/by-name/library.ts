@@ -14,8 +14,11 @@ import { isOnSelf, weightOfObjectName } from "./object-weight.ts";
 const MAY_BE_ANY_TYPE =
   /^(\?|[A-Z]|T[A-Z][a-z]\w*|Partial|Required|Pick|Omit|ReturnType|InstanceType)$/;
 
-/** Whether the method may have taken a library's name, as a wrapper, an override or a test's fake does. */
-export function mayMimicLibrary(use: Use, method: CodeSymbol): boolean {
+/**
+ * Whether the method may have taken a library's name, as a wrapper, an override or a test's fake does.
+ * If the object `isPlain`ly of the method's type, it can be what a wrapper wraps only in the wrapper's file.
+ */
+export function mayMimicLibrary(use: Use, method: CodeSymbol, isPlain = false): boolean {
   const { file, definition } = method;
   const { name, isMember } = definition;
   // A test's helper is called with no object.
@@ -23,7 +26,7 @@ export function mayMimicLibrary(use: Use, method: CodeSymbol): boolean {
   return (
     file.language.builtins.has(name) ||
     file.language.isGlobal(name) ||
-    wrapsNamesake(method) ||
+    ((!isPlain || use.file.path === file.path) && wrapsNamesake(method)) ||
     isPassedOn(use) ||
     callsInherited(method) ||
     mayBeFake

@@ -44,8 +44,8 @@ export async function doubtAboutOwnName(
   const isRemoved = changed.after.length === 0;
   const isOwn =
     FAMILIES.has(use.file.language.family) &&
-    !(await mayBeLibraryMember(graph, use, now, was)) &&
-    !mayMimicLibrary(use, was) &&
+    !(await mayBeLibraryMember(graph, use, now, changed)) &&
+    !mayMimicLibrary(use, was, !isRemoved && objectWeight > ENOUGH + 1) &&
     (namesItsClass(use, was) || (await isTelling(graph, use, changed, objectWeight)));
   if (!isOwn) return OTHER_TYPE;
   // A method that is still there takes the calls of an object that is plainly of its type, unless
@@ -66,9 +66,12 @@ async function mayBeLibraryMember(
   graph: ChangeGraph,
   use: Use,
   now: Value,
-  was: CodeSymbol,
+  { before, after }: ChangedSymbol,
 ): Promise<boolean> {
   if (now.kind !== "missing" || now.open < FOREIGN || now.within === "module") return false;
+  const was = before[0] as CodeSymbol;
+  // A method that is still there under a long name has left no gap for a library to fill.
+  if (after.length > 0 && weightOfName(was.definition.name) >= ENOUGH) return false;
   const isMeantToGo =
     now.open === FOREIGN ? await isRetired(graph, was) : await isRetiredQuietly(graph, was, now);
   return !isMeantToGo && !(await isRemovedQuietly(graph, use, was, now));

@@ -1,21 +1,17 @@
 // Tells when a type or a module that may have any name has not taken a removed function's over.
 
-import { changedLines, contains } from "../../../core/change/diff.ts";
 import { isTest } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { FOREIGN } from "../../facts.ts";
-import { type CodeSymbol, mentions, type SourceFile, type Use } from "../../source-file.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
 import { ENOUGH, weightOfName } from "../by-name/name-weight.ts";
 import { isOnSelf } from "../by-name/object-weight.ts";
 import { wasSoleOwner } from "../by-name/sole-owner.ts";
-import { type FileChange, loadChangesByPath } from "../changed-symbols.ts";
+import { gainsDeclaration } from "./declarations.ts";
 import { textOf } from "./lines.ts";
 import { isRetired } from "./retirement.ts";
 
-const NO_CODE = /^\s*(\/\/|\/?\*|#|$)/;
-/** Matches the functions in which a class makes up its members. */
-const MAKES_MEMBERS = /^(<init>|__|method_missing|included|inherited|extended)/;
 /** Matches the names that libraries give the methods which are meant to be overridden. */
 const HOOK = /^(get|set|is|has|to|on|should|before|after)[_A-Z]/;
 
@@ -32,7 +28,7 @@ export async function isRemovedQuietly(
   // A function that looks its own name up, as in `options[:name]`, may do what a catch-all does too.
   const stem = name.replace(/^(get|set|is)_?|[?!]$/g, "").toLowerCase();
   if (mentions(textOf(was).replace(name, "").toLowerCase(), stem)) return false;
-  return !(await gainDeclaration(graph, searched)) && wasSoleOwner(graph, use, was);
+  return !(await gainsDeclaration(graph, searched)) && wasSoleOwner(graph, use, was);
 }
 
 /** Whether a retired name stays away although its type or module may have any. A script's is open for many harmless reasons. */
@@ -42,7 +38,7 @@ export async function isRetiredQuietly(
   { searched }: Missing,
 ): Promise<boolean> {
   const isScript = was.file.language.family === "script";
-  return (await isRetired(graph, was)) && (isScript || !(await gainDeclaration(graph, searched)));
+  return (await isRetired(graph, was)) && (isScript || !(await gainsDeclaration(graph, searched)));
 }
 
 /**
@@ -56,27 +52,5 @@ function mayBeOverride(use: Use, name: string, types: readonly CodeSymbol[]): bo
     HOOK.test(name) ||
     isOnSelf(use) ||
     bases.some(({ path }) => use.file.language.isGlobal(path.at(-1) ?? ""))
-  );
-}
-
-/** Whether the change adds code to one of the files, outside its ordinary functions. */
-async function gainDeclaration(graph: ChangeGraph, files: readonly SourceFile[]): Promise<boolean> {
-  const changes = await loadChangesByPath(graph);
-  for (const { path } of new Set(files)) {
-    const change = changes.get(path);
-    if (change && (await graph.head.memo(`declares more ${path}`, () => declaresMore(change))))
-      return true;
-  }
-  return false;
-}
-
-async function declaresMore({ file, after }: FileChange): Promise<boolean> {
-  const functions = ((await after?.source.symbols(after.chunks)) ?? [])
-    .map(({ definition }) => definition)
-    .filter(({ kind, name }) => kind === "function" && !MAKES_MEMBERS.test(name));
-  return changedLines(file, "RIGHT").some(
-    ({ text, newLine }) =>
-      !NO_CODE.test(text) &&
-      !functions.some(({ lines }) => contains(lines, { start: newLine, end: newLine })),
   );
 }

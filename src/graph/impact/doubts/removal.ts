@@ -28,7 +28,7 @@ export async function doubtAboutRemoval(
   if (assigner) return `${assigner} assigns something of that name`;
   if (language.ignoresCase && (await isRespelled(graph, was.definition)))
     return "only the case of its name changes";
-  const inRuby = await doubtAboutRubyRemoval(graph, was);
+  const inRuby = await doubtAboutRubyRemoval(graph, was, searched);
   if (inRuby) return inRuby;
   const host = await findUnsoughtHost(graph, was);
   if (host) return `${host} still declares it, where the graph does not seek it`;

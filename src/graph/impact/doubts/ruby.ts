@@ -3,11 +3,12 @@
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { type Callee, findMismatch } from "../../signature.ts";
-import type { CodeSymbol, Use } from "../../source-file.ts";
+import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
 import { linesMentioning } from "../change-index.ts";
 import { textOf } from "./lines.ts";
 import { isRetired } from "./retirement.ts";
+import { doubtAboutRubyHeir } from "./ruby-heirs.ts";
 
 /** Matches the first number of the version in `.ruby-version`, a `Gemfile` or a gemspec. */
 const RUBY_VERSION = /^(?:ruby-)?(\d+)\.|(?:^ruby[ (]|required_ruby_version\b)[^\d\n]*(\d+)/m;
@@ -45,6 +46,7 @@ export async function doubtAboutRubyCall(
 export async function doubtAboutRubyRemoval(
   graph: ChangeGraph,
   was: CodeSymbol,
+  searched: readonly SourceFile[],
 ): Promise<string | undefined> {
   const { file, definition } = was;
   const { kind, name, supertypes = [] } = definition;
@@ -54,16 +56,26 @@ export async function doubtAboutRubyRemoval(
   if (kind === "function")
     return /^[^#"'\n]*\bsuper\b/m.test(textOf(was))
       ? "it called an inherited method of that name"
-      : undefined;
+      : doubtAboutRubyHeir(graph, was, searched);
   const hasOwnFile = posix.basename(file.path, ".rb").replaceAll("_", "") === name.toLowerCase();
   const isDefinedHere =
     kind !== "class" ||
     supertypes.length > 0 ||
     hasOwnFile ||
+    isInOwnGem(graph, was) ||
     textOf(was).includes("def initialize");
   return isDefinedHere || (await isRetired(graph, was))
     ? undefined
     : "it may only have reopened a library's class";
+}
+
+/** Whether a class is in the namespace after which the repository's own gem is named. */
+function isInOwnGem({ head }: ChangeGraph, { definition }: CodeSymbol): boolean {
+  const plain = (name = ""): string => name.replace(/[_-]/g, "").toLowerCase();
+  const gems = head.memo("own gems", () =>
+    head.inFolder(".").filter((path) => path.endsWith(".gemspec")),
+  );
+  return gems.some((path) => plain(path) === `${plain(definition.container[0])}.gemspec`);
 }
 
 /** Whether the change requires a file that has this one's name, and is not in the repository. */

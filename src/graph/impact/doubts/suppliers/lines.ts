@@ -3,6 +3,7 @@
 import { changedLines } from "../../../../core/change/diff.ts";
 import { isOneOf } from "../../../../core/collections.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
+import type { SupplyingLine } from "../../../language.ts";
 import { hasProjectPrefix } from "../retirement.ts";
 import { changedFilesInReach, type LostName, type Supplier } from "./lost-name.ts";
 
@@ -15,7 +16,7 @@ export async function supplyingLines(graph: ChangeGraph, lost: LostName): Promis
   for (const supply of language.supplyingLines ?? []) {
     if (supply.gives === "members" && lost.types.length === 0) continue;
     if (supply.gives === "names" && isOneOf(lost.within, ["type", "module"])) continue;
-    const adding = graph.head.memo(`adds ${supply.line}`, () => filesAdding(graph, supply.line));
+    const adding = graph.head.memo(`adds ${supply.line}`, () => filesAdding(graph, supply));
     const holders = supply.gives === "members" ? [lost.use.file, ...lost.files] : inReach;
     const path = adding.find((other) =>
       supply.everywhere
@@ -28,11 +29,11 @@ export async function supplyingLines(graph: ChangeGraph, lost: LostName): Promis
 }
 
 /** Returns the files that gain a line which matches. A line that only moves is no gain. */
-function filesAdding({ change }: ChangeGraph, pattern: RegExp): string[] {
+function filesAdding({ change, head }: ChangeGraph, { line, unless }: SupplyingLine): string[] {
   return change.snapshot.files.flatMap((file) => {
     const removed = new Set(changedLines(file, "LEFT").map(({ text }) => text.trim()));
     const isGain = ({ text }: { text: string }): boolean =>
-      pattern.test(text) && !removed.has(text.trim());
+      line.test(text) && !removed.has(text.trim()) && !unless?.(text, head);
     return changedLines(file, "RIGHT").some(isGain) ? file.path : [];
   });
 }

@@ -1,0 +1,72 @@
+// Finds what a change adds that may give a Ruby class its removed method back.
+
+import type { ChangeGraph } from "../../change-graph.ts";
+import { type CodeSymbol, definitionsIn, type SourceFile } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
+import { symbolKey } from "../../value.ts";
+import { gainsDeclaration } from "./declarations.ts";
+import { linesOf } from "./lines.ts";
+import { isRetired } from "./retirement.ts";
+
+/** Matches the symbols, keys and lists of words from which a macro makes names. */
+const MACRO_WORDS = /(?<!:):\w+|\b[a-z]\w*:(?!:)|%[wi][[(].*|^\s*[a-z_]\w*,?\s*$/g;
+
+/** Returns why the method may live on. `searched` are the files of the type that lacks it. */
+export async function doubtAboutRubyHeir(
+  graph: ChangeGraph,
+  was: CodeSymbol,
+  searched: readonly SourceFile[],
+): Promise<string | undefined> {
+  const { name } = was.definition;
+  const heir = await graph.head.memo(`heir ${symbolKey(was)}`, () => findHeir(graph, was));
+  if (heir) return `${heir.file.path} may add it to the class`;
+  const isMade = await gainsDeclaration(graph, searched, (line) => givesPartOf(line, name));
+  return isMade && !(await isRetired(graph, was)) ? "a macro may make it now" : undefined;
+}
+
+/** Whether a line hands over a word with which the name begins or ends, as `flag :quiet` does for `quiet?`. */
+function givesPartOf(line: string, name: string): boolean {
+  const whole = `_${name.replace(/[?!=]$/, "")}_`;
+  const words = line.match(MACRO_WORDS)?.join(" ").match(/\w+/g) ?? [];
+  return words.some((word) => whole.startsWith(`_${word}_`) || whole.endsWith(`_${word}_`));
+}
+
+/** Finds a method of the same name in a changed file, in a place from which it may reach the class. */
+async function findHeir(graph: ChangeGraph, was: CodeSymbol): Promise<CodeSymbol | undefined> {
+  const { name } = was.definition;
+  for (const path of await graph.head.filesWith(name, was.file.language.family)) {
+    const file = graph.change.file(path) && (await graph.head.file(path));
+    if (!file) continue;
+    for (const chunk of file.chunks) {
+      const facts = await file.factsOf(chunk);
+      for (const definition of definitionsIn(facts, name)) {
+        const symbol = { file, facts, definition };
+        if (definition.kind === "function" && (await mayJoin(graph, symbol, was))) return symbol;
+      }
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Whether a method may belong to the class of another, although it stands elsewhere: in a block such
+ * as `class_eval`'s, after `def Cart.`, in a module that is mixed in from outside, or under an alias.
+ */
+async function mayJoin(
+  { head }: ChangeGraph,
+  method: CodeSymbol,
+  was: CodeSymbol,
+): Promise<boolean> {
+  const { container, scope, nameLine } = method.definition;
+  if (scope || /\bdef [A-Z]/.test(linesOf(method.file)[nameLine - 1] ?? "")) return true;
+  const [home = "", old = ""] = [container.at(-1), was.definition.container.at(-1)];
+  const { family } = was.file.language;
+  const pattern = `\\.(send[( ]:)?(include|prepend|extend)[(, ]+[A-Za-z0-9_:]+`;
+  if ((await head.filesDeclaring(home, pattern, family)).length > 0) return true;
+  const isAlias = async (name: string, of: string): Promise<boolean> =>
+    name !== "" &&
+    (await findNamesakes(head, name, family)).some(
+      ({ definition: { kind, value } }) => kind === "variable" && value?.at(-1) === of,
+    );
+  return (await isAlias(home, old)) || isAlias(old, home);
+}

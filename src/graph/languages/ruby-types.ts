@@ -1,0 +1,93 @@
+// Declares Ruby's classes and modules, with what they mix in.
+
+import type { Node } from "web-tree-sitter";
+import { getOrCreate } from "../../core/collections.ts";
+import type { Collector } from "../collector.ts";
+import { DYNAMIC, type Supertype } from "../facts.ts";
+import { childOf, childrenOf } from "../nodes.ts";
+
+/** Matches the modules that bring a class only macros, or names that every object may have. */
+const BRINGS_NOTHING =
+  /^(::)?(Comparable|(Single)?Forwardable|Singleton|ActiveSupport::Concern|T::(Sig|Helpers|Generic))$/;
+const MIXES_IN = /^:?(include|prepend|extend)$/;
+/** Matches the methods to which Ruby hands the class that takes a module or a base. */
+const HOOK = /^(included|extended|prepended|inherited)$/;
+
+/** The supertypes of each class and module, by its node's id. Calls in its body add to them. */
+const supertypesByNode = new WeakMap<Collector, Map<number, Supertype[]>>();
+
+function supertypesOf(type: Node, out: Collector): Supertype[] {
+  const all = getOrCreate(supertypesByNode, out, () => new Map<number, Supertype[]>());
+  return getOrCreate(all, type.id, () => []);
+}
+
+function around(node: Node, types: RegExp): Node | undefined {
+  let outer = node.parent;
+  while (outer && !types.test(outer.type)) outer = outer.parent;
+  return outer ?? undefined;
+}
+
+/** Whether a part of a class's body gives that class a `new` of its own, and not a class inside it. */
+function definesNew({ type, text }: Node): boolean {
+  if (type === "singleton_class") return /\bdef new\b/.test(text);
+  return type !== "class" && type !== "module" && /\bdef self\.new\b/.test(text);
+}
+
+export function declareType(node: Node, out: Collector): void {
+  const name = childOf(node, "name");
+  const items = childrenOf(childOf(node, "body"));
+  const supertypes = supertypesOf(node, out);
+  for (const base of childrenOf(childOf(node, "superclass")))
+    supertypes.push({ path: out.pathOf(base) });
+  const isConcern = items.some(
+    (item) => item.type === "call" && item.text.endsWith("ActiveSupport::Concern"),
+  );
+  if (isConcern && items.some((item) => childOf(item, "name")?.text === "ClassMethods"))
+    supertypes.push({ path: ["ClassMethods"] });
+  const steps = name?.text.replace(/^::/, "").split("::") ?? [];
+  out.take(childOf(name, "name") ?? name);
+  out.define(node, steps.at(-1), "class", {
+    supertypes,
+    owner: steps.slice(0, -1),
+    open: items.some(definesNew) ? DYNAMIC : undefined,
+  });
+}
+
+/**
+ * If a call mixes modules in, adds them to the type around it. What a hook such as `included` mixes
+ * into its argument counts too, since whoever takes the type gets that. Later ones come first.
+ */
+export function declareMixins(call: Node, method: string, given: Node[], out: Collector): void {
+  const isSent = /^(send|__send__)$/.test(method);
+  if (!MIXES_IN.test(isSent ? (given[0]?.text ?? "") : method)) return;
+  const type = around(call, /^(class|module)$/);
+  const holder = around(call, /^(class|module|method|singleton_method)$/);
+  const receiver = childOf(call, "receiver");
+  const isOwn =
+    HOOK.test(childOf(holder, "name")?.text ?? "") ||
+    (holder?.id === type?.id && /^(self|singleton_class)$/.test(receiver?.text ?? "self"));
+  if (!type || !isOwn) return;
+  const mixins = given.slice(isSent ? 1 : 0).filter((mixin) => mixin.type !== "self");
+  supertypesOf(type, out).unshift(
+    ...mixins.map((mixin) => ({
+      path: out.pathOf(mixin),
+      contract: BRINGS_NOTHING.test(mixin.text),
+    })),
+  );
+}
+
+/**
+ * Whether a method is its type's own, and not its objects'. Returns undefined if it may be either, as
+ * a module's is through `extend` or `module_function`.
+ */
+export function isStatic(method: Node): boolean | undefined {
+  const holder = around(method, /^(class|module|singleton_class|block|do_block)$/)?.type;
+  if (method.type === "singleton_method" || holder === "singleton_class") return true;
+  return holder === "class" ? false : undefined;
+}
+
+/** Whether a node stands directly in a class's `initialize`. */
+export function isInConstructor(node: Node): boolean {
+  const method = around(node, /^(method|singleton_method)$/);
+  return childOf(method, "name")?.text === "initialize" && !!method && isStatic(method) === false;
+}
