@@ -69,7 +69,8 @@ export function findMismatch(
   given: Arguments,
   language: Language,
 ): ArgumentMismatch | undefined {
-  if (given.spread) return undefined;
+  // Python and PHP pass what is written out as it is, whatever a spread adds to it.
+  if (given.spread && (!language.dynamic || language.keywordsAsMap)) return undefined;
   const actual = passesSelf ? { ...given, count: given.count - 1 } : given;
   const mismatches = overloads.map(({ definition }) =>
     mismatchWith(definition.parameters ?? [], actual, language),
@@ -116,6 +117,8 @@ function mismatchWith(
       keyword: unknownKeyword,
       text: `passes \`${unknownKeyword}\`, which is not a parameter`,
     };
+
+  if (given.spread) return undefined;
 
   const needed = (list: Parameter[]): Parameter[] =>
     list.filter((p) => !p.optional && !keywords.includes(p.name));

@@ -11,21 +11,14 @@ import {
   UNSEEN,
 } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
-import {
-  type ArgumentMismatch,
-  type Callee,
-  findLenientMismatch,
-  findMismatch,
-  resolveCallee,
-  wrappersOf,
-} from "../signature.ts";
+import { type Callee, findLenientMismatch, findMismatch, resolveCallee } from "../signature.ts";
 import type { CodeSymbol, SourceFile, Use } from "../source-file.ts";
 import type { Value } from "../value.ts";
 import { displayName } from "../value.ts";
 import { type Breakage, causeAt } from "./breakage.ts";
 import { doubtAboutUseOf } from "./by-name/sole-owner.ts";
 import { checkUnknownReceiver } from "./by-name/unknown-receiver.ts";
-import { changedFilesFrom, filesEditing } from "./change-index.ts";
+import { changedFilesFrom } from "./change-index.ts";
 import { type ChangedSymbol, lineBefore, mayBreakUses } from "./changed-symbols.ts";
 import { describeCall } from "./describe-call.ts";
 import { doubtAboutAbsence } from "./doubts/absence.ts";
@@ -34,6 +27,7 @@ import { doubtAboutLenientCall } from "./doubts/lenient-call.ts";
 import { doubtAboutMovedFile } from "./doubts/moved.ts";
 import { doubtAboutRubyCall } from "./doubts/ruby.ts";
 import { doubtAboutUse } from "./doubts/use.ts";
+import { doubtAboutWrappers } from "./doubts/wrappers.ts";
 import type { SymbolChanges } from "./symbol-changes.ts";
 import { doubtAboutVanishedModule, importsFromOutside } from "./vanished-module.ts";
 
@@ -110,7 +104,7 @@ export async function checkExistingUse(
       broken,
       doubt:
         (await doubtAboutUseOf(graph, use, old.overloads[0], callee.overloads)) ??
-        doubtAboutWrappers(graph, old, callee, mismatch) ??
+        (await doubtAboutWrappers(graph, old, callee, mismatch)) ??
         doubtAboutInheritedOverload(old, callee) ??
         (await doubtAboutLenientCall(graph, use, old, callee, mismatch)) ??
         (await doubtAboutRubyCall(graph.head, use, callee, old)) ??
@@ -137,27 +131,6 @@ function firstChanged({ before, after }: ChangedSymbol): CodeSymbol {
   return (
     after.find(({ definition }) => !shapes.includes(definition.shape)) ?? (after[0] as CodeSymbol)
   );
-}
-
-/**
- * Doubts a mismatch with a decorated function, since a decorator may supply or take arguments. But
- * one that passed a keyword on still does, unless it is edited. So does a Rust attribute that passed
- * on all arguments.
- */
-function doubtAboutWrappers(
-  graph: ChangeGraph,
-  old: Callee,
-  now: Callee,
-  { keyword }: ArgumentMismatch,
-): string | undefined {
-  const [before, after] = [wrappersOf(old), wrappersOf(now)];
-  if (before.length + after.length === 0) return undefined;
-  const isPassedOn =
-    String(before) === String(after) &&
-    (keyword === undefined
-      ? now.overloads[0]?.file.language.family === "rust"
-      : filesEditing(graph, "RIGHT", keyword).length === 0);
-  return isPassedOn ? undefined : "a decorator may adapt the arguments";
 }
 
 function doubtAboutInheritedOverload(old: Callee, now: Callee): string | undefined {

@@ -6,6 +6,7 @@ import {
   CONSTRUCTOR,
   DYNAMIC,
   INSTANCE,
+  LIST,
   type Parameter,
   type Path,
   SELF,
@@ -35,15 +36,28 @@ const declaring =
       "php",
     );
 
-/** Returns the one class that a documentation comment gives after this tag. */
-function documented(node: Node, tag: string): Path | undefined {
-  const comment =
-    node.previousNamedSibling?.type === "comment" ? node.previousNamedSibling.text : "";
-  const name = new RegExp(`@${tag} +\\??([\\w$\\\\]+)(\\|null)?\\s`).exec(comment)?.[1] ?? "";
-  if (/^(\$this|static|self)$/.test(name)) return [SELF];
-  return /^[A-Z\\]/.test(name)
-    ? [...name.split("\\").map((step) => step || "@"), INSTANCE]
-    : undefined;
+/** Matches PHPDoc's ways to write a list of one class. */
+const LIST_OF = /^(?:([\w\\]+)\[\]|(?:array|list|iterable)<(?:\w+, ?)?([\w\\]+)>)$/;
+
+/** Returns the one class, or the list of one, that a documentation comment gives after this tag. */
+function documented(node: Node, tag: string, variable = ""): Path | undefined {
+  const comment = node.previousNamedSibling;
+  if (comment?.type !== "comment") return undefined;
+  const tags = comment.text.matchAll(
+    /@(\w+) +\??([\w$\\]+(?:\[\]|<[\w\\, ]+>)?)(?:\|null)?\s+(\$\w+)?/g,
+  );
+  const [, , type = ""] =
+    [...tags].find(([, name, , of]) => name === tag && (!variable || of === variable)) ?? [];
+  if (/^(\$this|static|self)$/.test(type)) return [SELF];
+  const list = LIST_OF.exec(type);
+  const name = list?.[1] ?? list?.[2] ?? type;
+  if (!/^[A-Z\\][\w\\]*$/.test(name)) return undefined;
+  return [...name.split("\\").map((step) => step || "@"), INSTANCE, ...(list ? [LIST] : [])];
+}
+
+/** Returns a value of the declared type. Only a comment can tell what an `array` holds. */
+function declared(type: Node | undefined, out: Collector): Path | undefined {
+  return /^\??(array|iterable)$/.test(type?.text ?? "") ? undefined : out.instanceOf(type);
 }
 
 function declareFunction(node: Node, out: Collector): void {
@@ -64,7 +78,7 @@ function declareFunction(node: Node, out: Collector): void {
       ? [...parameters, { name: "", takes: "rest" }, { name: "", takes: "keywords" }]
       : parameters,
     value:
-      out.instanceOf(childOf(node, "return_type")) ??
+      declared(childOf(node, "return_type"), out) ??
       documented(node, "return") ??
       out.returnedBy(body),
     abstract: !body,
@@ -101,10 +115,28 @@ function declareType(node: Node, out: Collector): void {
 
 function declareParameter(node: Node, out: Collector): void {
   const name = childOf(node, "name")?.text;
-  const value = out.instanceOf(childOf(node, "type"));
+  const holder = node.type === "variadic_parameter" ? undefined : node.parent?.parent;
+  const value = holder
+    ? (declared(childOf(node, "type"), out) ?? documented(holder, "param", name))
+    : undefined;
   out.define(node, name, "variable", { value });
   if (node.type === "property_promotion_parameter")
     out.define(node, name?.slice(1), "variable", { value, setOnSelf: true });
+}
+
+/** Declares the variables of a loop or a list, so that what else they hold says nothing of their type. */
+function bindVariables(pattern: Node | undefined, out: Collector): void {
+  for (const name of pattern?.descendantsOfType("variable_name") ?? [])
+    out.define(name, name.text, "variable");
+}
+
+function declareLoop(node: Node, out: Collector): void {
+  const [list, target] = childrenOf(node);
+  const [key, item] = target?.type === "pair" ? childrenOf(target) : [undefined, target];
+  bindVariables(key, out);
+  if (item?.type === "variable_name")
+    out.define(item, item.text, "variable", { value: out.itemOf(list) });
+  else bindVariables(item, out);
 }
 
 function declareUse(node: Node, out: Collector): void {
@@ -170,6 +202,17 @@ export const php: Language = {
         : childOf(node, "name") && { keyword: childOf(node, "name")?.text ?? "" },
     pathOf(node, out): Path | undefined {
       if (node.type === "qualified_name") return node.text.split("\\").map((step) => step || "@");
+      if (node.type === "union_type") {
+        const [type, ...others] = childrenOf(node).filter(
+          ({ text }) => !/^(null|false)$/.test(text),
+        );
+        return others.length === 0 ? out.pathOf(type) : undefined;
+      }
+      if (node.type === "scoped_property_access_expression")
+        return [
+          ...out.pathOf(childOf(node, "scope")),
+          childOf(node, "name")?.text.slice(1) ?? UNKNOWN,
+        ];
       if (node.type === "object_creation_expression") return out.instanceOf(childOf(node, 0));
       if (!/^(variable_name|relative_scope|name)$/.test(node.type)) return undefined;
       return [Object.hasOwn(RELATIVE, node.text) ? (RELATIVE[node.text] ?? UNKNOWN) : node.text];
@@ -199,7 +242,7 @@ export const php: Language = {
       variadic_parameter: declareParameter,
       property_promotion_parameter: declareParameter,
       property_declaration: (node, out) => {
-        const value = out.instanceOf(childOf(node, "type")) ?? documented(node, "var");
+        const value = declared(childOf(node, "type"), out) ?? documented(node, "var");
         for (const item of node.descendantsOfType("property_element"))
           out.define(item, childOf(childOf(item, 0), 0), "variable", { value });
       },
@@ -210,6 +253,13 @@ export const php: Language = {
         const field = /^\$this->(\w+)$/.exec(left?.text ?? "")?.[1];
         if (field) out.define(node, field, "variable", { value, setOnSelf: true });
         else if (left?.type === "variable_name") out.define(node, left.text, "variable", { value });
+        else if (left?.type === "list_literal") bindVariables(left, out);
+      },
+      foreach_statement: declareLoop,
+      catch_clause: (node, out) => {
+        const [name, types] = [childOf(node, "name"), childrenOf(childOf(node, "type"))];
+        const value = types.length === 1 ? out.instanceOf(types[0]) : undefined;
+        if (name) out.define(name, name.text, "variable", { value });
       },
       object_creation_expression: (node, out) =>
         out.noteCreation(childOf(node, 0), childOfType(node, "arguments")),

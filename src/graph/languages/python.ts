@@ -22,9 +22,28 @@ import { isPythonGlobal, pythonBaseLacks } from "./standard-names.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 const PLAIN_DECORATOR =
-  /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|lru_cache|cache|contextmanager|runtime_checkable)\b/;
-const DYNAMIC_MODULE =
-  /^(def )?__getattr__\b|^from .* import .*\b__getattr__\b|\b(globals|locals|vars)\(\)(\.update|\[.*\] =)|sys\.modules\[__name__\]|^\s*exec\(/m;
+  /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|lru_cache|cache|(async)?contextmanager|overload|runtime_checkable)\b/;
+/** Matches code that writes to its module's names. Within a function, only `globals()` reaches those. */
+const WRITES_TO_MODULE =
+  /\bglobals\(\)(\.update|\.setdefault|\[.*\] =)|\bexec\(.*\bglobals\(\)|(setattr\(|= )sys\.modules\[__name__\](?!\.)|sys\.modules\[__name__\](\.\w+)?( =|\.update|\[)/m;
+/** Matches an annotation of one type, which may be in quotes or allow `None`. */
+const SPELLED_TYPE =
+  /^["']?(?:(?:\w+\.)?Optional\[["']?([\w.]+)["']?\]|([\w.]+)(?: \| None)?)["']?$/;
+const HAS_CATCH_ALL = /^(def )?__getattr__\b|^from .* import .*\b__getattr__\b/m;
+/** Matches code that runs text, or writes to the names around it. Outside a function, those are the module's. */
+const WRITES_IN_BLOCK = /\bexec\(|\b(locals|vars)\(\)(\.update|\[.*\] =)/;
+const WRITES_TO_OBJECT =
+  /setattr\((self|cls)\b|__dict__(\.update|\.setdefault|(\[.*\])? \|?= )| = \w+\.__dict__$/m;
+
+function isDynamicModule(module: Node, code: string): boolean {
+  if (HAS_CATCH_ALL.test(code) || WRITES_TO_MODULE.test(code)) return true;
+  return (
+    WRITES_IN_BLOCK.test(code) &&
+    childrenOf(module).some(
+      (item) => !item.type.endsWith("_definition") && WRITES_IN_BLOCK.test(item.text),
+    )
+  );
+}
 
 function decoratorsOf(node: Node): string[] {
   const wrapper = node.parent?.type === "decorated_definition" ? node.parent : undefined;
@@ -105,18 +124,26 @@ function declareClass(node: Node, out: Collector): void {
   const bases = childrenOf(head).filter(({ type }) => type !== "keyword_argument");
   const isDynamic =
     /metaclass=(?!(abc\.)?ABCMeta)/.test(head?.text ?? "") ||
-    /setattr\((self|cls)\b|__dict__|def __new__/.test(node.text);
+    node.text.includes("def __new__") ||
+    WRITES_TO_OBJECT.test(node.text);
   const isDecorated = decoratorsOf(node).some((text) => !PLAIN_DECORATOR.test(text));
   out.define(
     node,
     childOf(node, "name"),
     /\bProtocol\b/.test(head?.text ?? "") ? "interface" : "class",
     {
-      supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
+      supertypes: bases.map((base) => ({
+        path: out.pathOf(base),
+        contract: /^(\w+\.)?(Generic\[|ABC$)/.test(base.text) || undefined,
+      })),
       abstract: /\bABC(Meta)?\b/.test(head?.text ?? ""),
       open: isDynamic ? DYNAMIC : isDecorated ? UNSEEN : undefined,
     },
   );
+}
+
+function isOwnField(node: Node): boolean {
+  return node.type === "attribute" && /^(self|cls)$/.test(childOf(node, "object")?.text ?? "");
 }
 
 function declareAssignment(node: Node, out: Collector): void {
@@ -124,14 +151,14 @@ function declareAssignment(node: Node, out: Collector): void {
   const value = out.instanceOf(childOf(node, "type")) ?? out.pathOf(childOf(node, "right"));
   if (left?.type === "identifier") {
     out.define(node, left, "variable", { value });
-  } else if (
-    left?.type === "attribute" &&
-    /^(self|cls)$/.test(childOf(left, "object")?.text ?? "")
-  ) {
+  } else if (left && isOwnField(left)) {
     out.define(node, childOf(left, "attribute"), "variable", { value, setOnSelf: true });
   } else if (left && /pattern/.test(left.type)) {
-    for (const target of childrenOf(left))
-      if (!/attribute|subscript/.test(target.type)) out.bind(target);
+    for (const target of childrenOf(left)) {
+      if (isOwnField(target))
+        out.define(target, childOf(target, "attribute"), "variable", { setOnSelf: true });
+      else if (!/attribute|subscript/.test(target.type)) out.bind(target);
+    }
   }
 }
 
@@ -224,13 +251,13 @@ export const python: Language = {
       if (isGenericBase) return out.pathOf(childOf(node, "value"));
       if (node.type === "binary_operator" && childOf(node, "right")?.type === "none")
         return out.pathOf(childOf(node, "left"));
-      return node.type === "string" && node.parent?.type === "type"
-        ? node.text.slice(1, -1).split(".")
-        : undefined;
+      const isAnnotation = /^(string|subscript)$/.test(node.type) && node.parent?.type === "type";
+      const type = isAnnotation && SPELLED_TYPE.exec(node.text);
+      return type ? (type[1] ?? type[2])?.split(".") : undefined;
     },
     declarations: {
-      module: (_, out) => {
-        if (DYNAMIC_MODULE.test(out.code)) out.markOpen(DYNAMIC);
+      module: (node, out) => {
+        if (isDynamicModule(node, out.code)) out.markOpen(DYNAMIC);
       },
       import_statement: declareImports,
       import_from_statement: declareImports,

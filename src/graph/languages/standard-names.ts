@@ -54,17 +54,20 @@ export const isPythonGlobal = anyOf(
 );
 
 const PYTHON_ENUM = /^((Int|Str)?(Enum|Flag)|str|int)$/;
+const PYTHON_ENUM_MEMBER =
+  /^(_|[a-z]+$|bit_|as_integer_ratio|is_integer|format_map|(from|to)_bytes)/;
 /** Each standard base, with a pattern for all the names that its members may have. */
 const PYTHON_BASES: [base: RegExp, members: RegExp][] = [
   [/^(object|(abc\.)?ABC)$/, /^__/],
   [/^((Base)?Exception|(Key|Lookup|Runtime|Type|Value)Error)$/, /^(__|args$|add_note|with_trace)/],
   [/^(dict|list|set|tuple)$/, /^(__|[a-z]+$|\w*(difference|update)$)/],
+  [/^(typing\.)?NamedTuple$/, /^(_|count$|index$)/],
   [/^threading\.Thread$/, /^(_|[a-z]+$|is_alive|native_id|(get|set|is)[A-Z])/],
   [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert|[a-z]+[A-Z])/],
 ];
 
 export function pythonBaseLacks(base: Path, name: string): boolean {
-  if (PYTHON_ENUM.test(base.at(-1) ?? "")) return /^[A-Z]/.test(name);
+  if (PYTHON_ENUM.test(base.at(-1) ?? "")) return !PYTHON_ENUM_MEMBER.test(name);
   return PYTHON_BASES.some(([type, members]) => type.test(base.join(".")) && !members.test(name));
 }
 

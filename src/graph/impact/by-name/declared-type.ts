@@ -5,10 +5,12 @@ import { linesOf } from "../doubts/lines.ts";
 
 /** Matches the start of an expression that makes an object, with the last name of its type. */
 const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
+/** Matches how PHP asks a container or a test for an object of a class. */
+const ASKS_FOR_OBJECT = /^[\w$>:-]+\((?:[\w\\]*\\)?([A-Z]\w*)::class\);/;
 /** Matches a call on what has been made, which may give anything. */
 const CALLS_ON = /(?:\)|\.(?:new|create|build))(?:\.|->)(?!unwrap\b|expect\b|tap\b)\w/;
 /** Matches the end of what stands before a test that is negated. */
-const NEGATES = /(\bnot|\bunless|!)[ ($@]*(this\.|this->)?$/;
+const NEGATES = /(\bnot|\bunless|!|\bfalse ===)[ ($@]*(this\.|this->)?$/;
 const NEARBY_LINES = 60;
 
 /** Whether the code says that the `object` of a call has one of the `types`. All of these are plain names. */
@@ -20,12 +22,15 @@ export function isDeclaredAs(use: Use, object: string, types: readonly string[])
   const type = `(?:${types.join("|")})\\b`;
   if (isDocumented(nearby, object, type) || isTested(nearby, object, type)) return true;
   // It is set as in `cart = new Cart(`, `cart ||= Shop::Cart.new` or `let(:cart) { Cart.new`.
-  const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| (?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
+  const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| +(?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
   const sets = (text: string): boolean => text.includes(object) && setting.test(text);
   const nearest = above.findLast(sets) ?? (start === undefined ? lines.find(sets) : undefined);
   const value = setting.exec(nearest ?? "")?.[1] ?? "";
   const isResultOfCall = CALLS_ON.test(value.replace(/\([^()]*\)/g, "()"));
-  return types.includes(MAKES_OBJECT.exec(value)?.[1] ?? "") && !isResultOfCall;
+  return (
+    types.includes((MAKES_OBJECT.exec(value) ?? ASKS_FOR_OBJECT.exec(value))?.[1] ?? "") &&
+    !isResultOfCall
+  );
 }
 
 /**
@@ -63,7 +68,7 @@ function isDocumented(lines: readonly string[], object: string, type: string): b
 function isTested(lines: readonly string[], object: string, type: string): boolean {
   const named = `[\\w.:\\\\]*\\b${type}`;
   const test = new RegExp(
-    `\\b${object}(?: instanceof |\\.(?:is_a|kind_of)\\?[( ])${named}|\\bisinstance\\((?:\\w+\\.)?${object}, ${named}`,
+    `\\b${object}(?: instanceof |\\.(?:is_a|kind_of)\\?[( ])${named}|\\b(?:isinstance|assertIsInstance)\\((?:\\w+\\.)?${object}, ${named}|\\bassertInstanceOf\\(${named}::class, \\$(?:this->)?${object}\\)`,
   );
   const at = lines.findLastIndex((text) => test.test(text));
   const [guard, ...below] = at < 0 ? [] : lines.slice(at);
@@ -71,6 +76,6 @@ function isTested(lines: readonly string[], object: string, type: string): boole
   const depth = (text: string): number => text.search(/\S/);
   const isInBranch = below.every((text) => /^\s*\{?\s*$/.test(text) || depth(text) > depth(guard));
   const lead = guard.slice(0, guard.search(test));
-  if (NEGATES.test(lead)) return !isInBranch;
-  return isInBranch || /\bassert(True)?\b/.test(lead);
+  if (NEGATES.test(lead) || / instanceof [\w\\]+\)? === false/.test(guard)) return !isInBranch;
+  return isInBranch || /\bassert(True|IsInstance|InstanceOf)?\b/.test(guard);
 }

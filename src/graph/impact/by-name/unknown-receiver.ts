@@ -13,6 +13,7 @@ import { type ChangedSymbol, lineBefore, mayBreakUses } from "../changed-symbols
 import { describeCall } from "../describe-call.ts";
 import { doubtAboutLenientCall } from "../doubts/lenient-call.ts";
 import { doubtAboutRubyCall } from "../doubts/ruby.ts";
+import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 import { isOnSelf, namesItsClass, weightOfObject, weightOfObjectName } from "./object-weight.ts";
@@ -133,11 +134,11 @@ async function breakageIfMeant(
     title: `A call of \`${name}\` no longer fits its signature`,
     message: `The parameters of \`${name}\` change here, but a call of a method of that name ${fault}. Update the call, or keep the old form working.`,
     cause,
-    doubt:
-      wrappersOf(now).length > 0 || isUnchecked
-        ? OTHER_TYPE
-        : ((await doubtAboutLenientCall(graph, use, old, now, mismatch)) ??
-          (await doubtAboutRubyCall(graph.head, use, now, old))),
+    doubt: isUnchecked
+      ? OTHER_TYPE
+      : ((await doubtAboutWrappers(graph, old, now, mismatch)) ??
+        (await doubtAboutLenientCall(graph, use, old, now, mismatch)) ??
+        (await doubtAboutRubyCall(graph.head, use, now, old))),
   };
 }
 

@@ -3,7 +3,10 @@
 import type { Use } from "../../source-file.ts";
 import { linesOf } from "./lines.ts";
 
-const EXPECTS_FAILURE = /raises|(?<!@)[tT]hrows\b|toThrow|raise_error|type: ignore|expectException/;
+const EXPECTS_FAILURE = /raises|(?<!@)[tT]hrows\b|toThrow|raise_error|expectException/;
+/** Matches a test that expects an error by its name, unless a broken use would give that error too. */
+const EXPECTS_OTHER_ERROR =
+  /(?:[rR]aises\w*|raise_error|expectException)[( ]+(?:\\?\w+(?:\.|::|\\))*\\?(?!(?:Type|Attribute|Name|Import|ModuleNotFound|Argument|ArgumentCount|NoMethod|Standard)?Error\b|(?:Base|BadMethodCall)?Exception\b|Throwable\b)[A-Z]\w+(?![\w.\\]|::[A-Z])/;
 /** Matches the marks of TypeScript, dtslint, tsd and Flow for a line that must not compile. */
 const EXPECTS_TYPE_ERROR =
   /ts-expect-error|ts-ignore|\$ExpectError|\bexpectError[(<]|\$FlowExpectedError/;
@@ -24,7 +27,10 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   const isExpected =
     EXPECTS_TYPE_ERROR.test(lead) ||
     (dynamic &&
-      (EXPECTS_FAILURE.test(lead) ||
+      ((EXPECTS_FAILURE.test(lead) && !EXPECTS_OTHER_ERROR.test(lead)) ||
+        lines
+          .slice(line - 1, reference.lastLine ?? line)
+          .some((text) => text.includes("type: ignore")) ||
         lead.split("\n").some(isTestedFor) ||
         lines.slice(line, line + 12).some(expectsFailureAbove)));
   if (isExpected || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))

@@ -1,0 +1,125 @@
+// Broken calls in the idioms of Python and PHP, and their look-alikes.
+
+import { expect, test } from "vitest";
+import { brokenUses, lastLine, marked } from "../../support/alarms.ts";
+
+const LOSES = "«def parse(a): pass\n¦»";
+const IMPORTS = "from m import parse\n";
+const GROWS = "def parse(a«¦, b»): pass\n";
+const PARSES = `${IMPORTS}parse(1)\n`;
+const JOB = "class Job:\n  def run(self, a«¦, b»): pass\n";
+const python = (code: string) => ({ "m.py": JOB, "b.py": `from m import Job\n${code}\n` });
+const php = (code: string, method = "run") => ({
+  "Job.php": `<?php\nclass Job {\n  function ${method}($a«¦, $b») {}\n}\n`,
+  "b.php": `<?php\n${code}\n`,
+});
+
+test.each([
+  [
+    "a module whose function runs text",
+    { "m.py": `def f():\n  exec(a, b)\n${LOSES}`, "b.py": IMPORTS },
+  ],
+  [
+    "a module that reads itself",
+    { "m.py": `a = sys.modules[__name__].b\n${LOSES}`, "b.py": IMPORTS },
+  ],
+  [
+    "a class that reads its `__dict__`",
+    {
+      "m.py": "class A:\n  def f(self): return len(self.__dict__)\n«  def run(self): pass\n¦»",
+      "b.py": "from m import A\nA().run()\n",
+    },
+  ],
+  [
+    "one of several bases, beside a metaclass",
+    python("class Log(metaclass=M): pass\nclass Big(Job, Log): pass\nBig().run(1)"),
+  ],
+  [
+    "`super` in a generic class",
+    python("class Big(Job, Generic[T]):\n  def run(self): super().run(1)"),
+  ],
+  ["an optional type in quotes", python("def f(x: 'Optional[Job]'): x.run(1)")],
+  ["a qualified `Optional`", python("def f(x: t.Optional[Job]): x.run(1)")],
+  ["a decorator that stays as it was", { "m.py": `@logged\n${GROWS}`, "b.py": PARSES }],
+  [
+    "a decorated method of an unknown object",
+    {
+      "m.py": "class A:\n  @logged\n  def drop_coupon(self, a«¦, b»): pass\n",
+      "b.py": "def f(x): x.drop_coupon(1)\n",
+    },
+  ],
+  [
+    "a keyword beside a spread",
+    { "m.py": "def parse(a«, b=1¦»): pass\n", "b.py": `${IMPORTS}parse(b=1, **rest)\n` },
+  ],
+  ["a test for another error", python("with raises(jobs.BusyError):\n  Job().run(1)")],
+  ["a line below one that the type checker skips", python("a = b  # type: ignore\nJob().run(1)")],
+  ["a type or null", php("function f(Job|null $x) { $x->run(1); }")],
+  ["a static property", php("class B { static Job $x; function f() { self::$x->run(1); } }")],
+  ["a caught exception", php("try {} catch (Job $x) { $x->run(1); }")],
+  [
+    "a documented list",
+    php(
+      "/** @param Job[] $all */\nfunction f(array $all) { foreach ($all as $k => $x) $x->run(1); }",
+    ),
+  ],
+  [
+    "a guard that compares with false",
+    php(
+      "function f($x) {\n  if ($x instanceof Job === false) {\n    return;\n  }\n  $x->run(1); }",
+    ),
+  ],
+  ["an assertion of the type", php("$this->assertInstanceOf(Job::class, $x);\n$x->run(1);")],
+  ["an object from a container", php("$x = $box->get(Job::class);\n$x->run(1);")],
+  ...["NamedTuple", "Enum"].map((base): [string, Record<string, string>] => [
+    `a method of a ${base}`,
+    {
+      "m.py": `class A(${base}):\n  a = 1\n«  def make_copy(self): pass\n¦»`,
+      "b.py": "from m import A\nA().make_copy()\n",
+    },
+  ]),
+])("it is a finding for %s", async (_, files) => {
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
+});
+
+test.each([
+  ["a loop that runs text", { "m.py": `for a in b:\n  exec(a)\n${LOSES}`, "b.py": IMPORTS }],
+  [
+    "a module that sets its own names",
+    { "m.py": `def f(a): setattr(sys.modules[__name__], a, 1)\n${LOSES}`, "b.py": IMPORTS },
+  ],
+  [
+    "a class that fills its `__dict__`",
+    {
+      "m.py": "class A:\n  def f(self, a): self.__dict__.update(a)\n«  def run(self): pass\n¦»",
+      "b.py": "from m import A\nA().run()\n",
+    },
+  ],
+  [
+    "a method that becomes one of several fields",
+    {
+      "m.py": "class A:\n«  def run(self): pass¦  def __init__(self): self.run, self.b = make()»\n",
+      "b.py": "from m import A\nA().run()\n",
+    },
+  ],
+  ["a decorator that injects", { "m.py": `@inject\n${GROWS}`, "b.py": PARSES }],
+  ["a new decorator", { "m.py": `«¦@logged\n»${GROWS}`, "b.py": PARSES }],
+  [
+    "a decorator that now passes more",
+    { "m.py": `def logged(f):\n  return lambda a: f(a«¦, 1»)\n@logged\n${GROWS}`, "b.py": PARSES },
+  ],
+  ["a spread that may fill the gap", python("Job().run(1, **rest)")],
+  ["a test for the error that the call gives", python("with raises(TypeError):\n  Job().run(1)")],
+  ["a line that the type checker skips", python("Job().run(1)  # type: ignore")],
+  ["one of two types", php("function f(Job|Task $x) { $x->run(1); }")],
+  [
+    "a list's key",
+    php("/** @param Job[] $all */\nfunction f($all) { foreach ($all as $x => $v) $x->run(1); }"),
+  ],
+  [
+    "the branch for other types",
+    php("function f($x) {\n  if ($x instanceof Job === false) {\n    $x->run(1);\n  }\n}"),
+  ],
+])("it is no finding for %s", async (_, files) => {
+  expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});
