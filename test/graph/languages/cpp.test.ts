@@ -102,3 +102,14 @@ test.each([
 ])("C and C++: a caller of %s is reported", async (_, files, expected) => {
   expect(await alarms(...marked(files))).toEqual([expected]);
 });
+
+test.each([
+  ["#if 0\n#ifdef A\n#endif\n", []],
+  ["#if 0\n#else\n", ["lib.h:1 <- app.c:4"]],
+])("C: a call is switched off only in the branch of an `#if 0`: %j", async (lead, expected) => {
+  const files = {
+    "lib.h": "int wrap(int a«¦, int b»);\n",
+    "app.c": `#include "lib.h"\n${lead}void f(void) { wrap(1); }\n#endif\n`,
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

@@ -25,7 +25,7 @@ import { findNamesakes } from "../../uses.ts";
 import type { Missing } from "../../value.ts";
 import { filesEditing } from "../change-index.ts";
 import { lineBefore } from "../changed-symbols.ts";
-import { isUnderCondition } from "./lines.ts";
+import { conditionsAround } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
@@ -78,8 +78,8 @@ export async function doubtAboutAbsence(
   if (isPolyfill) return "it may have stood in for a standard function";
   const wasForSomeBuilds =
     was?.file.language.family === "csharp" &&
-    isUnderCondition(was.file, was.definition.nameLine) &&
-    !isUnderCondition(use.file, use.reference.line);
+    conditionsAround(was.file, was.definition.nameLine).length > 0 &&
+    conditionsAround(use.file, use.reference.line).length === 0;
   if (wasForSomeBuilds) return "only some builds had it, so the others get it from elsewhere";
 
   const touched = filesEditing(graph, "RIGHT", name);

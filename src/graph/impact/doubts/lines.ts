@@ -16,10 +16,12 @@ export function textOf({ file, definition: { lines } }: CodeSymbol): string {
     .join("\n");
 }
 
-/** Whether a line stands between an `#if` and its `#endif`. */
-export function isUnderCondition(file: SourceFile, line: number): boolean {
-  const above = file.text.includes("#if") ? linesOf(file).slice(0, line) : [];
-  const count = (directive: string): number =>
-    above.filter((text) => text.trimStart().startsWith(directive)).length;
-  return count("#if") > count("#endif");
+/** Returns the `#if`, `#elif` or `#else` of each branch that a line stands in. */
+export function conditionsAround(file: SourceFile, line: number): string[] {
+  const open: string[] = [];
+  for (const text of /^[ \t]*#[ \t]*if/m.test(file.text) ? linesOf(file).slice(0, line - 1) : []) {
+    if (/^\s*#\s*(el(se|if)|endif)/.test(text)) open.pop();
+    if (/^\s*#\s*(el(se|if)|if)/.test(text)) open.push(text);
+  }
+  return open;
 }

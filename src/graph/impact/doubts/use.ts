@@ -6,7 +6,7 @@ import { referencedName } from "../../facts.ts";
 import { mentions, type Use } from "../../source-file.ts";
 import { doubtAboutAllowedFailure } from "./allowed-failure.ts";
 import { doubtAboutKotlinUse } from "./kotlin.ts";
-import { linesOf } from "./lines.ts";
+import { conditionsAround, linesOf } from "./lines.ts";
 import { doubtAboutObject } from "./object.ts";
 
 /** Matches PhpStorm's files, which name functions by writing calls of them. */
@@ -59,9 +59,7 @@ function doubtAboutMeaning(use: Use): string | undefined {
 function doubtAboutUnusedCode({ file, reference: { line } }: Use): string | undefined {
   if (EDITOR_HINTS.test(file.path)) return "the file is only read by an editor";
   if (isFixture(file.path)) return "the use is in test data";
-  const above = file.text.includes("#") ? linesOf(file).slice(0, line) : [];
-  const condition = above.findLast((text) => /^\s*#\s*(if|endif)/.test(text));
-  const isDisabled = /^\s*#\s*if (0|false)\b/.test(condition ?? "");
+  const isDisabled = conditionsAround(file, line).some((text) => /if (0|false)\b/.test(text));
   return isDisabled ? "the code there is switched off" : undefined;
 }
 
