@@ -49,23 +49,42 @@ async function parentsOf(origin: LookupOrigin, own: string): Promise<string[]> {
     : listedTestsBeside({ ...origin, path: own });
 }
 
-/** The file that declares this one as a module. */
-async function declarerOf(origin: LookupOrigin): Promise<string | undefined> {
+/** The module that declares this file as one of its own. */
+async function declarerOf(origin: LookupOrigin): Promise<LookupOrigin | undefined> {
   const own = await folderOf(origin);
   const declares = new RegExp(`\\bmod\\s+(r#)?${posix.basename(own).replace(/\W/g, "_")}\\s*;`);
   for (const path of await parentsOf(origin, own)) {
-    if (declares.test((await origin.workspace.file(path))?.text ?? "")) return path;
+    if (declares.test((await origin.workspace.file(path))?.text ?? ""))
+      return { ...origin, path, container: [] };
   }
   return placerOf(origin);
 }
 
-/** The one file that places this one among its modules with `#[path = "…"]`. */
-async function placerOf({ workspace, path }: LookupOrigin): Promise<string | undefined> {
-  const placings = await workspace.matches('^#\\[path *= *"[^"]+', "rust");
-  const placers = [...placings].flatMap(([text, files]) =>
-    files.filter((file) => posix.join(posix.dirname(file), text.replace(/.*"/, "")) === path),
-  );
-  return placers.length === 1 && placers[0] !== path ? placers[0] : undefined;
+/** A module that places this file with `#[path = "…"]`. The file must suit each that does, so any will do. */
+function placerOf({ workspace, path }: LookupOrigin): Promise<LookupOrigin | undefined> {
+  return workspace.memo(`rust placer ${path}`, async () => {
+    const placings = await workspace.matches('#\\[path *= *"[^"]+', "rust");
+    const others = [...placings].flatMap(([text, files]) =>
+      text.split(/["/]/).at(-1) === posix.basename(path) ? files : [],
+    );
+    for (const other of others.filter((file) => file !== path)) {
+      for (const { definition } of (await (await workspace.file(other))?.symbols()) ?? []) {
+        const placer = { workspace, path: other, container: definition.container };
+        const [first = ""] = definition.value ?? [];
+        if (first.startsWith("@=") && (await placedFile(first.slice(2), placer)) === path)
+          return placer;
+      }
+    }
+    return undefined;
+  });
+}
+
+/** The file that a `#[path]` means. Within an inline module, the path may begin in the file's own folder. */
+async function placedFile(relative: string, origin: LookupOrigin): Promise<string | undefined> {
+  const own = origin.container.length > 0 ? [await folderOf(origin)] : [];
+  return [posix.dirname(origin.path), ...own]
+    .map((folder) => posix.join(folder, relative))
+    .find((candidate) => origin.workspace.has(candidate));
 }
 
 /** Joins a path's leading `super::super` into one step, since it names one module. */
@@ -78,15 +97,14 @@ export function joinSupers(path: Path): Path {
 
 async function moduleAbove(origin: LookupOrigin | undefined): Promise<LookupOrigin | undefined> {
   if (origin?.container.length) return { ...origin, container: origin.container.slice(0, -1) };
-  const path = origin && (await declarerOf(origin));
-  return origin && path ? { ...origin, path } : undefined;
+  return origin && declarerOf(origin);
 }
 
 /** The root of the crate that a file is in. Files can place one another in a ring, so each is passed only once. */
 async function crateOf(origin: LookupOrigin, passed: string[] = []): Promise<Module | undefined> {
   if (passed.includes(origin.path)) return undefined;
-  const path = await declarerOf(origin);
-  return path ? crateOf({ ...origin, path }, [...passed, origin.path]) : crateRootOf(origin);
+  const declarer = await declarerOf(origin);
+  return declarer ? crateOf(declarer, [...passed, origin.path]) : crateRootOf(origin);
 }
 
 /** The crate's root for a file that no `mod` line names in the usual way: a root, or one placed by `#[path]`. */
@@ -116,8 +134,8 @@ export async function importModule(
     return own === "missing" ? crateNamed(specifier.slice(1), origin) : own;
   }
   if (specifier.startsWith("=")) {
-    const placed = posix.join(posix.dirname(path), specifier.slice(1));
-    return workspace.has(placed) ? fileModule(placed) : "missing";
+    const placed = await placedFile(specifier.slice(1), origin);
+    return placed ? fileModule(placed) : "missing";
   }
   if (!specifier.startsWith("./")) {
     let module: LookupOrigin | undefined = origin;
@@ -133,13 +151,7 @@ export async function importModule(
   if (usual) return fileModule(usual);
   // A file that `#[path]` places has its modules beside it, as a `mod.rs` has.
   const beside = fileIn(posix.dirname(path));
-  return beside && (await mayBePlaced(origin)) ? fileModule(beside) : "missing";
-}
-
-/** Whether any `#[path]` ends in the file's name. */
-async function mayBePlaced({ workspace, path }: LookupOrigin): Promise<boolean> {
-  const placings = await workspace.matches('#\\[path *= *"[^"]+', "rust");
-  return [...placings.keys()].some((text) => text.split(/["/]/).at(-1) === posix.basename(path));
+  return beside && (await placerOf(origin)) ? fileModule(beside) : "missing";
 }
 
 /** Where the file of a plain `mod` line should be. */

@@ -18,6 +18,7 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME_PATTERN } from "./namespaces.ts";
+import { declareBinding, declareClosureParameters } from "./rust-bindings.ts";
 import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
 import {
   importModule,
@@ -115,111 +116,19 @@ function declareUse(node: Node | undefined, prefix: Path, out: Collector): void 
   else out.import(node, pathOf(node).at(-1), pathOf(node));
 }
 
+/** Returns the specifier of a `mod` line. A `#[path]` goes on from those of the inline modules around it. */
 function moduleFileOf(node: Node, name: string): string {
-  const [placing, ...others] = attributesOf(node).filter((text) => /\bpath\s*=/.test(text));
-  if (!placing) return `@./${name.replace("r#", "")}`;
-  const file = /^#\[path\s*=\s*"(.+\.rs)"/.exec(placing)?.[1];
-  return file && others.length === 0 && node.parent?.type === "source_file" ? `@=${file}` : UNKNOWN;
-}
-
-/** Splits a method call into `[receiver, name]`. */
-function methodCall(node: Node | null | undefined): [Node | undefined, string] {
-  const method = node?.type === "call_expression" ? childOf(node, "function") : undefined;
-  return [childOf(method, "value"), childOf(method, "field")?.text ?? ""];
-}
-
-/** Returns what the iterator of a plain list yields. */
-function iteratedItemOf(node: Node | undefined, out: Collector): Path | undefined {
-  const [receiver, name] = methodCall(node);
-  if (/^(filter|rev|skip|take|cloned|copied)$/.test(name)) return iteratedItemOf(receiver, out);
-  if (/^(values|values_mut|into_values)$/.test(name)) return out.itemOf(node);
-  return /^(iter|iter_mut|into_iter)$/.test(name) ? out.itemOf(receiver) : undefined;
-}
-
-/** Returns what a closure is handed by an adapter of a list's iterator, or of an `Option`. */
-function closureArgumentOf(closure: Node | null, out: Collector): Path | undefined {
-  const [receiver, name] = methodCall(closure?.parent?.parent);
-  if (!/^(map|filter|filter_map|flat_map|for_each|find|any|all|and_then|is_some_and)$/.test(name))
-    return undefined;
-  const [option, view] = methodCall(receiver);
-  return /^as_(ref|mut)$/.test(view) ? out.pathOf(option) : iteratedItemOf(receiver, out);
-}
-
-function declareBinding(node: Node, out: Collector): void {
-  const [pattern, given] = [childOf(node, "pattern"), childOf(node, "value")];
-  const isLet = node.type.startsWith("let_");
-  const isLoop = node.type === "for_expression";
-  if (isLoop && pattern?.type === "tuple_pattern") declarePair(pattern, given, out);
-  const inferred = isLoop ? loopItemOf(given, out) : isLet ? resultOf(given, out) : undefined;
-  const value = out.instanceOf(childOf(node, "type")) ?? inferred;
-  // `Option` and `Result` are read as what they hold.
-  const name =
-    isLet && /^(Some|Ok)\([a-z_]\w*\)$/.test(pattern?.text ?? "") ? childOf(pattern, 1) : pattern;
-  if (name?.type === "identifier")
-    out.define(isLet || node.type === "parameter" ? node : name, name, "variable", { value });
-  else if (!isLoop || pattern?.type !== "tuple_pattern") bindPattern(pattern, out);
-}
-
-function loopItemOf(list: Node | undefined, out: Collector): Path {
-  return iteratedItemOf(list, out) ?? out.itemOf(list);
-}
-
-/** Declares a loop's pair of variables, which are known after `zip` and `enumerate`. */
-function declarePair(pattern: Node, pairs: Node | undefined, out: Collector): void {
-  const [receiver, name] = methodCall(pairs);
-  const first = /^(zip|enumerate)$/.test(name) ? iteratedItemOf(receiver, out) : undefined;
-  const values =
-    name === "zip"
-      ? [first, loopItemOf(childOf(childOf(pairs, "arguments"), 0), out)]
-      : [undefined, first];
-  // A blank is no named node, so the text tells each variable's place.
-  const places = pattern.text.slice(1, -1).split(",");
-  for (const item of childrenOf(pattern)) {
-    const place = places.length === 2 ? places.findIndex((text) => text.trim() === item.text) : -1;
-    if (item.type === "identifier") out.define(item, item, "variable", { value: values[place] });
-    else bindPattern(item, out);
+  const placingsOf = (item: Node): string[] =>
+    attributesOf(item).filter((text) => /\bpath\s*=/.test(text));
+  if (placingsOf(node).length === 0) return `@./${name.replace("r#", "")}`;
+  const steps: string[] = [];
+  for (let item: Node | null | undefined = node; item; item = item.parent?.parent) {
+    const [placing, ...others] = placingsOf(item);
+    const step = placing ? /^#\[path\s*=\s*"(.+)"/.exec(placing)?.[1] : childOf(item, "name")?.text;
+    if (item.type !== "mod_item" || !step || others.length > 0) return UNKNOWN;
+    steps.unshift(step);
   }
-}
-
-/**
- * Returns the path of a value. All branches of an `if` or a `match` have one type, so any will do
- * that begins at `self` or at a type, which no pattern on the way can rebind.
- */
-function resultOf(node: Node | undefined, out: Collector): Path {
-  if (!/^(if|match)_expression$/.test(node?.type ?? "")) return out.pathOf(node);
-  const paths = branchesOf(node).map((branch) => out.pathOf(branch));
-  const isTelling = ([first = "", ...rest]: Path): boolean =>
-    rest.length > 0 && /^(<|(?!(Some|Ok|Err|Default)$)[A-Z])/.test(first);
-  return paths.find(isTelling) ?? [UNKNOWN];
-}
-
-/** Returns the expressions in which the branches end. */
-function branchesOf(node: Node | undefined): Node[] {
-  const inner = (parts: (Node | undefined)[]): Node[] => parts.flatMap(branchesOf);
-  if (!node) return [];
-  if (node.type === "if_expression")
-    return inner([childOf(node, "consequence"), childOf(node, "alternative")]);
-  if (node.type === "match_expression")
-    return inner(childrenOf(childOf(node, "body")).map((arm) => childOf(arm, "value")));
-  if (node.type === "expression_statement" && node.text.endsWith(";")) return [];
-  return /^(block|else_clause|expression_statement)$/.test(node.type)
-    ? inner([childOf(node, -1)])
-    : [node];
-}
-
-/**
- * Declares the variables that a pattern binds. A capitalised name or a path is a variant or a
- * constant, and binds nothing.
- */
-function bindPattern(pattern: Node | undefined, out: Collector): void {
-  const guard = childOf(pattern, "condition")?.startIndex ?? Infinity;
-  for (const name of pattern?.descendantsOfType(["identifier", "shorthand_field_identifier"]) ??
-    []) {
-    const isPath =
-      out.code.startsWith("::", name.endIndex) || out.code.startsWith("::", name.startIndex - 2);
-    if (/^[a-z_]/.test(name.text) && !isPath && name.startIndex < guard)
-      out.define(name, name, "variable");
-  }
+  return steps.at(-1)?.endsWith(".rs") ? `@=${steps.join("/")}` : UNKNOWN;
 }
 
 /** Declares a struct or an enum. A derive counts as a supertype that cannot be read. */
@@ -409,14 +318,7 @@ export const rust: Language = {
       let_condition: declareBinding,
       for_expression: declareBinding,
       match_arm: declareBinding,
-      closure_parameters: (node, out) => {
-        const items = childrenOf(node);
-        for (const item of items) {
-          if (item.type === "identifier" && items.length === 1)
-            out.define(item, item, "variable", { value: closureArgumentOf(node.parent, out) });
-          else if (item.type !== "parameter") bindPattern(item, out);
-        }
-      },
+      closure_parameters: declareClosureParameters,
     },
   },
 };

@@ -77,3 +77,15 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(expected);
 });
+
+test("`super` in a file that inline modules place with `#[path]` is one of them", async () => {
+  const placing = (name) =>
+    `#[path = "."]\nmod ${name} {\n  use super::*;\n  #[path = "cases/cart.rs"]\n  mod cart;\n}\n`;
+  const files = {
+    ...MANIFEST,
+    "tests/all.rs": `mod common;\n${placing("fast")}${placing("slow")}`,
+    "tests/common/mod.rs": "pub fn wait(«¦seconds: u8») {}\n",
+    "tests/cases/cart.rs": "use super::common;\nfn run() {\n  common::wait();\n}\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(["mod.rs:1 <- cart.rs:3"]);
+});
