@@ -233,7 +233,7 @@ export class Collector extends PathReader {
       else if (kind === "spread") read.spread = true;
       else if (kind !== "ignored") read.keywords.push(kind.keyword);
     }
-    return (list && this.syntax.adjustArguments?.(read, list, this.code)) ?? read;
+    return (list && this.syntax.adjustArguments?.(read, list, this.code, this)) ?? read;
   }
 
   /** Notes a call that the tables cannot see, before its name is reached. */

@@ -10,6 +10,8 @@ export type Path = readonly string[];
 
 /** The step of a path that calls the value before it. */
 export const CALL = "()";
+/** The step that calls the value before it, and takes the result at an index after the first. */
+export const laterResult = (index: number): string => `${CALL}${index}`;
 /** The step that gives an instance of the type before it. */
 export const INSTANCE = "<>";
 /** The step that gives a list, or the like, of the value before it. */
@@ -57,6 +59,8 @@ export interface Arguments {
   keywords: string[];
   /** True if some arguments are spread from a list or map, so that their number is unknown. */
   spread: boolean;
+  /** The only argument, where it may be a call with several results or an object that is copied. */
+  sole?: Path;
 }
 
 export type DefinitionKind =
@@ -80,6 +84,8 @@ export interface Supertype {
 export interface Traits {
   /** What an import or a variable stands for, or what a function returns. */
   value?: Path;
+  /** What a function with several results returns after the first. */
+  laterResults?: Path[];
   /** A function's parameters. They are absent if they cannot be read. */
   parameters?: Parameter[];
   /** The decorators or attributes that may give it other parameters than those written. */

@@ -66,7 +66,7 @@ export interface Syntax {
   /** Overrides the tables for a node that they cannot describe. */
   pathOf?(node: Node, out: PathReader): Path | undefined;
   /** Corrects the arguments that were read from a call's list. */
-  adjustArguments?(read: Arguments, list: Node, code: string): Arguments;
+  adjustArguments?(read: Arguments, list: Node, code: string, out: PathReader): Arguments;
   /** Finds where a function's body begins, in a grammar that has no field `body`. */
   bodyOf?(node: Node): Node | undefined;
   /** What each declaring node declares. */
@@ -173,6 +173,8 @@ export interface Language {
 
   /** The methods of a list and of a map that give one of its items, and those that give a list of them. */
   collectionMethods?: Record<"list" | "map", { item: string[]; list: string[] }>;
+  /** The members of a pointer or a pair that give what it holds, which the graph takes it to be already. */
+  unwrappers?: ReadonlyMap<string, "method" | "field">;
   /** Names that the language itself provides, bare or as members of every object. */
   builtins: ReadonlySet<string>;
   /** Whether the language or its standard library gives this bare name, where nothing hides it. */

@@ -94,7 +94,8 @@ export class PathReader {
   }
 
   private listOf(item: Node | undefined): Path | undefined {
-    return item && [...this.pathOf(item), INSTANCE, LIST];
+    const value = this.instanceOf(item);
+    return value && [...value, LIST];
   }
 
   private collectionOf(type: Node | undefined): Path | undefined {

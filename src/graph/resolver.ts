@@ -43,7 +43,7 @@ const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
 
 function isOperation(step: string): boolean {
-  return step === CALL || step === INSTANCE || step === ITEM;
+  return step.startsWith(CALL) || step === INSTANCE || step === ITEM;
 }
 
 const importsByOffset = new WeakMap<Facts, Map<number, Definition[]>>();
@@ -184,6 +184,13 @@ export class Resolver {
     }
     if (from.kind === "missing") return this.stepInNamespaces(from.namespaces ?? [], name, usedAs);
     if (from.kind !== "symbols" || name === UNKNOWN) return NOT_KNOWN;
+    if (name !== CALL && name.startsWith(CALL)) {
+      const [only, ...others] = from.symbols;
+      const value = only?.definition.laterResults?.[Number(name.slice(CALL.length)) - 1];
+      return only && value && others.length === 0
+        ? this.into(only.definition).evaluate(value, positionOf(only))
+        : NOT_KNOWN;
+    }
     if (from.namesake && !isOperation(name)) return this.step(from.namesake, name, usedAs);
     // Where a call needs no brackets, a method's name stands for its result, and a reader's call for its field.
     const [first] = from.symbols;
@@ -235,6 +242,8 @@ export class Resolver {
     }
     const member = await memberOfType(this, holders, name, usedAs, !from.instance);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };
+    const unwrapper = from.instance && only?.file.language.unwrappers?.get(name);
+    if (unwrapper) return unwrapper === "method" ? { kind: "method", gives: from } : from;
     const namespace =
       !from.instance && only?.file.language.namespaceLike?.(only.definition, this.workspace);
     const below = namespace && (await memberOfModule(this, namespace, name, usedAs));

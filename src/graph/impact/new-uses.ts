@@ -15,6 +15,7 @@ import { describeCall } from "./describe-call.ts";
 import { doubtAboutAbsence, doubtAboutOwnNamespace } from "./doubts/absence.ts";
 import { doubtAboutCallee } from "./doubts/callee.ts";
 import { hasUnexplainedMention } from "./doubts/mention.ts";
+import { mayGiveSeveral } from "./doubts/sole-argument.ts";
 import { doubtAboutUse } from "./doubts/use.ts";
 import { missingFile } from "./missing-file.ts";
 import { withPositions } from "./search-progress.ts";
@@ -66,6 +67,7 @@ async function checkNewUse(
     callee && reference.arguments && findMismatch(callee, reference.arguments, file.language);
   const [target] = callee?.overloads ?? [];
   if (!callee || !mismatch || !target || wrappersOf(callee).length > 0) return undefined;
+  if (mismatch.kind === "shortfall" && mayGiveSeveral(use)) return undefined;
   // No compiler checks a call from JavaScript, even of a function in TypeScript.
   const isAllowed = ({ language }: SourceFile): boolean | undefined =>
     language.allowsMissingArguments ||

@@ -24,12 +24,22 @@ const STRAY_MACROS = [
   /\)(?=\s{1,40}\w+\()(?<=^\w*[A-Z]{2}\w*\([\w *]+\))/gm,
   // As in `f(FORMAT_STRING const char *format, ...) PRINTF_FUNC(1);`.
   /(?<=[(,] ?)[A-Z][A-Z_]{5,}(?= const \w)|(?<=^extern .*\) )[A-Z][A-Z_]{5,}(?:\([^()]*\))?(?=;)/gm,
+  // As in `void NORETURN die(`.
+  /\b(?:[A-Z][A-Z_]{3,}|__[a-z_]+)(?= +\*?[a-z]\w*\()(?<=^(?:static |extern )?(?:inline )?(?:void|int|bool|char \*|\w+_t) ?\b\w+)/gm,
+  // As in `f(UNUSED int a, char *b UNUSED)`.
+  /\b(?:[A-Z_]*UNUSED[A-Z_]*|__(?:maybe_|always_)?unused)\b(?:(?= +\w+[ *&]+\w)|(?=[,)])(?<=\w \w+))/g,
+  // Qt's word before a signal's call.
+  /\b(?:emit|Q_EMIT)(?= +\w)/g,
+  // The keyword of a type that is a macro's argument, as in `container_of(link, struct item, next)`.
+  /\bstruct(?= \w+,)(?<=, struct)/g,
   // A macro with no semicolon, on lines of its own. The letter is tested first: to look back from
   // every space of a blanked comment takes minutes.
   /(?=[A-Z])(?<=[;{}:]\s*\n[ \t]+)[A-Z][A-Z\d_]{3,}\([^();]*\)(?=[ \t]*\r?\n\s*[A-Za-z_])/g,
 ];
 // Matches a macro between two strings, as in `"%" PRIu64 " bytes"`.
 const BETWEEN_STRINGS = /(?<=" ?)[A-Z]\w+(?= ?")/g;
+/** Matches `new` where it is a variable of C, which the grammar of C++ cannot read. */
+const NEW_AS_NAME = /\bnew(?= *(?:->|[.,;)=]))/g;
 /**
  * Matches a plain call in a macro's body. After a type, a member's dot or `##`, a name with
  * brackets is something else.
@@ -61,5 +71,5 @@ export function blankUnparsable(text: string): string {
     ...[...text.matchAll(BETWEEN_STRINGS)].filter(({ index }) => bare[index] !== " "),
   ].map(({ 0: macro, index }): Span => [index, index + macro.length]);
   const branches = cuttingConditionals(code, bare).flatMap(allButFirstBranch);
-  return blankSpans(text, [...macros, ...branches]);
+  return blankSpans(text, [...macros, ...branches]).replace(NEW_AS_NAME, "neW");
 }

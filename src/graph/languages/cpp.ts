@@ -1,135 +1,24 @@
 // Describes C and C++ to the graph.
 
-import type { Node } from "web-tree-sitter";
-import type { Collector } from "../collector.ts";
-import {
-  CONSTRUCTOR,
-  type Parameter,
-  type Path,
-  SELF,
-  UNKNOWN,
-  UNSEEN,
-  WILDCARD,
-} from "../facts.ts";
+import { type Arguments, CONSTRUCTOR, ITEM, type Path, SELF, UNKNOWN, WILDCARD } from "../facts.ts";
 import { type Language, words } from "../language.ts";
-import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
-import { declaringFiles, importHeader } from "./cpp-includes.ts";
+import { childOf, childOfType } from "../nodes.ts";
+import { aliasedBy, declare, declareType, POINTERS } from "./cpp-declarations.ts";
+import { importHeader } from "./cpp-includes.ts";
+import { namespacesInReach } from "./cpp-namespaces.ts";
 import { blankUnparsable, declareMacro } from "./cpp-preprocessor.ts";
-import { defineNamespace, enclosingNamespaces } from "./namespaces.ts";
+import { defineNamespace } from "./namespaces.ts";
 import { cppBaseLacks, isCGlobal } from "./standard-names.ts";
 
-/** Matches the names of smart pointers, of which many a project has its own. */
-const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
 const GIVES_ITS_ARGUMENT = /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$/;
-/** Matches a line that begins with a macro's call, such as `MOCK_METHOD2(`, which may declare members. */
-const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,} ?\(/m;
-
-/** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
-function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
-  if (!node || !/_declarator$/.test(node.type)) return { name: node };
-  const inner = childOf(node, "declarator") ?? childOf(node, -1);
-  const found = declaratorOf(inner);
-  if (node.type === "init_declarator") return { ...found, initial: childOf(node, "value") };
-  const isFunction =
-    node.type === "function_declarator" && inner?.type !== "parenthesized_declarator";
-  return isFunction ? { ...found, parameters: childOf(node, "parameters") } : found;
-}
-
-function parametersOf(list: Node): Parameter[] {
-  const items = childrenOf(list).filter(({ text }) => text !== "void");
-  const parameters = items.map(
-    (item): Parameter => ({
-      name: declaratorOf(childOf(item, "declarator")).name?.text ?? "_",
-      optional: item.type === "optional_parameter_declaration",
-      takes: item.type.startsWith("variadic") ? "rest" : "position",
-    }),
-  );
-  return childOfType(list, "...") ? [...parameters, { name: "...", takes: "rest" }] : parameters;
-}
-
-function declare(node: Node, out: Collector): void {
-  const type = childOf(node, "type");
-  for (const declarator of node.childrenForFieldName("declarator")) {
-    const { name, parameters, initial } = declaratorOf(declarator);
-    if (!name || /^abstract|parameter_list/.test(name.type)) continue;
-    const steps = /^(qualified_|template_)/.test(name.type) ? out.pathOf(name) : [name.text];
-    const last = name
-      .descendantsOfType(["identifier", "field_identifier", "type_identifier"])
-      .at(-1);
-    out.take(last);
-    const isLocal = node.parent?.type === "compound_statement";
-    if (!parameters || (isLocal && node.type === "declaration")) {
-      if (initial?.type === "argument_list") out.noteCreation(type, initial);
-      const inferred =
-        node.type === "for_range_loop" ? out.itemOf(childOf(node, "right")) : out.pathOf(initial);
-      const value = type?.text === "auto" ? inferred : out.instanceOf(type);
-      const isAlias = node.type === "type_definition";
-      out.define(isAlias ? name : (last ?? name), steps.at(-1), isAlias ? "type" : "variable", {
-        value: isAlias ? out.pathOf(type) : value,
-        owner: steps.slice(0, -1),
-      });
-      continue;
-    }
-    // With no type before it, a name is a constructor, or a macro that looks like a definition.
-    const isMember =
-      steps.length > 1 ||
-      /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
-    const head = textBefore(node, childOf(node, "body"));
-    const definition = out.define(
-      node,
-      type || /^(~|operator)/.test(steps.at(-1) ?? "")
-        ? steps.at(-1)
-        : isMember
-          ? CONSTRUCTOR
-          : `<${name.text}>`,
-      "function",
-      {
-        parameters:
-          parameters.hasError ||
-          /#|\b[A-Z_]{4,}\(/.test(out.code.slice(parameters.startIndex, parameters.endIndex))
-            ? undefined
-            : parametersOf(parameters),
-        value: out.instanceOf(type),
-        owner: steps.length > 1 ? steps.slice(0, -1) : undefined,
-        static: /\bstatic\b/.test(textBefore(node, declarator)),
-        abstract: /\bvirtual\b[\s\S]*=\s*0\s*;$/.test(head),
-        overrides: /\b(override|final)\b/.test(head),
-      },
-    );
-    // The name's own line is recorded, since the type may stand on a line above it.
-    if (definition) definition.nameLine += name.startPosition.row - node.startPosition.row;
-  }
-}
-
-function declareType(node: Node, out: Collector): void {
-  const [name, body] = [childOf(node, "name"), childOf(node, "body")];
-  if (!body) {
-    // `class A;` only declares a class ahead, and needs no definition of it.
-    if (/^\s*;/.test(out.code.slice(node.endIndex, node.endIndex + 20))) out.take(name);
-    return;
-  }
-  const bases = childrenOf(childOfType(node, "base_class_clause")).filter(
-    ({ type }) => type !== "access_specifier",
-  );
-  const steps = name ? out.pathOf(name) : [`<type at ${node.startIndex}>`];
-  out.take(name);
-  out.define(node, steps.at(-1), "class", {
-    owner: steps.slice(0, -1),
-    supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
-    open:
-      body.hasError || MACRO_LINE.test(out.code.slice(body.startIndex, body.endIndex))
-        ? UNSEEN
-        : undefined,
-  });
-}
-
+const MAKES_OBJECT = /^(std::)?make_(unique|shared)</;
 /** The description serves both languages, since the grammar of C++ reads nearly all of C. */
 export const cpp: Language = {
   family: "c",
   grammar: "cpp",
   extensions: ["cpp", "cc", "cxx", "c", "h", "hpp", "hh", "hxx"],
   importModule: importHeader,
-  ambient: async (origin) => enclosingNamespaces(origin.container, declaringFiles(origin)),
+  ambient: namespacesInReach,
   homeOf: (path, { static: isStatic, isMember }) => (isStatic && !isMember ? path : "c"),
   implicitSelf: true,
   overloads: true,
@@ -157,8 +46,18 @@ export const cpp: Language = {
       ? "empty brackets leave the parameters open in C"
       : undefined;
   },
+  // An iterator is read as its item, and a map's pair as its value.
+  collectionMethods: {
+    list: { item: [...words("at front back top first last begin cbegin rbegin find")], list: [] },
+    map: { item: [ITEM, "at", "value", "begin", "find"], list: ["values"] },
+  },
+  unwrappers: new Map([
+    ["get", "method"],
+    ["value", "method"],
+    ["second", "field"],
+  ]),
   builtins: words(
-    "get reset release swap value emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
+    "get reset release swap value second emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
   ),
   syntax: {
     names: ["identifier", "type_identifier", "namespace_identifier"],
@@ -174,6 +73,7 @@ export const cpp: Language = {
         template_type: "name",
         template_method: "name",
         type_descriptor: "type",
+        parameter_declaration: "type",
       },
       ...{
         parenthesized_expression: 0,
@@ -183,9 +83,14 @@ export const cpp: Language = {
       },
     },
     pointers: POINTERS,
-    lists: ["vector", "list", "deque", "array", "span", "set"],
+    lists: [
+      ...words(
+        "vector list deque array span set unordered_set queue stack QList QVector QSet SmallVector",
+      ),
+    ],
+    maps: ["map", "unordered_map", "flat_hash_map", "QMap", "QHash"],
     subscripts: { subscript_expression: "argument" },
-    casts: { cast_expression: "type" },
+    casts: { cast_expression: "type", compound_literal_expression: "type" },
     scopes: [
       "compound_statement",
       "lambda_expression",
@@ -202,14 +107,20 @@ export const cpp: Language = {
       /^(__VA_ARGS__|[A-Z_]+_ARGS?\b)|^#/.test(node.text)
         ? "spread"
         : undefined,
-    adjustArguments: (read, list, code) => ({
-      ...read,
-      spread: read.spread || /^\s*#/m.test(code.slice(list.startIndex, list.endIndex)),
-    }),
+    adjustArguments(read, list, code, out): Arguments {
+      const only = read.count === 1 ? childOf(list, 0) : undefined;
+      const mayBeObject = only && !/literal$|^(true|false|null|new_expression)$/.test(only.type);
+      return {
+        ...read,
+        spread: read.spread || /^\s*#/m.test(code.slice(list.startIndex, list.endIndex)),
+        sole: mayBeObject ? out.pathOf(only) : undefined,
+      };
+    },
     pathOf(node, out): Path | undefined {
       const callee = node.type === "call_expression" ? childOf(node, "function") : undefined;
       if (callee && GIVES_ITS_ARGUMENT.test(callee.text))
         return out.instanceOf(childOf(callee.descendantsOfType("template_argument_list")[0], 0));
+      if (callee?.text === "std::move") return out.pathOf(childOf(childOf(node, "arguments"), 0));
       // The grammar nests `a::b::c` to the right.
       const rest = node.type === "qualified_identifier" ? childOf(node, "name") : undefined;
       if (!rest) return undefined;
@@ -244,8 +155,15 @@ export const cpp: Language = {
       },
       alias_declaration: (node, out) =>
         void out.define(node, childOf(node, "name"), "type", {
-          value: out.pathOf(childOf(node, "type")),
+          value: aliasedBy(childOf(node, "type"), out),
         }),
+      call_expression: (node, out) => {
+        if (!MAKES_OBJECT.test(out.code.slice(node.startIndex, node.startIndex + 20))) return;
+        const callee = childOf(node, "function");
+        const type = childOf(callee?.descendantsOfType("template_argument_list")[0], 0);
+        if (callee?.text.endsWith(">") && /^[\w:]+$/.test(type?.text ?? ""))
+          out.noteCreation(type, childOf(node, "arguments"));
+      },
       field_initializer: (node, out) => {
         const name = childOf(node, 0);
         // The name may be a base class or a field. A field is a variable, so no arguments are

@@ -1,11 +1,22 @@
-// Describes Go to the graph, and resolves its imports through `go.mod`.
+// Describes Go to the graph.
 
 import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { INSTANCE, type Parameter, type Path, UNKNOWN, WILDCARD } from "../facts.ts";
-import { type Language, type LookupOrigin, type Module, words } from "../language.ts";
+import {
+  type Arguments,
+  CALL,
+  INSTANCE,
+  LIST,
+  laterResult,
+  type Parameter,
+  type Path,
+  UNKNOWN,
+  WILDCARD,
+} from "../facts.ts";
+import { type Language, words } from "../language.ts";
 import { childOf, childrenOf, unquoted } from "../nodes.ts";
+import { importModule, outlineOf, packageFiles, placeOfImport } from "./go-packages.ts";
 import { goBaseLacks, isGoGlobal } from "./standard-names.ts";
 
 function declareFunction(node: Node, out: Collector): void {
@@ -16,10 +27,12 @@ function declareFunction(node: Node, out: Collector): void {
   });
   const receiver = childOf(childOf(childOf(node, "receiver"), 0), "type");
   const result = childOf(node, "result");
-  const returned = result?.type === "parameter_list" ? childOf(childOf(result, 0), "type") : result;
+  const [returned, ...later] = result?.type === "parameter_list" ? typesIn(result) : [result];
   out.define(node, childOf(node, "name"), "function", {
     parameters,
     value: out.instanceOf(returned),
+    laterResults:
+      later.length > 0 ? later.map((type) => out.instanceOf(type) ?? [UNKNOWN]) : undefined,
     owner: receiver && out.pathOf(receiver),
     takesSelf: node.type !== "function_declaration",
     abstract: node.type === "method_elem",
@@ -28,6 +41,13 @@ function declareFunction(node: Node, out: Collector): void {
     if (statement.type === "return_statement")
       declareConformance(childOf(childOf(statement, 0), 0), returned, out);
   }
+}
+
+/** The type of each result in a list, where several names may share one. */
+function typesIn(list: Node): (Node | undefined)[] {
+  return childrenOf(list).flatMap((item) =>
+    Array(item.childrenForFieldName("name").length || 1).fill(childOf(item, "type")),
+  );
 }
 
 /**
@@ -72,12 +92,26 @@ function declareVariables(node: Node, out: Collector): void {
   const values = childrenOf(childOf(node, "value") ?? childOf(node, "right"));
   const type = childOf(node, "type");
   for (const [index, name] of names.filter(({ isNamed }) => isNamed).entries()) {
-    const value: Path = node.type.startsWith("variadic")
-      ? [UNKNOWN]
-      : (out.instanceOf(type) ?? out.pathOf(values[index]));
-    out.define(node, name, "variable", { value });
+    const value = out.instanceOf(type) ?? valueAt(values, index, out);
+    const isList = node.type.startsWith("variadic");
+    out.define(node, name, "variable", { value: isList ? [...value, LIST] : value });
     if (type) declareConformance(values[index], type, out);
   }
+}
+
+/** Returns the value that the variable at an index is given. One call may give them all. */
+function valueAt(values: Node[], index: number, out: Collector): Path {
+  if (index < values.length) return out.pathOf(values[index]);
+  const first = out.pathOf(values[0]);
+  return first.at(-1) === CALL ? first.with(-1, laterResult(index)) : [UNKNOWN];
+}
+
+/** Gives a type switch's variable the type of a case that names only one. */
+function declareCase(node: Node, out: Collector): void {
+  const alias = childOf(childOf(node.parent ?? undefined, "alias"), 0);
+  const [type, ...others] = node.childrenForFieldName("type");
+  if (type && others.length === 0)
+    out.define(type, alias?.text, "variable", { value: out.instanceOf(type) });
 }
 
 function declareImport(node: Node, out: Collector): void {
@@ -86,76 +120,6 @@ function declareImport(node: Node, out: Collector): void {
   const name = posix.basename(path.replace(/[/.]v\d+$/, "")).replace(/^go-|-go$/, "");
   out.import(node, alias === "." ? WILDCARD : (alias ?? name), [`@${path}`], { seen: "inside" });
   out.skip(node);
-}
-
-/** Matches a function, a struct or an interface as gofmt lays it out, and captures it up to its name. */
-const WITH_BODY =
-  /^(func (?:\([^()\n]*\) )?\w+(?=[([])|type \w+ (?=struct|interface))(?:.*\{\r?\n(?:\t.*\r?\n|\r?\n)*\}|[^;\n]*\}\r?$)/gm;
-
-/** Leaves out comments and bodies. Code that is laid out in another way stays whole. */
-function outlineOf(text: string): string {
-  return text.replace(WITH_BODY, "$1").replace(/^[ \t]*\/\/.*/gm, "");
-}
-
-/**
- * Returns the files of a folder that are in the same package as `path`. Tests may be in another.
- */
-async function packageFiles({ workspace, path }: LookupOrigin): Promise<string[]> {
-  const nameOf = async (file: string): Promise<string | undefined> =>
-    /^package (\w+)/m.exec((await workspace.file(file))?.text ?? "")?.[1];
-  const own = await nameOf(path);
-  return workspace.memo(`go package ${posix.dirname(path)} ${own}`, async () => {
-    const files = workspace.inFolder(posix.dirname(path)).filter((file) => file.endsWith(".go"));
-    const names = await Promise.all(files.map(nameOf));
-    return files.filter((_, index) => (names[index] ?? own) === own);
-  });
-}
-
-/** Returns the folder of a package in the file's own module, unless another module may hold it. */
-async function placeOfImport(
-  specifier: string,
-  { workspace, path }: LookupOrigin,
-): Promise<string | undefined> {
-  const manifest = workspace.above(path, "go.mod") ?? "";
-  const text = (await workspace.text(manifest)) ?? "";
-  const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
-  if (!name || !specifier.startsWith(`${name}/`) || text.includes(`${name}/`)) return undefined;
-  return posix.join(posix.dirname(manifest), specifier.slice(name.length));
-}
-
-async function importModule(
-  specifier: string,
-  origin: LookupOrigin,
-): Promise<Module | "missing" | undefined> {
-  const { workspace, path } = origin;
-  const own = workspace.above(path, "go.mod");
-  const modules = await Promise.all(
-    workspace.named("go.mod").map(async (manifest) => ({
-      manifest,
-      name: /^module\s+"?([^\s"]+)/m.exec((await workspace.text(manifest)) ?? "")?.[1] ?? "\0",
-    })),
-  );
-  const [found] = modules
-    .filter(({ name }) => `${specifier}/`.startsWith(`${name}/`))
-    .sort(
-      (a, b) =>
-        b.name.length - a.name.length || Number(b.manifest === own) - Number(a.manifest === own),
-    );
-  if (!found) return undefined;
-  // Another module of the repository is used at a published version, unless something redirects it.
-  const isRedirected =
-    workspace.above(path, "go.work") ||
-    (await workspace.text(own ?? ""))?.includes(`${found.name} => `);
-  if (found.manifest !== own && !isRedirected) return undefined;
-  const folder = posix.join(
-    posix.dirname(found.manifest),
-    `.${specifier.slice(found.name.length)}`,
-  );
-  const isOwn = posix.dirname(path) === folder;
-  const files = workspace.memo(`go files ${isOwn} ${folder}`, () =>
-    workspace.inFolder(folder).filter((file) => (isOwn ? /\.go$/ : /(?<!_test)\.go$/).test(file)),
-  );
-  return files.length > 0 ? { files: () => files, container: [] } : "missing";
 }
 
 export const go: Language = {
@@ -191,6 +155,7 @@ export const go: Language = {
       parenthesized_expression: 0,
       generic_type: "type",
       type_elem: 0,
+      slice_expression: "operand",
     },
     listTypes: { slice_type: "element", array_type: "element", map_type: "value" },
     subscripts: { index_expression: "operand" },
@@ -215,12 +180,13 @@ export const go: Language = {
     ],
     argument: (node) => (node.type === "variadic_argument" ? "spread" : undefined),
     // One call can supply all arguments, if it returns several values.
-    adjustArguments: (read, list) => ({
-      ...read,
-      spread: read.spread || (read.count === 1 && childOf(list, 0)?.type === "call_expression"),
-    }),
+    adjustArguments(read, list, _, out): Arguments {
+      const only = read.count === 1 ? childOf(list, 0) : undefined;
+      return only?.type === "call_expression" ? { ...read, sole: out.pathOf(only) } : read;
+    },
     pathOf: (node, out) =>
-      out.code.startsWith("new(", node.startIndex) && childOf(node, "function")?.text === "new"
+      /^(new|make)\(/.test(out.code.slice(node.startIndex, node.startIndex + 5)) &&
+      /^(new|make)$/.test(childOf(node, "function")?.text ?? "")
         ? out.instanceOf(childOf(childOf(node, "arguments"), 0))
         : undefined,
     declarations: {
@@ -244,6 +210,7 @@ export const go: Language = {
       },
       receive_statement: (node, out) => out.bind(childOf(node, "left")),
       type_switch_statement: (node, out) => out.bind(childOf(node, "alias")),
+      type_case: declareCase,
       keyed_element: (node, out) => {
         const key = childOf(childOf(node, 0), 0);
         if (key?.type === "identifier") out.refer(key, [UNKNOWN, key.text]);

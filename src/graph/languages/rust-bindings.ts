@@ -3,7 +3,10 @@
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { type Path, UNKNOWN } from "../facts.ts";
-import { childOf, childrenOf } from "../nodes.ts";
+import { childOf, childOfType, childrenOf } from "../nodes.ts";
+
+/** Matches a pattern that binds what an `Option` or a `Result` holds. */
+const HELD = /^(Some|Ok)\((ref )?(mut )?[a-z_]\w*\)$/;
 
 /** Splits a method call into `[receiver, name]`. */
 function methodCall(node: Node | null | undefined): [Node | undefined, string] {
@@ -24,8 +27,8 @@ function closureArgumentOf(closure: Node | null, out: Collector): Path | undefin
   const [receiver, name] = methodCall(closure?.parent?.parent);
   if (!/^(map|filter|filter_map|flat_map|for_each|find|any|all|and_then|is_some_and)$/.test(name))
     return undefined;
-  const [option, view] = methodCall(receiver);
-  return /^as_(ref|mut)$/.test(view) ? out.pathOf(option) : iteratedItemOf(receiver, out);
+  const option = withoutView(receiver);
+  return option !== receiver ? out.pathOf(option) : iteratedItemOf(receiver, out);
 }
 
 export function declareBinding(node: Node, out: Collector): void {
@@ -33,14 +36,45 @@ export function declareBinding(node: Node, out: Collector): void {
   const isLet = node.type.startsWith("let_");
   const isLoop = node.type === "for_expression";
   if (isLoop && pattern?.type === "tuple_pattern") declarePair(pattern, given, out);
-  const inferred = isLoop ? loopItemOf(given, out) : isLet ? resultOf(given, out) : undefined;
-  const value = out.instanceOf(childOf(node, "type")) ?? inferred;
   // `Option` and `Result` are read as what they hold.
-  const name =
-    isLet && /^(Some|Ok)\([a-z_]\w*\)$/.test(pattern?.text ?? "") ? childOf(pattern, 1) : pattern;
+  const held = HELD.exec(pattern?.text ?? "")
+    ? pattern?.descendantsOfType("identifier")[1]
+    : undefined;
+  const name = held ?? pattern;
+  const source =
+    node.type === "match_arm" ? childOf(node.parent?.parent ?? undefined, "value") : given;
+  const inferred = isLoop
+    ? held
+      ? undefined
+      : loopItemOf(given, out)
+    : isLet || held
+      ? resultOf(held ? withoutView(source) : source, out)
+      : undefined;
+  const type = childOf(node, "type");
+  const value = boundOf(node, type, out) ?? out.instanceOf(type) ?? inferred;
   if (name?.type === "identifier")
     out.define(isLet || node.type === "parameter" ? node : name, name, "variable", { value });
   else if (!isLoop || pattern?.type !== "tuple_pattern") bindPattern(pattern, out);
+}
+
+/** Leaves out the `as_ref()` or `as_mut()` that an `Option` is seen through. */
+function withoutView(node: Node | undefined): Node | undefined {
+  const [option, view] = methodCall(node);
+  return /^as_(ref|mut)$/.test(view) ? option : node;
+}
+
+/** Reads a parameter of a generic type as one of the only trait that its function requires of that type. */
+function boundOf(parameter: Node, type: Node | undefined, out: Collector): Path | undefined {
+  const name = type?.text.replace(/^&('\w+ )?(mut )?/, "") ?? "";
+  if (parameter.type !== "parameter" || !out.isTypeParameter(name, parameter.startIndex))
+    return undefined;
+  const func = parameter.parent?.parent ?? undefined;
+  const [only, ...others] = [childOf(func, "type_parameters"), childOfType(func, "where_clause")]
+    .flatMap(childrenOf)
+    .filter((item) => childOf(item, 0)?.text === name)
+    .flatMap((item) => childrenOf(childOf(item, "bounds")))
+    .filter(({ text }) => !/^('\w+|\??Sized|Send|Sync|Clone|Copy|Debug|Unpin)$/.test(text));
+  return others.length === 0 ? out.instanceOf(only) : undefined;
 }
 
 function loopItemOf(list: Node | undefined, out: Collector): Path {

@@ -45,6 +45,8 @@ const STANDARD_TRAIT = /^([_*]|Any|Borrow(Mut)?|BufRead|Error|Hasher|Read|Seek|W
  */
 const KEEPS_RECEIVER =
   /^((clone|cloned|copied|unwrap|unwrap_or_default|lock|borrow|borrow_mut)\(\)|(expect|ok_or|ok_or_else|unwrap_or|unwrap_or_else|map_err|context|with_context)\((?!\))|(read|write)\(\)\s*\.(await\b(?!\?)|unwrap)|as_(ref|mut)\(\)\s*(\.(unwrap|expect|ok_or)|\?))/;
+/** Matches the calls that give a pointer to their argument, or a lock around it. */
+const WRAPS_ARGUMENT = /^(\w+::)*(Box|Arc|Rc|Mutex|RwLock|RefCell)::(new|clone)\(/;
 
 function attributesOf(node: Node): string[] {
   const texts: string[] = [];
@@ -215,9 +217,10 @@ export const rust: Language = {
         await_expression: 0,
         dynamic_type: "trait",
         abstract_type: "trait",
+        bounded_type: 0,
       },
     },
-    pointers: /^(Box|Arc|Rc|Option|Result|Mutex|RwLock|RefCell|Cow)$/,
+    pointers: /^(Box|Arc|Rc|Option|Result|Mutex|RwLock|RefCell|Cow|Pin)$/,
     lists: ["Vec", "VecDeque", "HashSet", "BTreeSet"],
     maps: ["HashMap", "BTreeMap", "IndexMap", "FxHashMap"],
     listTypes: { array_type: "element" },
@@ -247,6 +250,15 @@ export const rust: Language = {
       const field = childOf(method, "field");
       if (field && KEEPS_RECEIVER.test(out.code.slice(field.startIndex, field.endIndex + 30)))
         return out.pathOf(childOf(method, "value"));
+      if (
+        method &&
+        WRAPS_ARGUMENT.test(out.code.slice(method.startIndex, method.startIndex + 40)) &&
+        method.type === "scoped_identifier"
+      )
+        return out.pathOf(childOf(childOf(node, "arguments"), 0));
+      // A derived `default` is not written, but gives the type all the same.
+      if (method?.type === "scoped_identifier" && childOf(method, "name")?.text === "default")
+        return out.instanceOf(childOf(method, "path"));
       if (node.type === "index_expression" && childOf(node, 1)?.type !== "range_expression")
         return out.itemOf(childOf(node, 0));
       if (node.type === "struct_expression")
@@ -303,6 +315,11 @@ export const rust: Language = {
       associated_type: named("type"),
       enum_variant: named("variable"),
       field_declaration: named("variable"),
+      ordered_field_declaration_list: (node, out) => {
+        if (node.parent?.type !== "struct_item") return;
+        for (const [index, type] of node.childrenForFieldName("type").entries())
+          out.define(type, String(index), "variable", { value: out.instanceOf(type) });
+      },
       const_item: named("variable"),
       static_item: named("variable"),
       macro_definition: (node, out) => {

@@ -45,8 +45,9 @@ export async function lookUpName(
   );
   if (locals.length > 0) return resolver.valueOf(locals, usedAs);
 
-  // A wildcard inside a function may bring in anything.
-  const open = localsAt(resolver, WILDCARD, place).length > 0 ? DYNAMIC : CLOSED;
+  // A wildcard inside a function may bring in anything. Those of C++ are among the ambient modules.
+  const hasWildcard = !language.mergesFiles && localsAt(resolver, WILDCARD, place).length > 0;
+  const open = hasWildcard ? DYNAMIC : CLOSED;
   if (!resolver.isLocal) return lookUpOutside(resolver, name, place, usedAs, open);
 
   // All functions of a class or a file see the same things outside themselves.
@@ -96,15 +97,18 @@ async function* outerScopes(
 ): AsyncGenerator<Value> {
   const { file } = place;
   const { language } = file;
+  const origin = resolver.originOf(place);
   for (const definition of language.implicitSelf ? enclosingDefinitions(place) : []) {
     if (resolver.isFollowing(definition) && isType(definition)) continue;
     const type = await typeAround(resolver, definition, place);
-    if (type.length === 0) continue;
+    if (!type[0]) continue;
+    // A C++ method that is written outside its class still sees the namespaces around the class.
+    if (language.mergesFiles && definition.owner?.length)
+      origin.container = type[0].definition.container;
     yield await memberOfType(resolver, type, name, usedAs);
     // A Ruby class sees the constants of the class around it, but not its methods.
     if (language.syntax.bareCalls && !/^[A-Z]/.test(name)) break;
   }
-  const origin = resolver.originOf(place);
   async function* inFile(wildcards: "follow" | "skip"): AsyncGenerator<Value> {
     const last = language.sealsModules ? origin.container.length : 0;
     for (let depth = language.mergesFiles ? -1 : origin.container.length; depth >= last; depth--) {

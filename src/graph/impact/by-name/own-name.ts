@@ -1,10 +1,10 @@
 // Finds reasons why a call that only its name ties to a changed method may mean something else.
 
 import { isProse, isTest } from "../../../core/change/file-kinds.ts";
+import { isOneOf } from "../../../core/collections.ts";
 import { extensionOf } from "../../../core/text/paths.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { FOREIGN } from "../../facts.ts";
-import { words } from "../../language.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
 import type { Value } from "../../value.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
@@ -16,14 +16,13 @@ import { dropsOtherUse, isRetired } from "../doubts/retirement.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
 import { isLibraryObject, knowsNamesakeType, mayMimicLibrary } from "./library.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { mayBeOwnObject } from "./object-origin.ts";
 import { isOnSelf, namesItsClass } from "./object-weight.ts";
 import { doubtAboutReplacement } from "./replacement.ts";
 import { doubtAboutUseOf } from "./sole-owner.ts";
 
 export const OTHER_TYPE = "the object is of another type";
 
-/** The families in which an object's type is often unknown, and whose histories show the rule to be safe. */
-const FAMILIES = words("script python ruby php rust csharp java");
 const ACCESSOR = /^(get|set|is|has|with|add|clear)[A-Z]/;
 /** Matches a Kotlin extension of a type for which the standard library keeps gaining them. */
 const EXTENDS_STANDARD_TYPE =
@@ -43,7 +42,6 @@ export async function doubtAboutOwnName(
   const was = changed.before[0] as CodeSymbol;
   const isRemoved = changed.after.length === 0;
   const isOwn =
-    FAMILIES.has(use.file.language.family) &&
     !(await mayBeLibraryMember(graph, use, now, changed)) &&
     !mayMimicLibrary(use, was, !isRemoved && objectWeight > ENOUGH + 1) &&
     (namesItsClass(use, was) || (await isTelling(graph, use, changed, objectWeight)));
@@ -101,7 +99,10 @@ async function isTelling(
     return false;
   // That a call's arguments fitted the old signature is a sign too.
   const fitted = weight > 1 && after.length > 0 && use.reference.arguments?.count ? 1 : 0;
-  return weight + objectWeight + fitted >= ENOUGH && !(await isLibraryObject(graph.head, use));
+  if (weight + objectWeight + fitted < ENOUGH) return false;
+  return isOneOf(was.file.language.family, ["go", "c"])
+    ? mayBeOwnObject(graph.head, use, was)
+    : !(await isLibraryObject(graph.head, use));
 }
 
 /**

@@ -3,6 +3,8 @@
 import { isProse } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { isType, referencedName } from "../../facts.ts";
+import { FileGroup } from "../../file-group.ts";
+import { packageFiles } from "../../languages/go-packages.ts";
 import { extendedBy, memberOfType } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
@@ -77,8 +79,14 @@ async function lookUpInOwnType(
   path: string,
   { definition: { name, container } }: CodeSymbol,
 ): Promise<Value | undefined> {
-  const namesakes = await (await head.file(path))?.declared(container.at(-1) ?? "", container[0]);
-  const holder = namesakes?.find(
+  const file = await head.file(path);
+  // In Go, the type may be in any file of the package.
+  const paths = file?.language.importsFolders
+    ? await packageFiles({ workspace: head, path, container: [] })
+    : [path];
+  const group = await FileGroup.of(head, paths);
+  const namesakes = await group.declared(container.at(-1) ?? "", container[0]);
+  const holder = namesakes.find(
     ({ definition }) =>
       (isType(definition) || definition.kind === "extension") &&
       sameNames(definition.container, container.slice(0, -1)),

@@ -13,6 +13,7 @@ import { type ChangedSymbol, lineBefore, mayBreakUses } from "../changed-symbols
 import { describeCall } from "../describe-call.ts";
 import { doubtAboutLenientCall } from "../doubts/lenient-call.ts";
 import { doubtAboutRubyCall } from "../doubts/ruby.ts";
+import { doubtAboutSoleArgument } from "../doubts/sole-argument.ts";
 import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
@@ -74,6 +75,8 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   const { dynamic, grammar, family } = file.language;
   const { isMember, isExtension, kind } = was.definition;
   if (family !== was.file.language.family) return false;
+  // A C++ method that is written outside its class is judged by its declaration inside.
+  if (file.language.mergesFiles && was.definition.owner?.length) return false;
   if (path.length === 1)
     return (
       now.kind === "missing" &&
@@ -138,6 +141,7 @@ async function breakageIfMeant(
       ? OTHER_TYPE
       : ((await doubtAboutWrappers(graph, old, now, mismatch)) ??
         (await doubtAboutLenientCall(graph, use, old, now, mismatch)) ??
+        (await doubtAboutSoleArgument(graph, use, now)) ??
         (await doubtAboutRubyCall(graph.head, use, now, old))),
   };
 }

@@ -2,6 +2,7 @@
 
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CLOSED, CONSTRUCTOR, referencedName } from "../../facts.ts";
+import { FileGroup } from "../../file-group.ts";
 import { visibleFiles } from "../../languages/cpp-includes.ts";
 import { selfAt } from "../../lookup/scope.ts";
 import { loadHierarchy } from "../../lookup/type.ts";
@@ -16,6 +17,7 @@ import { doubtAboutKotlinCall } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { doubtAboutRubyCall } from "./ruby.ts";
+import { doubtAboutSoleArgument } from "./sole-argument.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
 import { doubtAboutImportedOverload } from "./suppliers/imports.ts";
 
@@ -35,6 +37,10 @@ export async function doubtAboutLostOverload(
   if (inKotlin) return inKotlin;
   const unincluded = await doubtAboutUnincludedClass(graph, use, now.overloads);
   if (unincluded) return unincluded;
+  const sole = await doubtAboutSoleArgument(graph, use, now);
+  if (sole) return sole;
+  const neighbour = await doubtAboutOtherNamespace(graph, use, now);
+  if (neighbour) return neighbour;
   const [kept] = now.overloads;
   if (!language.overloads || !was || !kept || was.definition.name === CONSTRUCTOR) return undefined;
   const { name, isMember } = was.definition;
@@ -127,6 +133,25 @@ async function doubtAboutUnincludedClass(
   return overloads.some((overload) => visible.includes(overload.file.path))
     ? undefined
     : "the file does not include that class, so a library's function may be meant";
+}
+
+/** C++ adds up a function's overloads from each namespace that is used, or that an argument's type is in. */
+async function doubtAboutOtherNamespace(
+  { head }: ChangeGraph,
+  { file, reference: { path, arguments: given } }: Use,
+  callee: Callee,
+): Promise<string | undefined> {
+  const target = callee.overloads[0]?.definition;
+  if (!file.language.mergesFiles || path.length > 1 || !given || !target || target.isMember)
+    return undefined;
+  const visible = await visibleFiles({ workspace: head, path: file.path, container: [] });
+  const taker = (await (await FileGroup.of(head, visible)).declared(target.name)).find(
+    (other) =>
+      other.definition.parameters &&
+      !other.definition.isMember &&
+      !findMismatch({ ...callee, overloads: [other] }, given, file.language),
+  );
+  return taker && `${taker.file.path} has an overload in another namespace`;
 }
 
 /** Returns a doubt if a parse error in an overload's file may hide another. */

@@ -2,7 +2,8 @@
 
 import { groupBy } from "../../../../core/collections.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
-import { type Path, qualifiedName } from "../../../facts.ts";
+import { type Path, qualifiedName, WILDCARD } from "../../../facts.ts";
+import { ownNamespaces } from "../../../languages/cpp-namespaces.ts";
 import { Resolver } from "../../../resolver.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../../source-file.ts";
 import { type Missing, positionOf, type Value } from "../../../value.ts";
@@ -59,6 +60,8 @@ export async function leadsOutside(
     if (isFound(await resolver.evaluate(path, positionOf(at)))) return false;
   }
   const { family } = at.file.language;
+  if (at.file.language.mergesFiles && at.definition.name === WILDCARD)
+    return !(await ownNamespaces(graph.head)).has(path.at(-1) ?? "");
   if (!at.definition.onlyTypes) return true;
   // No one file stands for a namespace, so it is the repository's own if any file declares it.
   const declared = await graph.head.matches("^(package|namespace) +[^ ;{]+", family);

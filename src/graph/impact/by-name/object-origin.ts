@@ -1,0 +1,64 @@
+// Traces an object back through its declarations, in the languages that write out nearly all types.
+// There, an object whose type the graph cannot tell is most often a library's.
+
+import { type Path, UNKNOWN } from "../../facts.ts";
+import { Resolver } from "../../resolver.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
+import { type FilePosition, positionOf } from "../../value.ts";
+import type { Workspace } from "../../workspace.ts";
+import { linesOf } from "../doubts/lines.ts";
+
+const MAX_DECLARATIONS = 8;
+/** Matches a bracket, a semicolon, or a comma that is not among a type's arguments. */
+const BETWEEN_DECLARATIONS = /[;(){}]|,(?![^<[]{0,200}[>\]])/;
+
+/**
+ * Whether the object of a call may be of the method's type. It may if the trace meets a declaration
+ * that names the type, as `Slot<Cart> slot` does. If the trace is lost, the file must name the type.
+ */
+export async function mayBeOwnObject(
+  head: Workspace,
+  { file, facts, reference }: Use,
+  method: CodeSymbol,
+): Promise<boolean> {
+  const type = method.definition.container.at(-1) ?? "";
+  let path: Path | undefined = reference.path.slice(0, -1);
+  let place: FilePosition = { file, facts, offset: reference.offset };
+  for (let count = 0; count < MAX_DECLARATIONS; count++) {
+    if (!path || path[0] === UNKNOWN) return mentions(file.text, type);
+    const declared = await lastDeclarationOn(head, path, place);
+    if (!declared) return false;
+    if (namesTypeOf(declared, method)) return true;
+    [path, place] = [declared.definition.value, positionOf(declared)];
+  }
+  return false;
+}
+
+/** Whether a declaration's own part of its line has the method's type, and not another package's of that name. */
+function namesTypeOf({ file, definition }: CodeSymbol, method: CodeSymbol): boolean {
+  const line = linesOf(file)[definition.nameLine - 1] ?? "";
+  const own =
+    line.split(BETWEEN_DECLARATIONS).find((part) => mentions(part, definition.name)) ?? "";
+  return [...own.matchAll(/(?:(\w+)\.)?\b(\w+)\b(?!::)/g)].some(
+    ([, qualifier, name]) =>
+      name === method.definition.container.at(-1) &&
+      (!qualifier || mentions(method.file.path, qualifier)),
+  );
+}
+
+/** Returns the last variable, function or alias that a path is known to pass. */
+async function lastDeclarationOn(
+  head: Workspace,
+  path: Path,
+  place: FilePosition,
+): Promise<CodeSymbol | undefined> {
+  for (let length = path.length; length > 0; length--) {
+    const value = await new Resolver(head).evaluate(path.slice(0, length), place);
+    if (value.kind !== "symbols") continue;
+    // A known type with an unknown member has that from a library's base.
+    return value.instance
+      ? undefined
+      : value.symbols.find(({ definition }) => definition.value || definition.kind === "variable");
+  }
+  return undefined;
+}

@@ -1,0 +1,138 @@
+// Reads the declarations of C and C++: functions, variables, aliases and classes.
+
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import { CONSTRUCTOR, INSTANCE, LIST, type Parameter, type Path, UNSEEN } from "../facts.ts";
+import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+
+/** Matches the names of smart pointers, of which many a project has its own. */
+export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
+/** Matches the macros that make a test a method of the fixture which they name first. */
+const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST|TEST_CASE_METHOD)$/;
+/** Matches the types that say no more than the value which they are given. */
+const INFERRED = /^auto$|::(const_)?(reverse_)?iterator$/;
+/** Matches a line that begins with a macro's call, such as `MOCK_METHOD2(`, which may declare members. */
+const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,} ?\(/m;
+
+/** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
+function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
+  if (!node || !/_declarator$/.test(node.type)) return { name: node };
+  const inner = childOf(node, "declarator") ?? childOf(node, -1);
+  const found = declaratorOf(inner);
+  if (node.type === "init_declarator") return { ...found, initial: childOf(node, "value") };
+  const isFunction =
+    node.type === "function_declarator" && inner?.type !== "parenthesized_declarator";
+  return isFunction ? { ...found, parameters: childOf(node, "parameters") } : found;
+}
+
+function parametersOf(list: Node): Parameter[] {
+  const items = childrenOf(list).filter(({ text }) => text !== "void");
+  const parameters = items.map(
+    (item): Parameter => ({
+      name: declaratorOf(childOf(item, "declarator")).name?.text ?? "_",
+      optional: item.type === "optional_parameter_declaration",
+      takes: item.type.startsWith("variadic") ? "rest" : "position",
+    }),
+  );
+  return childOfType(list, "...") ? [...parameters, { name: "...", takes: "rest" }] : parameters;
+}
+
+function valueOfVariable(node: Node, declarator: Node, out: Collector): Path | undefined {
+  const type = childOf(node, "type");
+  if (!INFERRED.test(type?.text ?? "")) {
+    const value = out.instanceOf(type);
+    return value && /^[^=({]*\[/.test(declarator.text) ? [...value, LIST] : value;
+  }
+  if (node.type === "for_range_loop") return out.itemOf(childOf(node, "right"));
+  // In a condition, the value belongs to the declaration itself.
+  const initial = declaratorOf(declarator).initial ?? childOf(node, "value");
+  return out.pathOf(initial?.type === "initializer_list" ? childOf(initial, 0) : initial);
+}
+
+/** Returns what an alias stands for. A collection has no path but that of its instances. */
+export function aliasedBy(type: Node | undefined, out: Collector): Path {
+  const value = out.instanceOf(type);
+  return value && value.at(-1) !== INSTANCE ? value : out.pathOf(type);
+}
+
+export function declare(node: Node, out: Collector): void {
+  const type = childOf(node, "type");
+  for (const declarator of node.childrenForFieldName("declarator")) {
+    const { name, parameters, initial } = declaratorOf(declarator);
+    if (!name || /^abstract|parameter_list/.test(name.type)) continue;
+    const steps = /^(qualified_|template_)/.test(name.type) ? out.pathOf(name) : [name.text];
+    const last = name
+      .descendantsOfType(["identifier", "field_identifier", "type_identifier"])
+      .at(-1);
+    out.take(last);
+    const isLocal = node.parent?.type === "compound_statement";
+    if (!parameters || (isLocal && node.type === "declaration")) {
+      // `Cart cart(owner);` is parsed as a function's declaration.
+      const hasNames = /^\((?!void\))\w+(,\s*\w+)*\)$/.test(parameters?.text ?? "");
+      const given = initial?.type === "argument_list" ? initial : hasNames ? parameters : undefined;
+      // The arguments of a pointer or a reference are not those of what it points to.
+      const isObject =
+        /^\w/.test(declarator.text) && !POINTERS.test(/(\w+)</.exec(type?.text ?? "")?.[1] ?? "");
+      if (given && isObject) out.noteCreation(type, given);
+      const isAlias = node.type === "type_definition";
+      out.define(isAlias ? name : (last ?? name), steps.at(-1), isAlias ? "type" : "variable", {
+        value: isAlias ? aliasedBy(type, out) : valueOfVariable(node, declarator, out),
+        owner: steps.slice(0, -1),
+      });
+      continue;
+    }
+    // With no type before it, a name is a constructor, or a macro that looks like a definition.
+    const isMember =
+      steps.length > 1 ||
+      /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
+    const fixture = FIXTURE_TEST.test(name.text) ? childOf(parameters, 0)?.text : undefined;
+    const head = textBefore(node, childOf(node, "body"));
+    const definition = out.define(
+      node,
+      type || /^(~|operator)/.test(steps.at(-1) ?? "")
+        ? steps.at(-1)
+        : isMember
+          ? CONSTRUCTOR
+          : `<${name.text}>`,
+      "function",
+      {
+        parameters:
+          parameters.hasError ||
+          /#|\b[A-Z_]{4,}\(/.test(out.code.slice(parameters.startIndex, parameters.endIndex))
+            ? undefined
+            : parametersOf(parameters),
+        value: out.instanceOf(
+          childOf(childOfType(parameters.parent ?? undefined, "trailing_return_type"), 0) ?? type,
+        ),
+        owner: steps.length > 1 ? steps.slice(0, -1) : fixture?.split("::"),
+        static: /\bstatic\b/.test(textBefore(node, declarator)),
+        abstract: /\bvirtual\b[\s\S]*=\s*0\s*;$/.test(head),
+        overrides: /\b(override|final)\b/.test(head),
+      },
+    );
+    // The name's own line is recorded, since the type may stand on a line above it.
+    if (definition) definition.nameLine += name.startPosition.row - node.startPosition.row;
+  }
+}
+
+export function declareType(node: Node, out: Collector): void {
+  const [name, body] = [childOf(node, "name"), childOf(node, "body")];
+  if (!body) {
+    // `class A;` only declares a class ahead, and needs no definition of it.
+    if (/^\s*;/.test(out.code.slice(node.endIndex, node.endIndex + 20))) out.take(name);
+    return;
+  }
+  const bases = childrenOf(childOfType(node, "base_class_clause")).filter(
+    ({ type }) => type !== "access_specifier",
+  );
+  const steps = name ? out.pathOf(name) : [`<type at ${node.startIndex}>`];
+  out.take(name);
+  out.define(node, steps.at(-1), "class", {
+    owner: steps.slice(0, -1),
+    supertypes: bases.map((base) => ({ path: out.pathOf(base) })),
+    open:
+      body.hasError || MACRO_LINE.test(out.code.slice(body.startIndex, body.endIndex))
+        ? UNSEEN
+        : undefined,
+  });
+}
