@@ -242,6 +242,13 @@ export class Collector extends PathReader {
     if (name) this.calls.set(name.startIndex, { ...this.callWith(list), role: "new" });
   }
 
+  /** Notes that a node can only name a type, before its name is reached. */
+  noteType(type: Node | undefined): void {
+    const name = this.nameNode(type);
+    if (name && !this.calls.has(name.startIndex))
+      this.calls.set(name.startIndex, { namesType: true });
+  }
+
   lastLineOf({ endPosition: end }: Node): number {
     return this.firstLine + end.row - (end.column === 0 ? 1 : 0);
   }

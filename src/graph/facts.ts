@@ -132,13 +132,15 @@ export interface Reference {
   line: number;
   offset: number;
   role?: "import" | "new";
+  /** True if only a type can stand there, so that a member of the same name is not meant. */
+  namesType?: boolean;
   arguments?: Arguments;
   /** The line on which its list of arguments ends. */
   lastLine?: number;
 }
 
-/** What a reference has if it is a call. */
-export type Call = Pick<Reference, "arguments" | "lastLine" | "role">;
+/** What a reference has if it is a call, or stands in the place of a type. */
+export type Call = Pick<Reference, "arguments" | "lastLine" | "role" | "namesType">;
 
 /** What one piece of a file declares and uses. It is plain data, and is cached. */
 export interface Facts {

@@ -70,7 +70,8 @@ export class Resolver {
 
   static async resolve(workspace: Workspace, { file, facts, reference }: Use): Promise<Value> {
     await yieldToEventLoop();
-    const usedAs = reference.role === "new" ? "type" : reference.arguments ? "call" : "any";
+    const namesType = reference.role === "new" || reference.namesType;
+    const usedAs = namesType ? "type" : reference.arguments ? "call" : "any";
     // An import's path must not find the very name that the import declares.
     const own = reference.role === "import" ? importsAt(facts, reference.offset) : [];
     const resolver = new Resolver(workspace, own);

@@ -55,11 +55,13 @@ function declareMember(node: Node, out: Collector): void {
   const isConstructor = node.type === "constructor_declaration";
   const hasCode = childOf(node, "body") !== undefined || /=>|[gs]et\s*\{/.test(node.text);
   const isInInterface = node.parent?.parent?.type === "interface_declaration";
+  const type = childOf(node, "returns") ?? childOf(node, "type");
   out.take(name);
+  out.noteType(type);
   if (isConstructor && /\bstatic\b/.test(head)) return;
   out.define(node, isConstructor ? CONSTRUCTOR : name, list ? "function" : "variable", {
     parameters: list && !list.text.includes("#if") ? parametersOf(list) : undefined,
-    value: out.instanceOf(childOf(node, "returns") ?? childOf(node, "type")),
+    value: out.instanceOf(type),
     abstract: /\babstract\b/.test(head) || (isInInterface && !hasCode),
     overrides: /\b(override|new)\b/.test(head),
     static: /\bstatic\b/.test(head),
@@ -103,6 +105,7 @@ function declarePrimaryConstructor(type: Node, out: Collector): void {
 
 function declareVariables(node: Node, out: Collector): void {
   const type = childOf(node, "type");
+  out.noteType(type);
   for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name") ?? childOf(item, "left");
     const initial = item === node ? undefined : childOf(item, 1);
@@ -114,6 +117,8 @@ function declareVariables(node: Node, out: Collector): void {
     else out.bind(name ?? childOfType(item, "tuple_pattern"));
   }
 }
+
+const noteType = (node: Node, out: Collector): void => out.noteType(childOf(node, "type"));
 
 function declareNamespace(node: Node, out: Collector): void {
   const name = childOf(node, "name");
@@ -267,6 +272,15 @@ export const csharp: Language = {
       declaration_expression: declareVariables,
       declaration_pattern: declareVariables,
       catch_declaration: declareVariables,
+      array_type: noteType,
+      cast_expression: noteType,
+      typeof_expression: noteType,
+      default_expression: noteType,
+      tuple_element: noteType,
+      as_expression: (node, out) => out.noteType(childOf(node, "right")),
+      type_argument_list: (node, out) => {
+        for (const type of childrenOf(node)) out.noteType(type);
+      },
       implicit_parameter: (node, out) => void out.define(node, node, "variable"),
       argument: (node, out) => out.take(childOf(node, "name")),
       initializer_expression: (node, out) => {
