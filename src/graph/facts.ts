@@ -61,6 +61,8 @@ export interface Arguments {
   spread: boolean;
   /** The only argument, where it may be a call with several results or an object that is copied. */
   sole?: Path;
+  /** True if a further argument fills the last parameter, as Kotlin's trailing lambda does. */
+  fillsLast?: boolean;
 }
 
 export type DefinitionKind =
@@ -104,8 +106,13 @@ export interface Traits {
   static?: boolean;
   /** True if it takes its receiver as a first argument when it is called through its type. */
   takesSelf?: boolean;
-  /** True for a function that is called as a method of another type, as in C# and Kotlin. */
+  /**
+   * True for a function that is called as a method of another type, as in C# and Kotlin. Its first
+   * parameter is that object.
+   */
   isExtension?: boolean;
+  /** The type that an extension is for. It is absent if that is the function's type parameter. */
+  extended?: Path;
   /** True for a field that a method sets on its object. */
   setOnSelf?: boolean;
   /** A digest of a function's head without its comments and spacing. */

@@ -177,6 +177,8 @@ export interface Language {
   unwrappers?: ReadonlyMap<string, "method" | "field">;
   /** Names that the language itself provides, bare or as members of every object. */
   builtins: ReadonlySet<string>;
+  /** Whether the standard library adds a member of this name to its own types and their subtypes only. */
+  extendsOwnTypes?(name: string): boolean;
   /** Whether the language or its standard library gives this bare name, where nothing hides it. */
   isGlobal(name: string): boolean;
   supplyingLines?: SupplyingLine[];
@@ -196,6 +198,8 @@ export interface Language {
   ignoresCase?: boolean;
   /** True if a bare name can mean a member of the class around it. */
   implicitSelf?: boolean;
+  /** True if no call passes an extension its object as an argument, even one by its bare name. */
+  impliesReceiver?: boolean;
   /** True if a local is seen in all of its scope, and not only after its declaration. */
   hoists?: boolean;
   /** True if a function and a variable of one name are different things. */
@@ -224,8 +228,8 @@ export interface Language {
   impliesAbstract?: boolean;
   /** Whether a top-level definition may be seen from a file that shows no import of it. */
   isSeenUnimported?(definition: Definition, fileText: string): boolean;
-  /** Whether annotations in a file's text may write a member of this name. */
-  generates?(name: string, text: string): boolean;
+  /** Whether annotations in a file's text may write a member of this name, for code in the `user`'s language. */
+  generates?(name: string, text: string, user: Language): boolean;
   /** Whether a file's text declares a type of this name ahead, which is all that a pointer needs. */
   forwardDeclares?(name: string, text: string): boolean;
   /** Returns why the language may accept a call that fits no overload in sight. */

@@ -239,7 +239,11 @@ export class Resolver {
       const module = fileModule(only.file.path, [...container, own]);
       const inFile = await memberOfModule(this, module, name, usedAs, "inside");
       // Where a namespace spans files, one file's part of it does not tell what it lacks.
-      return inFile.kind === "missing" && only.file.language.homeOf ? NOT_KNOWN : inFile;
+      const { homeOf, family } = only.file.language;
+      if (inFile.kind !== "missing" || !homeOf) return inFile;
+      const whole = ["@", ...container, own, name];
+      const isNamed = family === "csharp" || (family === "java" && container.length === 0);
+      return isNamed ? this.evaluate(whole, positionOf(only), usedAs) : NOT_KNOWN;
     }
     const member = await memberOfType(this, holders, name, usedAs, !from.instance);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };

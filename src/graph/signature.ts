@@ -4,6 +4,7 @@ import { isOneOf } from "../core/collections.ts";
 import { plural } from "../core/text/text.ts";
 import {
   type Arguments,
+  CLOSED,
   CONSTRUCTOR,
   type Definition,
   DYNAMIC,
@@ -14,7 +15,7 @@ import {
 import type { Language } from "./language.ts";
 import { findOwnMembers, findSupertypes, loadHierarchy } from "./lookup/type.ts";
 import type { Resolver } from "./resolver.ts";
-import type { CodeSymbol } from "./source-file.ts";
+import type { CodeSymbol, Use } from "./source-file.ts";
 import type { Value } from "./value.ts";
 
 /** The functions that a call may reach, all with known parameters. */
@@ -72,10 +73,26 @@ export function findMismatch(
   // Python and PHP pass what is written out as it is, whatever a spread adds to it.
   if (given.spread && (!language.dynamic || language.keywordsAsMap)) return undefined;
   const actual = passesSelf ? { ...given, count: given.count - 1 } : given;
-  const mismatches = overloads.map(({ definition }) =>
-    mismatchWith(definition.parameters ?? [], actual, language),
-  );
+  const mismatches = overloads.map((overload) => {
+    const { definition } = language.impliesReceiver ? withoutReceiver(overload) : overload;
+    return mismatchWith(definition.parameters ?? [], actual, language);
+  });
   return mismatches.includes(undefined) ? undefined : mismatches[0];
+}
+
+/** Whether a call's arguments fit a definition, or may, since its parameters are not known. */
+export function mayTake(symbol: CodeSymbol, { file, reference }: Use): boolean {
+  const callee: Callee = { overloads: [symbol], open: CLOSED, passesSelf: false };
+  const { arguments: given } = reference;
+  return !given || !symbol.definition.parameters || !findMismatch(callee, given, file.language);
+}
+
+/** Makes a plain method of an extension, whose first parameter the object of the call fills. */
+export function withoutReceiver(symbol: CodeSymbol): CodeSymbol {
+  const { definition } = symbol;
+  if (!definition.isExtension) return symbol;
+  const parameters = definition.parameters?.slice(1);
+  return { ...symbol, definition: { ...definition, parameters, isExtension: false } };
 }
 
 export interface ArgumentMismatch {
@@ -91,6 +108,13 @@ function mismatchWith(
   given: Arguments,
   language: Language,
 ): ArgumentMismatch | undefined {
+  if (given.fillsLast) {
+    if (parameters.length === 0)
+      return { kind: "surplus", text: "passes a lambda, but no argument can be taken" };
+    const others = parameters.at(-1)?.takes === "rest" ? parameters : parameters.slice(0, -1);
+    const mismatch = mismatchWith(others, { ...given, fillsLast: false }, language);
+    return mismatch && { ...mismatch, text: `${mismatch.text}, leaving its lambda aside` };
+  }
   const takes = (...kinds: Parameter["takes"][]): Parameter[] =>
     parameters.filter((p) => kinds.includes(p.takes));
   const asMap =

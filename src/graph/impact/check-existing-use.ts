@@ -87,7 +87,9 @@ export async function checkExistingUse(
     plainMismatch ||
     (old && callee && reference.arguments && findLenientMismatch(old, callee, reference.arguments));
   if (!callee || !mismatch || !old || !earlier.reference.arguments) return undefined;
-  if (findMismatch(old, earlier.reference.arguments, file.language)) return undefined;
+  // A call that fitted no member may have reached an extension.
+  if (findMismatch(old, earlier.reference.arguments, file.language))
+    return checkUnknownReceiver(graph, use, now, changes);
   const [changed] = changes.having({ before: old.overloads, after: callee.overloads });
   const [firstAfter] = changed?.after ?? [];
   const cause =
@@ -134,7 +136,10 @@ function firstChanged({ before, after }: ChangedSymbol): CodeSymbol {
 }
 
 function doubtAboutInheritedOverload(old: Callee, now: Callee): string | undefined {
-  return now.open === UNSEEN && old.overloads.some(({ definition }) => definition.overrides)
+  // In Kotlin, a member comes before an extension that is called by its bare name.
+  const mayYield = ({ definition: d }: CodeSymbol): boolean | undefined =>
+    d.overrides || (d.isExtension && !d.static);
+  return now.open === UNSEEN && old.overloads.some(mayYield)
     ? "an inherited overload may take it"
     : undefined;
 }

@@ -7,7 +7,6 @@ import {
   CONSTRUCTOR,
   DYNAMIC,
   type Parameter,
-  type Path,
   SELF,
   SUPER,
   UNSEEN,
@@ -16,8 +15,10 @@ import {
 import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
-import { withoutCuttingDirectives } from "./csharp-preprocessor.ts";
+import { withoutCuttingDirectives, withoutNewSyntax } from "./csharp-preprocessor.ts";
 import { globalUsingsOf } from "./csharp-usings.ts";
+import { handedTo, specialPathOf } from "./csharp-values.ts";
+import { extensionOfType } from "./extensions.ts";
 import { defineNamespace, enclosingNamespaces, NAME_PATTERN, namespace } from "./namespaces.ts";
 import { isCSharpGlobal } from "./standard-names.ts";
 
@@ -31,6 +32,15 @@ const filesDeclaring = (name: string, workspace: Workspace): Promise<readonly st
 /** Matches `async` as a variable's name, which the grammar cannot read. It is parsed under another. */
 const ASYNC_AS_NAME = /\basync(?=\s*(?:[,);:?=]|&&|\|\||!=))/g;
 const ASYNC_STAND_IN = "asyn_";
+
+/** The methods that every sequence has. */
+const OF_SEQUENCES = words(`Add Aggregate All Any Append Average Cast Concat Contains Count Distinct
+  ElementAt Except First FirstOrDefault GroupBy Intersect Last LastOrDefault Max Min OfType OrderBy
+  OrderByDescending Prepend Reverse Select SelectMany SequenceEqual Single SingleOrDefault Skip Sum
+  Take ToArray ToDictionary ToHashSet ToList Union Where Zip`);
+
+/** Matches the parameters of an extension method. */
+const EXTENDS = /^\(\s*(\[[^\]]*\]\s*)*((ref|in) )?this /;
 
 function writtenName(node: Node | undefined): string {
   return node?.text === ASYNC_STAND_IN ? "async" : (node?.text ?? "");
@@ -55,6 +65,7 @@ function declareMember(node: Node, out: Collector): void {
   const isConstructor = node.type === "constructor_declaration";
   const hasCode = childOf(node, "body") !== undefined || /=>|[gs]et\s*\{/.test(node.text);
   const isInInterface = node.parent?.parent?.type === "interface_declaration";
+  const isExtension = EXTENDS.test(list?.text ?? "");
   const type = childOf(node, "returns") ?? childOf(node, "type");
   out.take(name);
   out.noteType(type);
@@ -65,7 +76,11 @@ function declareMember(node: Node, out: Collector): void {
     abstract: /\babstract\b/.test(head) || (isInInterface && !hasCode),
     overrides: /\b(override|new)\b/.test(head),
     static: /\bstatic\b/.test(head),
-    isExtension: /^\(\s*(\[\w+\] )?this /.test(list?.text ?? "") || undefined,
+    ...(isExtension &&
+      extensionOfType(
+        out.pathOf(childOf(childOf(list, 0), "type")),
+        childOfType(node, "type_parameter_list"),
+      )),
   });
   // A constructor that names no other calls `base()`.
   const isBare = isConstructor && !childOfType(node, "constructor_initializer") && !node.hasError;
@@ -90,6 +105,11 @@ function declareType(node: Node, out: Collector): void {
     open: /\bpartial\b/.test(head) || /struct|record/.test(node.type) ? UNSEEN : undefined,
   });
   declarePrimaryConstructor(node, out);
+  // A primary constructor calls the base's, as in `class Square(int side) : Shape(side)`.
+  const bases = childOfType(node, "base_list");
+  const call = childOfType(bases, "primary_constructor_base_type") ?? bases;
+  const list = childOfType(call, "argument_list");
+  if (list) out.noteCreation(childOf(call, 0), list);
 }
 
 /** Declares the constructor in `record Point(int X, int Y)`. A struct also keeps the one that takes nothing. */
@@ -147,6 +167,13 @@ export const csharp: Language = {
   overloads: true,
   wildcardsLast: true,
   nestsNamespaces: true,
+  collectionMethods: {
+    list: {
+      item: [...words("ElementAt First FirstOrDefault Last LastOrDefault Single SingleOrDefault")],
+      list: [...words("OrderBy Skip Take ToArray ToList Where")],
+    },
+    map: { item: [], list: [] },
+  },
   // A `global using` in any file serves all of them.
   isSeenUnimported: () => true,
   isGlobal: isCSharpGlobal,
@@ -170,13 +197,15 @@ export const csharp: Language = {
       ? "the compiler may supply such a constructor"
       : undefined;
   },
-  builtins:
-    words(`Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct PrintMembers nameof value Add All Any Append
-    Concat Contains Count First Last Max Min Reverse Select Sum ToArray ToList Where Aggregate Average Cast Distinct
-    ElementAt Except FirstOrDefault GetValueOrDefault GroupBy Intersect LastOrDefault OfType OrderBy OrderByDescending
-    Prepend SelectMany SequenceEqual Single SingleOrDefault Skip Take ToDictionary ToHashSet Union Zip`),
+  builtins: new Set([
+    ...words("Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct"),
+    ...words("PrintMembers GetValueOrDefault nameof value"),
+    ...OF_SEQUENCES,
+  ]),
+  extendsOwnTypes: (name) => OF_SEQUENCES.has(name),
   syntax: {
-    preprocess: (code) => withoutCuttingDirectives(code).replace(ASYNC_AS_NAME, ASYNC_STAND_IN),
+    preprocess: (code) =>
+      withoutNewSyntax(withoutCuttingDirectives(code)).replace(ASYNC_AS_NAME, ASYNC_STAND_IN),
     names: ["identifier"],
     typeParameters: "type_parameter_list",
     members: {
@@ -224,12 +253,7 @@ export const csharp: Language = {
       const count = childrenOf(list).findLastIndex((item) => !childOf(item, "name")) + 1;
       return { ...read, count, keywords: read.keywords.slice(Math.max(0, count - read.count)) };
     },
-    pathOf(node, out): Path | undefined {
-      if (node.type === "this" || node.type === "base")
-        return [node.type === "this" ? SELF : SUPER];
-      const isWrapper = node.type === "await_expression" || node.text.endsWith("!");
-      return isWrapper ? out.pathOf(childOf(node, 0)) : undefined;
-    },
+    pathOf: specialPathOf,
     declarations: {
       labeled_statement: (node, out) => out.take(childOf(node, 0)),
       goto_statement: (node, out) => {
@@ -281,7 +305,8 @@ export const csharp: Language = {
       type_argument_list: (node, out) => {
         for (const type of childrenOf(node)) out.noteType(type);
       },
-      implicit_parameter: (node, out) => void out.define(node, node, "variable"),
+      implicit_parameter: (node, out) =>
+        void out.define(node, node, "variable", { value: handedTo(node.parent, out) }),
       argument: (node, out) => out.take(childOf(node, "name")),
       initializer_expression: (node, out) => {
         for (const item of childrenOf(node)) {

@@ -26,6 +26,10 @@ const GENERATES_MEMBERS =
 
 const GENERATED_MEMBER = /^(get|set|is|with)[A-Z]|[bB]uild|^(of|canEqual)$/;
 
+const HANDS_ITEMS = words(
+  "allMatch anyMatch filter flatMap forEach ifPresent map noneMatch removeIf",
+);
+
 function parametersOf(list: Node | undefined): Parameter[] {
   return childrenOf(list).flatMap((item): Parameter[] => {
     if (item.type === "receiver_parameter") return [];
@@ -101,6 +105,19 @@ function declareVariables(node: Node, out: Collector): void {
   }
 }
 
+/** Declares a lambda's parameters. A single one holds an item, if the lambda is given to a list's method. */
+function declareLambda(node: Node, out: Collector): void {
+  const list = childOf(node, "parameters");
+  const call = list?.type === "identifier" ? node.parent?.parent : undefined;
+  if (
+    list &&
+    call?.type === "method_invocation" &&
+    HANDS_ITEMS.has(childOf(call, "name")?.text ?? "")
+  )
+    out.define(list, list, "variable", { value: out.itemOf(childOf(call, "object")) });
+  else if (list?.type !== "formal_parameters") out.bind(list);
+}
+
 export const java: Language = {
   family: "java",
   grammar: "java",
@@ -126,6 +143,13 @@ export const java: Language = {
   // An interface's methods are public without saying so.
   mayOverrideUnmarked: (text) => /^[^{]*(\b(public|protected|default) |$)/.test(text),
   contractsBringCode: true,
+  collectionMethods: {
+    list: {
+      item: [...words("get getFirst getLast next orElse orElseThrow peek poll pop")],
+      list: [...words("filter findFirst iterator sorted stream")],
+    },
+    map: { item: ["get", "getOrDefault", "computeIfAbsent"], list: ["values"] },
+  },
   builtins:
     words(`equals hashCode toString getClass clone finalize wait notify notifyAll values valueOf name ordinal compareTo getDeclaringClass
     String Object Integer Long Boolean Exception Error Record Override Thread Class Process System Math Module Package`),
@@ -144,10 +168,15 @@ export const java: Language = {
     creations: { object_creation_expression: ["type", "arguments"] },
     wrappers: { generic_type: 0, parenthesized_expression: 0 },
     pathOf(node, out): readonly string[] | undefined {
+      if (node.type === "wildcard")
+        return childOfType(node, "extends") && out.pathOf(childOf(node, -1));
       const isConstructor = node.type === "method_reference" && node.text.endsWith("::new");
       return isConstructor ? out.pathOf(childOf(node, 0)) : undefined;
     },
-    lists: ["List", "Set", "Collection", "Iterable", "ArrayList"],
+    lists: [
+      ...words("List Set Collection Iterable Iterator ArrayList LinkedList HashSet Deque Optional"),
+    ],
+    maps: ["Map", "HashMap", "LinkedHashMap", "ConcurrentMap", "ConcurrentHashMap"],
     listTypes: { array_type: "element" },
     subscripts: { array_access: "array" },
     casts: { cast_expression: "type" },
@@ -206,11 +235,12 @@ export const java: Language = {
       enhanced_for_statement: declareVariables,
       resource: declareVariables,
       enum_constant: declareVariables,
-      instanceof_expression: (node, out) => out.bind(childOf(node, "name")),
-      lambda_expression: (node, out) => {
-        if (childOf(node, "parameters")?.type !== "formal_parameters")
-          out.bind(childOf(node, "parameters"));
+      instanceof_expression: (node, out) => {
+        const name = childOf(node, "name");
+        if (name)
+          out.define(name, name, "variable", { value: out.instanceOf(childOf(node, "right")) });
       },
+      lambda_expression: declareLambda,
       element_value_pair: (node, out) => out.take(childOf(node, "key")),
     },
   },

@@ -6,6 +6,7 @@ import {
   CONSTRUCTOR,
   DYNAMIC,
   type Parameter,
+  type Path,
   SELF,
   SELF_TYPE,
   type Supertype,
@@ -13,8 +14,8 @@ import {
   UNSEEN,
 } from "../facts.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
-
-const TYPES = ["user_type", "nullable_type", "function_type", "parenthesized_type"];
+import { extensionOfType } from "./extensions.ts";
+import { declareReceiver, TYPES, valueFromContext, valueOfType } from "./kotlin-values.ts";
 
 function hasModifier(node: Node | null, modifier: RegExp): boolean {
   const modifiers = childrenOf(childOfType(node, "modifiers"));
@@ -27,14 +28,19 @@ function visibility(node: Node): Traits {
   return isHidden ? { seen: "inside" } : {};
 }
 
-/** Whether a function or a property extends a type, as `fun Cart.total()` does. */
-function isExtension(node: Node): boolean {
-  return childOfType(node, ".") !== undefined;
+/** Returns the type that a function or a property extends, as `fun Cart.total()` does. */
+function extendedType(node: Node | null): Node | undefined {
+  return childOfType(node, ".")?.previousNamedSibling ?? undefined;
 }
 
-/** Marks a scope in which `this`, and any bare name, may belong to an object that is not in sight. */
-export function hideReceiver(node: Node, out: Collector): void {
-  out.define(node.firstChild ?? node, SELF, "variable");
+/** Declares the receiver of a getter or a setter. The grammar may put one after its property, or in it. */
+export function declareAccessor(node: Node, out: Collector): void {
+  let property = node.parent?.type === "property_declaration" ? node.parent : node;
+  while (/etter$|comment$/.test(property.type) && property.previousNamedSibling)
+    property = property.previousNamedSibling;
+  const extended = extendedType(property);
+  if (extended || property.type !== "property_declaration")
+    declareReceiver(node, out, valueOfType(extended, out));
 }
 
 function parametersOf(list: Node | undefined): Parameter[] {
@@ -62,19 +68,32 @@ export function declareFunction(node: Node, out: Collector): void {
   const list = childOfType(node, "function_value_parameters");
   const body = childOfType(node, "function_body");
   const result = childOfType(node, ":")?.nextNamedSibling ?? undefined;
-  // An extension competes with members and other extensions by type, and `actual` takes its defaults from `expect`.
-  const isOpaque = isExtension(node) || hasModifier(node, /actual/);
-  const returnsSelf = !isExtension(node) && /^=\s*apply \{/.test(body?.text ?? "");
+  const extended = extendedType(node);
+  const parameters = parametersOf(list);
+  const receiver: Parameter[] = extended ? [{ name: "this", takes: "position" }] : [];
   out.define(node, childOfType(node, "simple_identifier"), "function", {
-    parameters: isOpaque ? undefined : parametersOf(list),
-    value: out.instanceOf(result) ?? (returnsSelf ? [SELF] : undefined),
-    isExtension: isExtension(node) || undefined,
+    // An `actual` function takes its defaults from the `expect` one.
+    parameters: hasModifier(node, /actual/) ? undefined : [...receiver, ...parameters],
+    value: valueOfType(result, out) ?? (extended ? undefined : resultOf(body, parameters, out)),
+    ...(extended && extensionOfType(out.pathOf(extended), childOfType(node, "type_parameters"))),
     // Java implements a `suspend` function with one more parameter.
     abstract: !body && !hasModifier(node, /external|expect|suspend/),
     overrides: hasModifier(node, /override/),
     ...visibility(node),
   });
-  if (isExtension(node)) hideReceiver(node, out);
+  if (extended) declareReceiver(node, out, valueOfType(extended, out));
+}
+
+/** Returns what a body such as `= Cart()` gives. That is looked up outside the function, where no parameter is seen. */
+function resultOf(
+  body: Node | undefined,
+  parameters: readonly Parameter[],
+  out: Collector,
+): Path | undefined {
+  if (body?.firstChild?.type !== "=") return undefined;
+  if (/^=\s*apply \{/.test(body.text)) return [SELF];
+  const path = out.pathOf(childOf(body, 0));
+  return parameters.some(({ name }) => name === path[0]) ? undefined : path;
 }
 
 export function declareConstructor(node: Node, out: Collector): void {
@@ -86,9 +105,8 @@ export function declareVariable(node: Node, out: Collector): void {
   const name = childOfType(node, "simple_identifier");
   const holder = node.parent?.type === "property_declaration" ? node.parent : undefined;
   const type = childOfType(node, ...TYPES);
-  const initial = childOfType(holder, "=")?.nextNamedSibling ?? undefined;
   out.define(name ?? node, name, "variable", {
-    value: out.instanceOf(type) ?? out.pathOf(initial),
+    value: valueOfType(type, out) ?? valueFromContext(node.parent, out),
     setOnSelf: node.type === "class_parameter",
     ...(holder && visibility(holder)),
   });
@@ -107,8 +125,9 @@ export function declareType(node: Node, out: Collector): void {
   const isEnum = childOfType(node, "enum") !== undefined;
   const delegates = heads.some((head) => childOfType(head, "explicit_delegation"));
   // The grammar can lose a class's body after an error, and takes the one after `by x` for a lambda.
+  const { hasError } = node.tree.rootNode;
   const isDynamic =
-    node.tree.rootNode.hasError ||
+    (hasError && (!body || node.children.some((part) => part.hasError && part.id !== body.id))) ||
     (delegates && !body) ||
     hasModifier(node, /expect|actual|external/) ||
     childOfType(companion, "delegation_specifier") !== undefined ||
@@ -116,7 +135,7 @@ export function declareType(node: Node, out: Collector): void {
   out.define(node, name ?? `<class at ${node.startIndex}>`, isInterface ? "interface" : "class", {
     supertypes,
     abstract: isEnum || hasModifier(node, /abstract|sealed/),
-    open: isDynamic ? DYNAMIC : isEnum || delegates ? UNSEEN : undefined,
+    open: isDynamic ? DYNAMIC : isEnum || delegates || hasError ? UNSEEN : undefined,
     ...visibility(node),
   });
   const hasConstructor =

@@ -2,37 +2,47 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { type Arguments, type Path, SELF, SUPER, UNKNOWN, WILDCARD } from "../facts.ts";
+import { type Arguments, type Path, SELF, WILDCARD } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { java } from "./java.ts";
 import {
+  declareAccessor,
   declareAlias,
   declareCompanion,
   declareConstructor,
   declareFunction,
   declareType,
   declareVariable,
-  hideReceiver,
 } from "./kotlin-declarations.ts";
+import {
+  declareLambda,
+  declareReceiver,
+  specialPathOf,
+  standsFor,
+  stepsOf,
+} from "./kotlin-values.ts";
 import { defineNamespace } from "./namespaces.ts";
 
 /**
- * Matches what the grammar misreads: the `fun` of `fun interface`, and an annotation at the margin,
- * after which it can take a declaration for an expression.
+ * Matches what the grammar misreads: the `fun` of `fun interface`, the `actual` of a parameter, and
+ * an annotation at the margin, after which it can take a declaration for an expression.
  */
 const MISREAD =
-  /\bfun(?= interface\b)|^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
+  /\bfun(?= interface\b)|\bactual(?= va[lr] [^\n=]{0,200},\r?$)|^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
 
 /** Matches the start of a primary constructor on a line of its own, which the grammar cannot read. */
 const LATE_CONSTRUCTOR =
-  /\n(?<=\bclass \w+(?:<[^\n]{0,200}>)?\r?\n)(?:\s|@\w+\b(?:\([^()]{0,400}\))?|private|internal|protected|public){0,200}constructor\(/g;
+  /\n(?<=\bclass \w+(?:<[^\n]{0,200}>)?\r?\n)(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/)){0,2000}\*\/|@\w+\b(?:\([^()]{0,400}\))?|private|internal|protected|public|actual){0,200}constructor\(/g;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 
-/** Blanks what the grammar misreads, and moves a late constructor's bracket up to the class's name. */
+/**
+ * Blanks what the grammar misreads, and moves a late constructor's bracket up to the class's name.
+ * The grammar also needs the last line to end.
+ */
 function preprocess(code: string): string {
-  return code
+  return (code.endsWith("\n") ? code : `${code}\n`)
     .replace(LATE_CONSTRUCTOR, (text) => `(${blank(text.slice(0, -1))}`)
     .replace(MISREAD, blank);
 }
@@ -52,6 +62,12 @@ const STANDARD =
   joinToString last lastOrNull map max min minus none orEmpty plus putAll reduce remove removeAll reversed single sorted sum take
   toList toMap toMutableList toSet zip`);
 
+/** Those of them that any object may have. */
+const OF_ANY = words("also apply copy invoke let run runCatching takeIf takeUnless to use");
+
+const isStandard = (name: string): boolean =>
+  STANDARD.has(name) || STANDARD.has(name.replace(VARIANT, ""));
+
 const namesIn = (node: Node | undefined): string[] =>
   childrenOf(node).map(({ text }) => text.replaceAll("`", ""));
 
@@ -59,23 +75,25 @@ const keywordOf = (argument: Node): Node | undefined =>
   childOfType(argument, "=") && childOf(argument, 0);
 
 /**
- * Reads a call's arguments. A trailing lambda, or a plain argument after a named one, does not fill
- * the next parameter, so such a call is not counted.
+ * Reads a call's arguments. A plain argument after a named one does not fill the next parameter, so
+ * such a call is not counted. Nor is one whose lambda may be the body of a class, as after `by`.
  */
 function argumentsIn(list: Node): Arguments {
-  const items = childrenOf(childOfType(list, "value_arguments") ?? list);
+  const all = childrenOf(childOfType(list, "value_arguments") ?? list);
+  const items = all.filter(({ type }) => type === "value_argument");
   const keywords = items.map((item) => keywordOf(item)?.text);
   const count = keywords.filter((keyword) => keyword === undefined).length;
+  const trailed = [list, list.parent?.nextNamedSibling].find((part) =>
+    childOfType(part, "annotated_lambda"),
+  );
   const spread =
     list.hasError ||
-    [list, list.parent?.nextNamedSibling].some((part) => childOfType(part, "annotated_lambda")) ||
+    trailed?.parent?.parent?.type === "explicit_delegation" ||
     items.some((item) => childOfType(item, "spread_expression")) ||
     keywords.slice(count).includes(undefined);
-  return { count, keywords: keywords.filter((keyword) => keyword !== undefined), spread };
+  const named = keywords.filter((keyword) => keyword !== undefined);
+  return { count, keywords: named, spread, ...(trailed && { fillsLast: true }) };
 }
-
-const stepsOf = (type: Node): Node[] =>
-  childrenOf(type).filter((part) => part.type === "type_identifier");
 
 /** Records each step of `a.B.C` as a use. The last is a call in a class's head, as in `: Base(1)`. */
 function referToType(node: Node, out: Collector): void {
@@ -98,6 +116,13 @@ function declareImport(node: Node, out: Collector): void {
   out.skip(node);
 }
 
+/** Whether a text declares the property of which a name is an accessor. */
+function hasPropertyFor(accessor: string, text: string): boolean {
+  const [, property] = /^[gs]et([A-Z]\w*)$/.exec(accessor) ?? [];
+  const declaration = `\\bva[lr] ([^\\n=:]{0,100}\\.)?\`?(is)?${property}\\b`;
+  return property !== undefined && new RegExp(declaration, "i").test(text);
+}
+
 export const kotlin: Language = {
   family: java.family,
   grammar: "kotlin",
@@ -107,16 +132,24 @@ export const kotlin: Language = {
   homeOf: java.homeOf,
   companions: words("scala groovy sq"),
   implicitSelf: true,
+  impliesReceiver: true,
   overloads: true,
   wildcardsLast: true,
   contractsBringCode: true,
+  collectionMethods: {
+    list: {
+      item: [...words("find first firstOrNull get getOrNull last lastOrNull single")],
+      list: [...words("asSequence drop filter filterNot reversed sortedBy take toList")],
+    },
+    map: { item: ["get", "getValue"], list: [] },
+  },
   // Java knows a property by its accessors, and anything by its `@JvmName`.
-  generates: (name, text) =>
-    /^([gs]et[A-Z]|component\d|(INSTANCE|DefaultImpls|CREATOR|serializer|entries)$)/.test(name) ||
-    text.includes(`"${name}"`),
-  isGlobal: (name) =>
-    STANDARD.has(name) || STANDARD.has(name.replace(VARIANT, "")) || java.isGlobal(name),
-  builtins: new Set([...java.builtins, ...words("also apply let run to use copy invoke")]),
+  generates: (name, text, user) =>
+    /^(component\d|(INSTANCE|DefaultImpls|CREATOR|serializer|entries)$)/.test(name) ||
+    (user === java && (hasPropertyFor(name, text) || text.includes(`"${name}"`))),
+  isGlobal: (name) => isStandard(name) || java.isGlobal(name),
+  builtins: new Set([...java.builtins, ...OF_ANY]),
+  extendsOwnTypes: (name) => isStandard(name) && !OF_ANY.has(name),
   syntax: {
     preprocess,
     names: ["simple_identifier", "type_identifier", "interpolated_identifier"],
@@ -128,7 +161,10 @@ export const kotlin: Language = {
       nullable_type: -1,
       parenthesized_expression: 0,
       postfix_expression: 0,
+      type_projection: -1,
     },
+    lists: [...words("Array Collection Iterable List MutableList MutableSet Sequence Set")],
+    maps: ["Map", "MutableMap"],
     casts: { as_expression: -1 },
     scopes: [
       "statements",
@@ -141,10 +177,9 @@ export const kotlin: Language = {
       "setter",
       "function_type",
     ],
-    pathOf(node): Path | undefined {
-      if (node.type === "user_type") return stepsOf(node).map(({ text }) => text);
-      if (node.type === "this_expression") return [node.text === "this" ? SELF : UNKNOWN];
-      return node.type === "super_expression" && node.text === "super" ? [SUPER] : undefined;
+    pathOf(node, out): Path | undefined {
+      const part = node.type === "call_expression" ? standsFor(node) : undefined;
+      return part ? out.pathOf(part) : specialPathOf(node, out);
     },
     adjustArguments: (_, list) => argumentsIn(list),
     bodyOf: (node) => childOfType(node, "function_body", "{"),
@@ -175,10 +210,10 @@ export const kotlin: Language = {
         const body = childOfType(node, "class_body");
         if (body) out.define(body, `<class at ${body.startIndex}>`, "class");
       },
-      lambda_literal: hideReceiver,
-      anonymous_function: hideReceiver,
-      getter: hideReceiver,
-      setter: hideReceiver,
+      lambda_literal: declareLambda,
+      anonymous_function: (node, out) => declareReceiver(node, out),
+      getter: declareAccessor,
+      setter: declareAccessor,
       user_type: referToType,
       callable_reference: (node, out) => {
         const name = childOf(node, -1);

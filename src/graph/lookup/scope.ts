@@ -48,7 +48,9 @@ export async function lookUpName(
   // A wildcard inside a function may bring in anything. Those of C++ are among the ambient modules.
   const hasWildcard = !language.mergesFiles && localsAt(resolver, WILDCARD, place).length > 0;
   const open = hasWildcard ? DYNAMIC : CLOSED;
-  if (!resolver.isLocal) return lookUpOutside(resolver, name, place, usedAs, open);
+  const mayBeOfReceiver = receiversAt(place, name).some(({ definition }) => definition.value);
+  if (!resolver.isLocal || mayBeOfReceiver)
+    return lookUpOutside(resolver, name, place, usedAs, open);
 
   // All functions of a class or a file see the same things outside themselves.
   const holder = enclosingDefinitions(place).find(
@@ -98,7 +100,12 @@ async function* outerScopes(
   const { file } = place;
   const { language } = file;
   const origin = resolver.originOf(place);
+  const receivers = receiversAt(place, name);
   for (const definition of language.implicitSelf ? enclosingDefinitions(place) : []) {
+    while ((receivers[0]?.definition.span[0] ?? -1) >= definition.span[0]) {
+      const type = await typeOfReceiver(resolver, receivers.shift() as CodeSymbol);
+      if (type.length > 0) yield await memberOfType(resolver, type, name, usedAs);
+    }
     if (resolver.isFollowing(definition) && isType(definition)) continue;
     const type = await typeAround(resolver, definition, place);
     if (!type[0]) continue;
@@ -150,15 +157,43 @@ function localsAt(resolver: Resolver, name: string, place: FilePosition): CodeSy
   return (hoists ? own : own.slice(-1)).map((definition) => ({ file, facts, definition }));
 }
 
+/**
+ * Returns the receivers of the Kotlin lambdas and extensions around a place, innermost first. A
+ * `name` in capitals is a type's or a constant's, and is sought in none.
+ */
+export function receiversAt({ file, facts, offset }: FilePosition, name: string): CodeSymbol[] {
+  if (!file.language.implicitSelf || /^[A-Z]/.test(name)) return [];
+  return definitionsIn(facts, SELF)
+    .filter(({ scope, span }) => scope && span[1] <= offset && offset < scope[1])
+    .map((definition) => ({ file, facts, definition }))
+    .reverse();
+}
+
+/** Returns the parts of a receiver's type, or none if that is not known. */
+export async function typeOfReceiver(
+  resolver: Resolver,
+  receiver: CodeSymbol,
+): Promise<CodeSymbol[]> {
+  let [value, inner] = [await resolver.follow(receiver), resolver.into(receiver.definition)];
+  // A variable stands for what it holds.
+  while (value.kind === "symbols" && !value.instance && value.symbols.length === 1) {
+    const [holder] = value.symbols as [CodeSymbol];
+    if (holder.definition.kind !== "variable") break;
+    [value, inner] = [await inner.follow(holder), inner.into(holder.definition)];
+  }
+  return value.kind === "symbols" ? value.symbols.filter((part) => isType(part.definition)) : [];
+}
+
 /** Returns the parts of the type that `this` means at a place, or none outside a type. */
 export async function selfAt(resolver: Resolver, place: FilePosition): Promise<CodeSymbol[]> {
   const [rebound] = localsAt(resolver, SELF, place);
   for (const definition of enclosingDefinitions(place)) {
-    if (rebound && (rebound.definition.scope?.[0] ?? 0) > definition.span[0]) return [];
+    if (rebound && (rebound.definition.scope?.[0] ?? 0) > definition.span[0])
+      return typeOfReceiver(resolver, rebound);
     const type = await typeAround(resolver, definition, place);
     if (type.length > 0 || definition.kind === "extension") return type;
   }
-  return [];
+  return rebound ? typeOfReceiver(resolver, rebound) : [];
 }
 
 /** Returns all parts of the type whose members are written in this definition. */

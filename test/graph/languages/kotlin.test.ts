@@ -54,7 +54,7 @@ describe("what is broken", () => {
       [[CART, "price", "fee"]],
       "model.kt:12 <- Tax.java:3 Main.kt:5 Main.kt:10",
     ],
-    ["a renamed extension", [[CART, "weight", "mass"]], "model.kt:13 <- Main.kt:6"],
+    ["a renamed extension", [[CART, "weight", "mass"]], "model.kt:13 <- Main.kt:6 Main.kt:11"],
     ["a companion's function", [[CART, "empty", "blank"]], "model.kt:6 <- Tax.java:5 Main.kt:11"],
     ["a renamed parameter", [[CART, "count", "times"]], "model.kt:4 <- Main.kt:10"],
     [

@@ -49,17 +49,20 @@ function wrapsNamesake(method: CodeSymbol): boolean {
     const isInside = offset >= start && offset < end;
     if (!isInside || referencedName(reference) !== definition.name) return false;
     if (line === definition.nameLine && !reference.arguments) return false;
-    return !staysInRepository({ file, facts, reference }, method);
+    return !isNoSignOfWrapping({ file, facts, reference }, method);
   });
 }
 
 /** Whether a use of a method's name within it is of a local, or is on itself or on a parameter or an item of its own type. */
-function staysInRepository(use: Use, method: CodeSymbol): boolean {
+function isNoSignOfWrapping(use: Use, method: CodeSymbol): boolean {
   const { path, offset } = use.reference;
   const local = definitionsIn(use.facts, path[0] ?? "").find(
     ({ kind, scope }) => kind === "variable" && scope && scope[0] <= offset && offset < scope[1],
   );
   if (path.length === 1) return local !== undefined || use.file.language.implicitSelf === true;
+  // A C# extension often only turns a static method around, which no object can have.
+  const { isExtension, static: isStatic } = method.definition;
+  if (isExtension && isStatic && path.length === 2 && !local) return true;
   const isHandedIn = local !== undefined && (!local.value || local.value.at(-1) === ITEM);
   return isOnSelf(use) || (isHandedIn && weightOfObjectName(use, method) > 0);
 }
@@ -121,9 +124,8 @@ export async function beginsOutside(
   place: FilePosition,
 ): Promise<boolean> {
   const [first = UNKNOWN] = path;
-  const { family, grammar, syntax } = place.file.language;
+  const { family, syntax } = place.file.language;
   if (/^[<?]/.test(first) || (family === "php" && first.startsWith("$"))) return false;
-  if (grammar === "kotlin" && first === "it") return false;
   // In a Ruby block or mixin, a bare name that is not found is most often a method of the host.
   if (syntax.bareCalls && /^[a-z]/.test(first)) return false;
   const root = path.slice(0, first === "@" ? 2 : 1);

@@ -13,9 +13,11 @@ import { hasUnexplainedMention } from "../doubts/mention.ts";
 import { GENERATOR_INPUT } from "../doubts/moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "../doubts/quiet-removal.ts";
 import { dropsOtherUse, isRetired } from "../doubts/retirement.ts";
+import { mayBeStandardMember } from "../doubts/standard-member.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
+import { OWN_TYPE } from "./extension.ts";
 import { isLibraryObject, knowsNamesakeType, mayMimicLibrary } from "./library.ts";
-import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 import { mayBeOwnObject } from "./object-origin.ts";
 import { isOnSelf, namesItsClass } from "./object-weight.ts";
 import { doubtAboutReplacement } from "./replacement.ts";
@@ -41,9 +43,13 @@ export async function doubtAboutOwnName(
 ): Promise<string | undefined> {
   const was = changed.before[0] as CodeSymbol;
   const isRemoved = changed.after.length === 0;
+  const { isExtension } = was.definition;
+  const isOfOwnType = isExtension && objectWeight >= OWN_TYPE;
   const isOwn =
     !(await mayBeLibraryMember(graph, use, now, changed)) &&
-    !mayMimicLibrary(use, was, !isRemoved && objectWeight > ENOUGH + 1) &&
+    !(isOfOwnType
+      ? await mayBeStandardMember(graph.head, use)
+      : mayMimicLibrary(use, was, !isRemoved && objectWeight > ENOUGH + 1)) &&
     (namesItsClass(use, was) || (await isTelling(graph, use, changed, objectWeight)));
   if (!isOwn) return OTHER_TYPE;
   // A method that is still there takes the calls of an object that is plainly of its type, unless
@@ -51,7 +57,7 @@ export async function doubtAboutOwnName(
   const isPlain =
     !isRemoved && objectWeight >= ENOUGH && !(await definesAside(use.file, was.definition.name));
   return (
-    (objectWeight >= ENOUGH
+    (objectWeight >= ENOUGH && !isExtension
       ? doubtAboutPlace(use)
       : await doubtAboutUseOf(graph, use, was, changed.after)) ??
     (isPlain ? undefined : await doubtFromMentions(graph, use, changed)) ??
@@ -75,10 +81,7 @@ async function mayBeLibraryMember(
   return !isMeantToGo && !(await isRemovedQuietly(graph, use, was, now));
 }
 
-/**
- * Whether the name and the object weigh enough. An extension often fills a library's gap, so unless
- * it has a long name in Kotlin, it counts only if the change updates another call.
- */
+/** Whether the name and the object weigh enough. */
 async function isTelling(
   graph: ChangeGraph,
   use: Use,
@@ -89,12 +92,12 @@ async function isTelling(
   const { name, isExtension } = was.definition;
   const weight = weightOfName(name);
   const isOnJvm = was.file.language.family === "java";
-  if (isExtension) {
-    const isLong = isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was));
-    return isLong || (weight > 0 && dropsOtherUse(graph, was));
-  }
-  // Generators write accessors of the same name for many classes.
-  if (isOnJvm && ACCESSOR.test(name) && objectWeight < ENOUGH) return false;
+  if (isExtension) return isTellingExtension(graph, was, after.length > 0, objectWeight);
+  // Generators write accessors of the same name for many classes. Kotlin mostly uses those as
+  // properties, so there it is enough that the change updates another call.
+  const isInDoubt = isOnJvm && ACCESSOR.test(name) && objectWeight < ENOUGH;
+  if (isInDoubt && !(use.file.language.grammar === "kotlin" && (await dropsOtherUse(graph, was))))
+    return false;
   if (weight < ENOUGH && !isOnSelf(use) && (await knowsNamesakeType(graph.head, use, was)))
     return false;
   // That a call's arguments fitted the old signature is a sign too.
@@ -103,6 +106,27 @@ async function isTelling(
   return isOneOf(was.file.language.family, ["go", "c"])
     ? mayBeOwnObject(graph.head, use, was)
     : !(await isLibraryObject(graph.head, use));
+}
+
+/**
+ * An extension of a library's type often fills a gap, which the library may close. So one that is
+ * removed counts only if the change shows that it is meant to go, or if it has a long name in Kotlin.
+ */
+async function isTellingExtension(
+  graph: ChangeGraph,
+  was: CodeSymbol,
+  isKept: boolean,
+  objectWeight: number,
+): Promise<boolean> {
+  const { name } = was.definition;
+  const weight = weightOfName(name);
+  const isOnJvm = was.file.language.family === "java";
+  if (objectWeight >= OWN_TYPE) return true;
+  if (isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was))) return true;
+  const isTyped = objectWeight >= ENOUGH;
+  if (weight > 0 && weight + objectWeight >= ENOUGH && (isKept || (await isRetired(graph, was))))
+    return true;
+  return (weight > 0 || (isTyped && wordsIn(name).length > 1)) && dropsOtherUse(graph, was);
 }
 
 /**

@@ -1,19 +1,22 @@
 // Tells when a function's name can have meant nothing else, whatever object it is called on.
 
 import type { ChangeGraph } from "../../change-graph.ts";
+import { mayTake } from "../../signature.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
+import { isOnKnownReceiver } from "../doubts/kotlin.ts";
 import { hasUnexplainedMention } from "../doubts/mention.ts";
 import { BUILD_FILE, changesFileMatching, MANIFEST } from "../doubts/moved.ts";
 import { doubtAboutObject } from "../doubts/object.ts";
 import { dropsOtherUse } from "../doubts/retirement.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
+import { isImportedByName } from "./extension.ts";
 import { mayMimicLibrary } from "./library.ts";
 import { weightOfName } from "./name-weight.ts";
 
 /**
- * Whether the name is a telling one, which no library seems to have. In the repository, only the
- * `kept` overloads may have it now.
+ * Whether the name is a telling one, which no library seems to have. In the repository, nothing
+ * but the `kept` overloads may take the call now.
  */
 export async function wasSoleOwner(
   graph: ChangeGraph,
@@ -22,13 +25,29 @@ export async function wasSoleOwner(
   kept: readonly CodeSymbol[] = [],
 ): Promise<boolean> {
   const { name } = was.definition;
-  if (!use.reference.arguments || weightOfName(name) < 2 || mayMimicLibrary(use, was)) return false;
-  const namesakes = await findNamesakes(graph.head, name, use.file.language.family);
+  const { family, overloads } = use.file.language;
+  if (!use.reference.arguments || !(await isOwnName(graph, use, was))) return false;
+  const isRival = (other: CodeSymbol): boolean =>
+    !kept.some(({ definition }) => definition === other.definition) &&
+    (!overloads || mayTake(other, use));
   return (
-    namesakes.every((other) => kept.some(({ definition }) => definition === other.definition)) &&
+    !(await findNamesakes(graph.head, name, family)).some(isRival) &&
     !(await hasUnexplainedMention(use.file, name)) &&
     (kept.length > 0 || !(await mayHaveMovedToDependency(graph, was)))
   );
+}
+
+/**
+ * Whether a name is not likely to be a library's too. Less will do for a bare name that leads to the
+ * function: that the file imports it, or that the change updates another call.
+ */
+async function isOwnName(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise<boolean> {
+  const { name } = was.definition;
+  const weight = weightOfName(name);
+  const isBare = use.reference.path.length === 1;
+  if (mayMimicLibrary(use, was)) return false;
+  if (weight >= 2 || (isBare && isImportedByName(use, was))) return true;
+  return isBare && weight > 0 && dropsOtherUse(graph, was);
 }
 
 /** Returns why a use of what was `was` may be sound. Which object it is on does not matter for a sole owner. */
@@ -39,8 +58,12 @@ export async function doubtAboutUseOf(
   kept?: readonly CodeSymbol[],
 ): Promise<string | undefined> {
   const aboutObject = doubtAboutObject(use);
-  const isSettled = aboutObject && was && (await wasSoleOwner(graph, use, was, kept));
-  return doubtAboutPlace(use) ?? (isSettled ? undefined : aboutObject);
+  const isSettled =
+    aboutObject &&
+    was &&
+    ((await isOnKnownReceiver(graph.head, use, was)) ||
+      (await wasSoleOwner(graph, use, was, kept)));
+  return doubtAboutPlace(use, was) ?? (isSettled ? undefined : aboutObject);
 }
 
 /** Whether the change edits the dependencies, and leaves all other uses of the name as they are. */

@@ -3,7 +3,13 @@
 import { isTest } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { type Arguments, CLOSED, referencedName } from "../../facts.ts";
-import { type Callee, findLenientMismatch, findMismatch, wrappersOf } from "../../signature.ts";
+import {
+  type Callee,
+  findLenientMismatch,
+  findMismatch,
+  withoutReceiver,
+  wrappersOf,
+} from "../../signature.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { canBeUsedAs, displayName, type Value } from "../../value.ts";
@@ -16,6 +22,7 @@ import { doubtAboutRubyCall } from "../doubts/ruby.ts";
 import { doubtAboutSoleArgument } from "../doubts/sole-argument.ts";
 import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
+import { mayBeOfObject, weightOfExtended } from "./extension.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 import { isOnSelf, namesItsClass, weightOfObject, weightOfObjectName } from "./object-weight.ts";
 import { doubtAboutOwnName, OTHER_TYPE } from "./own-name.ts";
@@ -27,7 +34,7 @@ const MAX_FILES = 30;
 /**
  * Returns a breakage if the call would break on a method that the change removes or alters, and no
  * other definition in the repository takes it. It is a doubt unless the name is plainly the
- * repository's own. `now` is what the call resolves to, which is unknown or missing.
+ * repository's own. `now` is what the call resolves to, which is unknown, missing, or members that it does not fit.
  */
 export async function checkUnknownReceiver(
   graph: ChangeGraph,
@@ -43,17 +50,23 @@ export async function checkUnknownReceiver(
     const [was] = changed.before;
     return was && !was.definition.overrides && mayReach(use, now, was) && mayBreakUses(changed);
   });
-  if (reachable.length === 0 || (await isTooCommonToDoubt(graph.head, name, file.language.family)))
-    return undefined;
+  if (reachable.length === 0) return undefined;
+  const isCommon = await isTooCommonToDoubt(graph.head, name, file.language.family);
   const candidates: { weight: number; breakage: Breakage }[] = [];
   for (const changed of reachable) {
     const was = changed.before[0] as CodeSymbol;
+    if (isCommon && !was.definition.isExtension) continue;
     const fault = await breakageIfMeant(graph, use, given, changed);
     if (!fault) continue;
     // A module that seems to lack the name is the method's own, or the call would not reach it.
     const isItsModule = now.kind === "missing" && now.within === "module";
-    const weight = isItsModule ? ENOUGH : await weightOfObject(graph, use, was);
-    if (!mayBeMeant(use, was, weight)) continue;
+    const weight = was.definition.isExtension
+      ? await weightOfExtended(graph.head, use, changed.before)
+      : isItsModule
+        ? ENOUGH
+        : await weightOfObject(graph, use, was);
+    if (weight === undefined || !mayBeMeant(use, was, weight)) continue;
+    if (isCommon && weight < ENOUGH) continue;
     if (await isTakenElsewhere(graph, use, changes, changed, weight)) continue;
     const doubt = fault.doubt ?? (await doubtAboutOwnName(graph, use, now, changed, weight));
     candidates.push({ weight, breakage: { ...fault, broken: [{ path: file.path, line }], doubt } });
@@ -85,7 +98,7 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
     );
   // Java calls a Kotlin extension only as a static method.
   if (isExtension) return grammar !== "java" && (now.kind !== "missing" || now.within !== "module");
-  if (now.kind !== "missing") return isMember;
+  if (now.kind !== "missing") return isMember && now.kind === "unknown";
   // A first name that is not found is tried as a namespace. In lower case, it is more likely an object.
   if (now.within === "namespace")
     return isMember && (/^[a-z_$]/.test(path[0] ?? "") || namesItsClass(use, was));
@@ -163,7 +176,7 @@ async function isTakenElsewhere(
   { head }: ChangeGraph,
   use: Use,
   changes: SymbolChanges,
-  { after }: ChangedSymbol,
+  { before, after }: ChangedSymbol,
   objectWeight: number,
 ): Promise<boolean> {
   const { language, path } = use.file;
@@ -175,11 +188,14 @@ async function isTakenElsewhere(
     ((objectWeight >= ENOUGH && isTest(other.file.path) && !isTest(path)) ||
       (objectWeight >= plainWeight && weightOfObjectName(use, other) === 0));
   const namesakes = await findNamesakes(head, name, language.family);
-  return namesakes.some((other) => {
-    if (after.some(({ definition }) => definition === other.definition)) return false;
-    if (isOutweighed(other)) return false;
-    return canBeUsedAs(other.definition, "call", language) && takesCall(other, use, changes);
-  });
+  for (const other of namesakes) {
+    if (after.some(({ definition }) => definition === other.definition)) continue;
+    if (!canBeUsedAs(other.definition, "call", language) || !takesCall(other, use, changes))
+      continue;
+    const isExtended = before[0]?.definition.isExtension;
+    if (isExtended ? await mayBeOfObject(head, use, other) : !isOutweighed(other)) return true;
+  }
+  return false;
 }
 
 /** In JavaScript, which parameters are required is a guess, so only one whose change breaks the call refuses it. */
@@ -200,12 +216,4 @@ function calleeOf(overloads: CodeSymbol[]): Callee | undefined {
   return isKnown
     ? { overloads: overloads.map(withoutReceiver), open: CLOSED, passesSelf: false }
     : undefined;
-}
-
-/** Takes an extension's first parameter away, since the object of the call fills it. */
-function withoutReceiver(symbol: CodeSymbol): CodeSymbol {
-  const { definition } = symbol;
-  return definition.isExtension
-    ? { ...symbol, definition: { ...definition, parameters: definition.parameters?.slice(1) } }
-    : symbol;
 }

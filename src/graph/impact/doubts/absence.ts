@@ -14,6 +14,8 @@ import {
   SELF_TYPE,
   UNSEEN,
 } from "../../facts.ts";
+import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
+import { mayTake, withoutReceiver } from "../../signature.ts";
 import {
   type CodeSymbol,
   definitionsIn,
@@ -23,6 +25,7 @@ import {
 } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import type { Missing } from "../../value.ts";
+import { mayBeOfObject } from "../by-name/extension.ts";
 import { filesEditing } from "../change-index.ts";
 import { lineBefore } from "../changed-symbols.ts";
 import { conditionsAround } from "./lines.ts";
@@ -30,6 +33,7 @@ import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
 import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
+import { mayBeStandardMember } from "./standard-member.ts";
 
 /** Matches Rust's `impl<T> Trait for T`. */
 const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
@@ -54,7 +58,11 @@ export async function doubtAboutAbsence(
     was && missing.open >= FOREIGN && (await isRemovedQuietly(graph, use, was, missing));
   const isOpen =
     missing.open === DYNAMIC && !isQuiet && !(was && (await isRetiredQuietly(graph, was, missing)));
-  if (isOpen || language.builtins.has(name) || name === CONSTRUCTOR)
+  const isStandard =
+    missing.within === "type"
+      ? await mayBeStandardMember(graph.head, use)
+      : language.builtins.has(name);
+  if (isOpen || isStandard || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
   if (
     missing.open === FOREIGN &&
@@ -64,7 +72,7 @@ export async function doubtAboutAbsence(
     return "it may be inherited from a library";
   if (missing.open === UNSEEN && !was) return "it may come from a macro, a generator or a library";
 
-  if (missing.searched.some((file) => file.language.generates?.(name, file.text)))
+  if (missing.searched.some((file) => file.language.generates?.(name, file.text, language)))
     return "an annotation may generate it";
   if (/^\w+$/.test(name) && language.forwardDeclares?.(name, use.file.text))
     return "the file declares it ahead";
@@ -146,9 +154,25 @@ async function doubtFromNamesakes(
     );
   };
   const namesakes = await findNamesakes(graph.head, name, language.family);
-  const extension = namesakes.find(({ file }) => declaresExtension(file, name));
-  const namesake = extension ?? namesakes.find(isSuspect);
+  const namesake = (await findExtension(graph, use, namesakes)) ?? namesakes.find(isSuspect);
   return namesake && `${namesake.file.path} defines something of that name`;
+}
+
+/** Finds, among the definitions of a use's name, one that may be an extension which takes it. */
+async function findExtension(
+  { head }: ChangeGraph,
+  use: Use,
+  namesakes: readonly CodeSymbol[],
+): Promise<CodeSymbol | undefined> {
+  for (const other of namesakes) {
+    const { file, facts, definition } = other;
+    const isRead = definition.isExtension && facts.errors.length === 0;
+    const mayServe = isRead
+      ? mayTake(withoutReceiver(other), use) && (await mayBeOfObject(head, use, other))
+      : declaresExtension(file, definition.name);
+    if (mayServe) return other;
+  }
+  return undefined;
 }
 
 /** Whether a file declares an extension method of this name, as C# or Kotlin writes one. */
@@ -157,6 +181,7 @@ export function declaresExtension({ text, language }: SourceFile, name: string):
     return new RegExp(`\\b(fun|va[lr]) [^\\n(=]{0,200}\\.${name.replace(/\W/g, ".")}\\b`).test(
       text,
     );
+  if (text.search(EXTENSION_BLOCK) >= 0 && language.family === "csharp") return true;
   return new RegExp(`\\b${name.replace(/\W/g, ".")}(<[^(]*>)?\\(\\s*(\\[\\w+\\] )?this `).test(
     text,
   );

@@ -18,8 +18,11 @@ import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { doubtAboutRubyCall } from "./ruby.ts";
 import { doubtAboutSoleArgument } from "./sole-argument.ts";
+import { mayBeStandardMember } from "./standard-member.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
 import { doubtAboutImportedOverload } from "./suppliers/imports.ts";
+
+const STANDARD_MEMBER = "the standard library has a member of that name";
 
 /** Returns why a call whose overload is gone may reach one that the graph does not follow. */
 export async function doubtAboutLostOverload(
@@ -33,7 +36,7 @@ export async function doubtAboutLostOverload(
   const was = old.overloads.find(
     (overload) => given && !findMismatch({ ...old, overloads: [overload] }, given, language),
   );
-  const inKotlin = await doubtAboutKotlinCall(graph, use, now.overloads);
+  const inKotlin = await doubtAboutKotlinCall(graph, use, now.overloads, "old");
   if (inKotlin) return inKotlin;
   const unincluded = await doubtAboutUnincludedClass(graph, use, now.overloads);
   if (unincluded) return unincluded;
@@ -44,17 +47,23 @@ export async function doubtAboutLostOverload(
   const [kept] = now.overloads;
   if (!language.overloads || !was || !kept || was.definition.name === CONSTRUCTOR) return undefined;
   const { name, isMember } = was.definition;
-  if (isMember && language.builtins.has(name)) return "every object has a member of that name";
-  if (language.generates?.(name, kept.file.text) && old.overloads.length > now.overloads.length)
+  if (isMember && (await mayBeStandardMember(graph.head, use))) return STANDARD_MEMBER;
+  if (
+    language.generates?.(name, kept.file.text, language) &&
+    old.overloads.length > now.overloads.length
+  )
     return "an annotation may generate it";
   const extender = await graph.head.memo(`extender ${name}`, async () =>
     (await loadFileChanges(graph)).find(
       ({ after }) => after?.source.text.includes(name) && declaresExtension(after.source, name),
     ),
   );
-  if (extender) return `an extension method in ${extender.file.path} may take it`;
+  // An extension that is called as a function is no rival to itself.
+  const isOnlyAltered = old.overloads.length <= now.overloads.length;
+  if (extender && !(was.definition.isExtension && isOnlyAltered))
+    return `an extension method in ${extender.file.path} may take it`;
   // A signature that only changes is its author's own, and leaves no gap for another to fill.
-  if (old.overloads.length <= now.overloads.length) return undefined;
+  if (isOnlyAltered) return undefined;
   const unparsed = await doubtAboutUnparsedOverload(name, now.overloads);
   if (unparsed) return unparsed;
   const resolver = new Resolver(graph.head);
@@ -80,11 +89,11 @@ export async function doubtAboutCallee(
   const { language } = use.file;
   const name = referencedName(use.reference);
   const [target] = overloads;
-  if (target?.definition.isMember && language.builtins.has(name))
-    return "every object has a member of that name";
+  if (target?.definition.isMember && (await mayBeStandardMember(graph.head, use)))
+    return STANDARD_MEMBER;
   const excuse =
     (target && language.doubtAboutCall?.(use, target)) ??
-    (await doubtAboutKotlinCall(graph, use, overloads)) ??
+    (await doubtAboutKotlinCall(graph, use, overloads, "new")) ??
     (await doubtAboutUnincludedClass(graph, use, overloads)) ??
     (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;

@@ -3,7 +3,7 @@
 import { contains } from "../../../core/change/diff.ts";
 import { isFixture } from "../../../core/change/file-kinds.ts";
 import { referencedName } from "../../facts.ts";
-import { mentions, type Use } from "../../source-file.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { doubtAboutAllowedFailure } from "./allowed-failure.ts";
 import { doubtAboutKotlinUse } from "./kotlin.ts";
 import { conditionsAround, linesOf } from "./lines.ts";
@@ -18,12 +18,12 @@ export function doubtAboutUse(use: Use): string | undefined {
 }
 
 /** Returns why a use may be sound whatever it refers to, as in a test that expects it to fail. */
-export function doubtAboutPlace(use: Use): string | undefined {
+export function doubtAboutPlace(use: Use, meant?: CodeSymbol): string | undefined {
   const { line } = use.reference;
   if (use.facts.errors.some((error) => contains(error, { start: line, end: line })))
     return "the code there does not parse";
   return (
-    doubtAboutKotlinUse(use) ??
+    doubtAboutKotlinUse(use, meant) ??
     doubtAboutAllowedFailure(use) ??
     doubtAboutMeaning(use) ??
     doubtAboutUnusedCode(use)

@@ -36,6 +36,8 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     const bringsNames =
       definition.name === WILDCARD &&
       !isOfType &&
+      // A path from the root of all packages owes nothing to other imports.
+      path[0] !== "@" &&
       !(definition.onlyTypes && path.length === 1 && was.definition.kind === "function");
     if (!isNamed && !bringsMembers && !bringsNames) continue;
     if (!definition.value || !(await leadsOutside(graph, symbol, definition.value))) continue;
@@ -58,7 +60,7 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
 }
 
 /** Whether one of a hierarchy's types has a supertype that is not among them, other than `IDisposable`. */
-function hasOutsideSupertype(types: readonly CodeSymbol[]): boolean {
+export function hasOutsideSupertype(types: readonly CodeSymbol[]): boolean {
   const known = new Set(["IDisposable", ...types.map(({ definition }) => definition.name)]);
   return types.some(({ definition }) =>
     definition.supertypes?.some(({ path }) => !known.has(path.at(-1) ?? "")),

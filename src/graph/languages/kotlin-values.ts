@@ -1,0 +1,121 @@
+// Reads the types that Kotlin leaves unwritten: those of expressions, and of what a lambda is handed.
+
+import type { Node } from "web-tree-sitter";
+import type { Collector } from "../collector.ts";
+import { CALL, type Path, SELF, SUPER, UNKNOWN } from "../facts.ts";
+import { words } from "../language.ts";
+import { childOf, childOfType, childrenOf } from "../nodes.ts";
+import type { PathReader } from "../path-reader.ts";
+
+export const TYPES = ["user_type", "nullable_type", "function_type", "parenthesized_type"];
+
+/** The standard functions that give back their object. */
+const GIVES_OBJECT = words("also apply takeIf takeUnless");
+/** The standard functions that hand a lambda their object, and those that hand it each item. */
+const HANDS_OBJECT = words("also let takeIf takeUnless use");
+const HANDS_ITEMS = words(`any associate associateBy count filter filterNot find first firstOrNull
+  flatMap forEach groupBy map mapNotNull none onEach sortedBy sumOf`);
+/** Further standard functions whose lambda has no receiver. */
+const RUNS_PLAINLY = words("assertFailsWith assertThrows forEachIndexed lazy repeat synchronized");
+
+export const stepsOf = (type: Node): Node[] =>
+  childrenOf(type).filter((part) => part.type === "type_identifier");
+
+/** Returns the path of a value of a type, which may be a list or a map. */
+export function valueOfType(type: Node | undefined, out: PathReader): Path | undefined {
+  const plain = type?.type === "nullable_type" ? childOf(type, -1) : type;
+  const typeArguments = childOfType(plain, "type_arguments");
+  const name = (typeArguments && childOf(plain, 0)?.text) ?? "";
+  return out.collectionNamed(name, typeArguments) ?? out.instanceOf(type);
+}
+
+/** Returns the path of what the tables of the syntax cannot describe. */
+export function specialPathOf(node: Node, out: PathReader): Path | undefined {
+  switch (node.type) {
+    case "user_type":
+      return stepsOf(node).map(({ text }) => text);
+    case "this_expression":
+      return [node.text === "this" ? SELF : UNKNOWN];
+    case "super_expression":
+      return node.text === "super" ? [SUPER] : undefined;
+    case "indexing_expression":
+      return [...out.pathOf(childOf(node, 0)), "get", CALL];
+    case "elvis_expression":
+      return childOf(node, -1)?.type === "jump_expression"
+        ? out.pathOf(childOf(node, 0))
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Returns the part that a call with a trailing lambda stands for, if that is not its callee's result. */
+export function standsFor(call: Node): Node | undefined {
+  if (!childOfType(childOf(call, 1), "annotated_lambda")) return undefined;
+  const { callee, object, name } = partsOf(call);
+  // The grammar reads `f(a) { … }` as two calls.
+  if (callee?.type === "call_expression") return callee;
+  return GIVES_OBJECT.has(name) ? object : undefined;
+}
+
+function partsOf(call: Node | null | undefined): { callee?: Node; object?: Node; name: string } {
+  const callee = call?.type === "call_expression" ? childOf(call, 0) : undefined;
+  if (callee?.type === "navigation_expression")
+    return {
+      callee,
+      object: childOf(callee, 0),
+      name: childOf(childOf(callee, 1), -1)?.text ?? "",
+    };
+  return { callee, name: callee?.type === "simple_identifier" ? callee.text : "" };
+}
+
+/** Returns the call that a lambda trails. */
+function callOf(lambda: Node | null | undefined): Node | null | undefined {
+  const holder = lambda?.parent;
+  return holder?.type === "annotated_lambda" ? holder.parent?.parent : undefined;
+}
+
+/**
+ * Marks a scope in which `this`, and any bare name, may belong to another object. Without a
+ * `value`, that object is not in sight.
+ */
+export function declareReceiver(node: Node, out: Collector, value?: Path): void {
+  out.define(node.firstChild ?? node, SELF, "variable", { value });
+}
+
+/** Declares a lambda's receiver and its `it`, which are known if a standard function runs it. */
+export function declareLambda(node: Node, out: Collector): void {
+  const { callee, object, name } = partsOf(callOf(node));
+  const isWith = partsOf(callee).callee?.text === "with";
+  const argument = isWith ? childOf(childOf(childOf(childOf(callee, 1), 0), 0), 0) : undefined;
+  const receiver = name === "apply" || name === "run" ? object : argument;
+  if (receiver) {
+    declareReceiver(node, out, out.pathOf(receiver));
+    return;
+  }
+  const value = handedTo(object, name, out);
+  if (!value && !RUNS_PLAINLY.has(name || partsOf(callee).name)) declareReceiver(node, out);
+  if (!childOfType(node, "lambda_parameters") && /\bit\b/.test(node.text))
+    out.define(node.firstChild ?? node, "it", "variable", { value });
+}
+
+function handedTo(object: Node | undefined, name: string, out: PathReader): Path | undefined {
+  if (object && HANDS_OBJECT.has(name)) return out.pathOf(object);
+  return object && HANDS_ITEMS.has(name) ? out.itemOf(object) : undefined;
+}
+
+/** Returns what a variable holds by its place: in a property, a loop or a lambda. */
+export function valueFromContext(holder: Node | null, out: PathReader): Path | undefined {
+  if (holder?.type === "for_statement")
+    return out.itemOf(childOfType(holder, "in")?.nextNamedSibling ?? undefined);
+  if (holder?.type === "lambda_parameters") {
+    const { object, name } = partsOf(callOf(holder.parent));
+    return holder.namedChildCount === 1 ? handedTo(object, name, out) : undefined;
+  }
+  if (holder?.type !== "property_declaration") return undefined;
+  const delegate = childOf(childOfType(holder, "property_delegate"), 0);
+  if (partsOf(delegate).name !== "lazy")
+    return out.pathOf(childOfType(holder, "=")?.nextNamedSibling ?? undefined);
+  const body = childOfType(childOf(childOf(childOf(delegate, 1), -1), -1), "statements");
+  return body?.namedChildCount === 1 ? out.pathOf(childOf(body, 0)) : undefined;
+}

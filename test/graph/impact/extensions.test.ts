@@ -1,0 +1,100 @@
+// Broken calls of the extensions of C# and Kotlin, and the look-alikes that stay quiet.
+
+import { expect, test } from "vitest";
+import { brokenUses, lastLine, marked } from "../../support/alarms.ts";
+
+const CART =
+  "namespace Shop;\npublic interface IBag {}\npublic class Cart : IBag {\n  public void Put() {}\n}\n";
+const inCSharp = (extension: string, call: string, head = "using Shop.Extras;") => ({
+  "Cart.cs": CART,
+  "X.cs": `namespace Shop.Extras;\npublic static class X {\n  public static ${extension}\n}\n`,
+  "A.cs": `${head}\nnamespace Shop;\nclass A { void F(Cart cart, string text) { ${call}; } }\n`,
+});
+const inKotlin = (extension: string, call: string, head = "package shop") => ({
+  "Cart.kt": "package shop\nclass Cart {\n  companion object\n}\n",
+  "x.kt": `package shop\n${extension}\n`,
+  "a.kt": `${head}\nfun f(cart: shop.Cart, text: String) { ${call} }\n`,
+});
+const SLUG = "void Slug(this string s«¦, int size») {}";
+
+test.each([
+  ["one for the object's type", inCSharp("void Send(this Cart c«¦, int a») {}", "cart.Send()")],
+  ["one for its interface", inCSharp("void «Send¦Post»(this IBag b) {}", "cart.Send()")],
+  ["one for any type", inCSharp("void Send<T>(this T b«¦, int a») {}", "cart.Send()")],
+  ["one for a library's type", inCSharp(SLUG, "text.Slug()")],
+  ["one beside a member", inCSharp("void Put(this Cart c, int a«¦, int b») {}", "cart.Put(1)")],
+  ["one that is called through its class", inCSharp(SLUG, "X.Slug(text)")],
+  [
+    "one that turns a static method around",
+    inCSharp("void Slug(this string s«¦, int size») => Urls.Slug(s);", "text.Slug()"),
+  ],
+  [
+    "a member, beside an extension for another type",
+    {
+      ...inCSharp("void Put(this string s) {}", "cart.Put()"),
+      "Cart.cs": CART.replace("Put", "«Put¦Place»"),
+    },
+  ],
+  ["a Kotlin extension's parameter", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.send()")],
+  [
+    "one that Kotlin imports by name",
+    inKotlin("fun String.slug(«¦a: Int») {}", "load().slug()", "package app\nimport shop.slug"),
+  ],
+  ["one on a lambda's receiver", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.apply { send() }")],
+  [
+    "one that Java calls",
+    {
+      ...inKotlin("fun Cart.send(«¦a: Int») {}", ""),
+      "shop/B.java": "package shop;\nclass B { void f(Cart cart) { XKt.send(cart); } }\n",
+    },
+  ],
+])("broken: %s", async (_, files) => {
+  expect((await brokenUses(...marked(files))).certain).toEqual([lastLine(files)]);
+});
+
+test.each([
+  ["one that is not in scope", inCSharp(SLUG, "text.Slug()", "using Lib;")],
+  ["one for another type", inCSharp(SLUG, "cart.Slug()")],
+  ["a common name", inCSharp("void Trim(this string s, int a«¦, int b») {}", "text.Trim(' ')")],
+  [
+    "a gap that the library may have closed",
+    inCSharp("void «Slug¦Other»(this string s) {}", "text.Slug()"),
+  ],
+  ["a new default", inCSharp("void Send(this Cart c«¦, int a = 0») {}", "cart.Send()")],
+  [
+    "one that becomes a member",
+    {
+      ...inCSharp("void «Send¦Other»(this Cart c) {}", "cart.Send()"),
+      "Cart.cs": CART.replace("Put() {}", "Put() {}«¦ public void Send() {}»"),
+    },
+  ],
+  [
+    "one that moves into an extension block",
+    inCSharp(
+      "«void Send(this Cart c) {}¦int size;\n  extension(Cart c) {\n    public void Send() {}\n  }»",
+      "cart.Send(); X.Send(cart)",
+    ),
+  ],
+  ["a library's member in Kotlin", inKotlin("fun Cart.slug(«¦a: Int») {}", "text.slug()")],
+  [
+    "a Kotlin default",
+    inKotlin("fun Cart.send(«¦a: Int = 0») {}", "cart.send(); cart.run { send() }"),
+  ],
+  [
+    "the member of a library's base class",
+    inKotlin("fun Cart.show(«¦a: Int») {}\nclass V : lib.View() {\n  fun g() = show()\n}", ""),
+  ],
+  [
+    "members that become extensions of a companion and of an alias",
+    {
+      ...inKotlin(
+        "«¦fun Cart.Companion.make() {}\ntypealias Bag = Cart\nfun Bag.send() {}»",
+        "Cart.make(); cart.send()",
+      ),
+      "Cart.kt":
+        "package shop\nclass Cart {\n«  fun send() {}\n¦»  companion object {\n«    fun make() {}\n¦»  }\n}\n",
+    },
+  ],
+])("sound: %s", async (_, files) => {
+  expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});
