@@ -9,6 +9,8 @@ import { git, gitBytes, writeFiles } from "../test/support/repo.ts";
 
 /** Nothing runs or builds these, so they are no callers. */
 const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata)\/|(^|\/)_?expected[./]|\.d\.ts$/i;
+/** A bundle has its own copy of all that it calls. */
+const BUNDLE = /(^|[/-])dist\/|\.min\.js$/;
 const COMMENT = /^\s*(\/\/|\/?\*|#|")/;
 
 export function* casesIn(clone, extensions, skip, depth) {
@@ -70,7 +72,8 @@ function buildCase(clone, commit, files, globs, scratch) {
     const isGone = now.length === 0 && !isMentioned(clone, commit, name, globs);
     const caller = files.find(({ path, removed }) => {
       const calls = removed.filter((text) => callOf(name).test(text) && !COMMENT.test(text));
-      if (old.some((tag) => tag.path === path) || TEST_DATA.test(path)) return false;
+      if (old.some((tag) => tag.path === path)) return false;
+      if (TEST_DATA.test(path) || BUNDLE.test(path)) return false;
       const isBroken = calls.some(
         (text) =>
           isGone ||
