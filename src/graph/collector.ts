@@ -111,7 +111,7 @@ export class Collector extends PathReader {
       span: [node.startIndex, node.endIndex],
       ...traits,
     };
-    if (kind === "function") definition.shape = this.shapeOf(node);
+    if (kind === "function") definition.shape ??= this.shapeOf(node);
     this.definitions.push(definition);
     return definition;
   }
@@ -171,6 +171,10 @@ export class Collector extends PathReader {
   /** Marks a name as dealt with, so that it is not recorded as a use. */
   take(name: Node | undefined): void {
     if (name) this.taken.add(name.startIndex);
+  }
+
+  isTaken(node: Node): boolean {
+    return this.taken.has(node.startIndex);
   }
 
   /** Passes over all that is inside the node. */
@@ -253,11 +257,12 @@ export class Collector extends PathReader {
     return this.firstLine + end.row - (end.column === 0 ? 1 : 0);
   }
 
-  private lineOf(node: Node): number {
+  lineOf(node: Node): number {
     return this.firstLine + node.startPosition.row;
   }
 
-  private shapeOf(node: Node): string {
+  /** Returns a digest of a function's head. */
+  shapeOf(node: Node): string {
     const body =
       this.syntax.bodyOf?.(node) ??
       childOf(childOf(node, "value") ?? childOf(node, "right") ?? node, "body");

@@ -29,6 +29,8 @@ export const SUPER = "<super>";
 export const CONSTRUCTOR = "<init>";
 /** The name of what a CommonJS module gives as a whole, which can be called or constructed. */
 export const WHOLE_EXPORT = "module.exports";
+/** The name of the type of an object's literal that a function returns. */
+export const RESULT = "(result)";
 /** The name of an import that brings in all of a module's names. */
 export const WILDCARD = "*";
 
@@ -86,6 +88,10 @@ export interface Supertype {
 export interface Traits {
   /** What an import or a variable stands for, or what a function returns. */
   value?: Path;
+  /** The offset at which the names in `value` are looked up, if that is not the definition's start. */
+  valueAt?: number;
+  /** True for a constant that is only another name for its value, so that a call of it is a call of that. */
+  isAlias?: boolean;
   /** What a function with several results returns after the first. */
   laterResults?: Path[];
   /** A function's parameters. They are absent if they cannot be read. */
@@ -164,6 +170,11 @@ export function isType({ kind }: Definition): boolean {
 
 export function qualifiedName({ container, name }: Definition): string {
   return [...container, name].join(".");
+}
+
+/** The name of a member's type, or of the function that returns its object. */
+export function ownerName({ container }: Definition): string | undefined {
+  return container.findLast((name) => name !== RESULT);
 }
 
 /** The name that a reference ends in. */

@@ -40,13 +40,15 @@ function place(definition: Definition, around: readonly Region[]): void {
   const outer = definition.setOnSelf
     ? parent?.definition
     : around.findLast((region) => region.definition)?.definition;
-  const isLocal = parent && (!parent.definition || parent.definition.kind === "function");
+  // A method that a function assigns to an object outlives that function.
+  const isAssigned = definition.kind === "function" && definition.owner !== undefined;
+  const isLocal =
+    parent && !isAssigned && (!parent.definition || parent.definition.kind === "function");
   definition.container = [
     ...(outer ? [...outer.container, outer.name] : []),
     ...(definition.owner ?? []),
   ];
   if (isLocal) definition.scope = parent.span;
   const isInType = !isLocal && outer !== undefined && (isType(outer) || outer.kind === "extension");
-  definition.isMember =
-    isInType || (definition.kind === "function" && definition.owner !== undefined);
+  definition.isMember = isInType || isAssigned;
 }

@@ -66,13 +66,23 @@ export class PathReader {
    * Returns the path of what a function with no declared type gives, if all its `return`s agree.
    */
   returnedBy(body: Node | undefined): Path | undefined {
-    if (!body || /\byield\b/.test(body.text)) return undefined;
-    const paths = body
+    return this.commonPathOf(this.resultsIn(body));
+  }
+
+  /** Returns what each `return` of a function's body gives, but for nulls. A bare one stands for itself. */
+  resultsIn(body: Node | undefined): Node[] {
+    if (!body || /\byield\b/.test(body.text)) return [];
+    return body
       .descendantsOfType("return_statement")
       .filter((statement) => this.functionAround(statement)?.id === body.parent?.id)
-      .map((statement) => this.pathOf(childOf(statement, 0)))
-      .filter(([first]) => first !== NOTHING);
-    return paths.every((path) => String(path) === String(paths[0])) ? paths[0] : undefined;
+      .map((statement) => childOf(statement, 0) ?? statement)
+      .filter(({ type }) => this.syntax.keywords?.[type] !== NOTHING);
+  }
+
+  /** Returns the path that all the nodes have, if they agree. */
+  commonPathOf(nodes: Node[]): Path | undefined {
+    const [first, ...others] = nodes.map((node) => this.pathOf(node));
+    return others.every((path) => String(path) === String(first)) ? first : undefined;
   }
 
   private functionAround(node: Node): Node | null {

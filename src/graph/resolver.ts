@@ -170,7 +170,8 @@ export class Resolver {
   follow(symbol: CodeSymbol, usedAs: UsedAs = "any"): Promise<Value> {
     const { definition } = symbol;
     if (!definition.value || this.isFollowing(definition)) return Promise.resolve(NOT_KNOWN);
-    return this.into(definition).evaluate(definition.value, positionOf(symbol), usedAs);
+    const place = { ...symbol, offset: definition.valueAt ?? definition.span[0] };
+    return this.into(definition).evaluate(definition.value, place, usedAs);
   }
 
   /**

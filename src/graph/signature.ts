@@ -33,6 +33,9 @@ export interface Callee {
  */
 export async function resolveCallee(resolver: Resolver, value: Value): Promise<Callee | undefined> {
   if (value.kind !== "symbols" || value.instance) return undefined;
+  const [only, ...others] = value.symbols;
+  if (only?.definition.isAlias && others.length === 0)
+    return resolveCallee(resolver.into(only.definition), await resolver.follow(only, "call"));
   const runnable = value.symbols.filter(
     ({ definition }) => !isOneOf(definition.kind, ["interface", "type", "module"]),
   );

@@ -2,12 +2,16 @@
 
 import { posix } from "node:path";
 import { isOneOf, unique } from "../core/collections.ts";
-import { CONSTRUCTOR, type Definition, referencedName } from "./facts.ts";
+import { CONSTRUCTOR, type Definition, ownerName, referencedName } from "./facts.ts";
 import type { Chunk } from "./language.ts";
 import { Resolver } from "./resolver.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "./source-file.ts";
 import { symbolKey, type Value } from "./value.ts";
 import { sharedFolderCount, type Workspace } from "./workspace.ts";
+
+/** Matches a script's statement that has a type in it, or an object's literal that is read as one. */
+const MAY_HOLD_MEMBERS =
+  /\b(class|interface|namespace)\b|\b(const [\w$]+ =|return) (\(|Object\.freeze\()?\{|=> \(\{/;
 
 const MAX_NAMESAKE_FILES = 200;
 
@@ -51,7 +55,7 @@ export function moduleWord(path: string): string {
  * second.
  */
 export function searchTermsOf({ definition, file }: CodeSymbol): [string, string] {
-  const owner = definition.isMember ? definition.container.at(-1) : undefined;
+  const owner = definition.isMember ? ownerName(definition) : undefined;
   return [nameInCode(definition), owner ?? moduleWord(file.path)];
 }
 
@@ -248,11 +252,9 @@ export async function definitionsNamed(
   for (const path of paths) {
     const file = await workspace.file(path);
     for (const chunk of file?.chunksMentioning(name) ?? []) {
-      // A function's own chunk holds no other definition that is seen from outside.
+      // Most chunks of a function hold no other definition that is seen from outside.
       const isOpaque =
-        chunk.declares &&
-        chunk.declares !== name &&
-        !/\b(class|interface|namespace)\b|^(export )?const [\w$]+ = \{/.test(chunk.code);
+        chunk.declares && chunk.declares !== name && !MAY_HOLD_MEMBERS.test(chunk.code);
       const facts = file && !isOpaque ? await file.factsOf(chunk) : undefined;
       for (const definition of facts ? definitionsIn(facts, name) : []) {
         const isReal = !definition.scope && !isOneOf(definition.kind, ["import", "extension"]);

@@ -7,6 +7,7 @@ import {
   isType,
   type Openness,
   qualifiedName,
+  RESULT,
   WHOLE_EXPORT,
 } from "./facts.ts";
 import type { Language, Module } from "./language.ts";
@@ -112,6 +113,7 @@ export function displayName(symbol: CodeSymbol | undefined): string {
   const { container = [], isMember, name = "" } = symbol?.definition ?? {};
   if (name === CONSTRUCTOR) return container.at(-1) ?? name;
   if (name === WHOLE_EXPORT) return symbol?.file.path ?? name;
+  if (container.at(-1) === RESULT) return `${container.at(-2)}().${name}`;
   // A name in angle brackets is the graph's own, for an object or a class that has none.
   return isMember && !container.at(-1)?.startsWith("<") ? `${container.at(-1)}.${name}` : name;
 }

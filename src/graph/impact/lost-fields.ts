@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
-import { isType, qualifiedName, referencedName } from "../facts.ts";
+import { isType, ownerName, qualifiedName, referencedName } from "../facts.ts";
 import { Resolver } from "../resolver.ts";
 import type { CodeSymbol } from "../source-file.ts";
 import type { Breakage } from "./breakage.ts";
@@ -25,7 +25,7 @@ export async function findUsesOfLostFields(graph: ChangeGraph): Promise<Breakage
     for (const field of await lostFields(change)) lost.push({ change, field });
   const words = ({ definition }: CodeSymbol): string[] => [
     definition.name,
-    definition.container.at(-1) ?? "",
+    ownerName(definition) ?? "",
   ];
   const mentions = await graph.head.filesMentioning(lost.flatMap(({ field }) => words(field)));
   const found: Breakage[] = [];
@@ -64,8 +64,8 @@ function isOwner({ definition }: CodeSymbol, field: CodeSymbol): boolean {
 /** Returns the fields that a file's types lose. A type that goes as a whole is reported as such. */
 async function lostFields({ before, after }: FileChange): Promise<CodeSymbol[]> {
   if (!before || !after) return [];
-  const now = (await after.source.symbols(after.chunks)).filter(({ definition: d }) => !d.scope);
-  const kept = new Set(now.map(({ definition }) => qualifiedName(definition)));
+  const now = await after.source.symbols(after.chunks);
+  const kept = new Set(now.flatMap(({ definition: d }) => (d.scope ? [] : qualifiedName(d))));
   const types = new Set(
     now
       .filter(({ definition }) => isType(definition) || definition.kind === "extension")

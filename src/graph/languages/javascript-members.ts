@@ -12,6 +12,7 @@ const DOTTED_NAME = /^[\w$]+(\.[\w$]+)*$/;
 const COPIES_INTO = /(^|\.)(assign|extend|mixin|merge)$/i;
 /** Matches the functions that make a class of a literal. */
 const MAKES_CLASS = /\.(extend|createClass|create)$/;
+const LEADS_TO_TOP = /^(assignment_expression|variable_|lexical_|expression_st|export_)/;
 
 /** Declares what `Type.prototype.name = function …` or a top-level `object.name = function …` adds. */
 export function declareAssignedMethod(assignment: Node, out: Collector): void {
@@ -35,8 +36,12 @@ export function declareAssignedMethod(assignment: Node, out: Collector): void {
  */
 export function declareListedMethods(object: Node, out: Collector, typed: boolean): boolean {
   const { parent } = object;
-  if (parent?.type === "pair") return false;
-  const owner = parent?.type === "arguments" ? ownerOfArgument(parent) : nameGivenTo(object);
+  const owner =
+    parent?.type === "pair"
+      ? ownerOfOption(parent)
+      : parent?.type === "arguments"
+        ? ownerOfArgument(parent)
+        : nameGivenTo(object);
   const entries = owner ? childrenOf(object) : [];
   const isFunction = (entry: Node): boolean =>
     entry.type === "method_definition" || FUNCTION_VALUE.test(childOf(entry, "value")?.type ?? "");
@@ -63,6 +68,14 @@ export function nameGivenTo(value: Node): Path | undefined {
   return isPlain ? ownerNamed(childOf(parent, "name")) : undefined;
 }
 
+/** A component or a store lists its methods under one of its options, whose name then stands for the type's. */
+function ownerOfOption(option: Node): Path | undefined {
+  const key = /^(methods|actions):/.exec(option.text)?.[1];
+  const options = key ? option.parent : undefined;
+  const call = options?.parent?.type === "arguments" ? options.parent.parent : undefined;
+  return key && options && isTopLevel(call ?? options) ? [key] : undefined;
+}
+
 function ownerOfArgument(list: Node): Path | undefined {
   const call = list.parent;
   if (call?.type !== "call_expression" || !isTopLevel(call)) return undefined;
@@ -77,13 +90,17 @@ function ownerNamed(node: Node | undefined): Path | undefined {
   return node.text.replace(/\.prototype$/, "").split(".");
 }
 
-/** Whether only assignments and declarations lie between a node and its file. */
+/** Whether only assignments, declarations and functions that are called at once lie between a node and its file. */
 function isTopLevel(node: Node): boolean {
   let outer = node.parent;
-  while (
-    outer &&
-    /^(assignment_expression|variable_|lexical_|expression_st|export_)/.test(outer.type)
-  )
-    outer = outer.parent;
-  return outer?.type === "program";
+  while (outer && LEADS_TO_TOP.test(outer.type)) outer = outer.parent;
+  if (outer?.type !== "statement_block") return outer?.type === "program";
+  const wrapper = outer.parent?.parent;
+  return wrapper?.type === "parenthesized_expression" && isCalledAtTop(wrapper);
+}
+
+/** Whether brackets hold the function in `(function () { … })()`, or in `(function () { … }).call(this)`. */
+function isCalledAtTop({ parent }: Node): boolean {
+  const call = parent?.type === "member_expression" ? parent.parent : parent;
+  return call?.type === "call_expression" && isTopLevel(call);
 }

@@ -1,48 +1,113 @@
-// Reads an object of functions, such as `const api = { get() {} }`, as a class with those members.
+// Reads an object's literal, such as `const api = { get() {} }` or what a factory returns, as a class
+// with those members.
 
 import type { Node } from "web-tree-sitter";
+import { groupBy } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { DYNAMIC, type Traits, UNSEEN } from "../facts.ts";
 import { childOf, childrenOf, unquoted } from "../nodes.ts";
+import { literalIn } from "./javascript-literals.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 
-/**
- * Whether a node is an object with a function in it, which a top-level `const` with no declared type
- * holds. A default export counts too, unless it uses `this`, as a component does.
- */
-export function isObjectOfFunctions(node: Node | undefined): boolean {
-  const holder = node?.type === "object" ? node.parent : undefined;
-  if (holder?.type === "export_statement") return !/\bthis\b/.test(holder.text);
-  const declaration = holder?.parent;
-  return (
-    declaration?.type === "lexical_declaration" &&
-    declaration.firstChild?.type === "const" &&
-    /^(program|export_statement)$/.test(declaration.parent?.type ?? "") &&
-    childOf(holder, "name")?.type === "identifier" &&
-    !childOf(holder, "type") &&
-    childrenOf(node).some(
-      (entry) =>
-        entry.type === "method_definition" ||
-        FUNCTION_VALUE.test(childOf(entry, "value")?.type ?? ""),
-    )
-  );
+/** Matches the code of any object that has a function in it, and spares most data a closer look. */
+const MAY_HOLD_FUNCTION = /=>|\)\s*[:{]/;
+/** Matches the entries that may give an object any name. */
+const UNLISTED = /^(\.\.\.|\[|__proto__)/;
+
+/** Whether an object has a function, an entry that only names a variable, or an object of that kind. */
+export function isObjectOfFunctions(object: Node): boolean {
+  const hasShorthand = /[{,]\s*[\w$]+\s*[,}]/.test(object.text);
+  if (!hasShorthand && !MAY_HOLD_FUNCTION.test(object.text)) return false;
+  return childrenOf(object).some((entry) => {
+    if (entry.type !== "pair") return /^(method_def|shorthand)/.test(entry.type);
+    const value = childOf(entry, "value");
+    const inner = literalIn(value);
+    return inner ? isObjectOfFunctions(inner) : FUNCTION_VALUE.test(value?.type ?? "");
+  });
 }
 
-/** Declares the object and its entries. Its methods are declared as a class's are. */
-export function declareObject(object: Node, seen: Traits, out: Collector, typed: boolean): void {
-  const holder = object.parent ?? object;
-  const name = childOf(holder, "name");
+/**
+ * Declares an object, which spans `holder`, and its entries. Its methods are declared later, as a
+ * class's are.
+ */
+export function declareObject(
+  holder: Node,
+  name: Node | string,
+  object: Node,
+  seen: Traits,
+  out: Collector,
+  typed: boolean,
+): void {
   const entries = childrenOf(object);
-  const isListed = !entries.some(({ text }) => /^(\.\.\.|\[|__proto__)/.test(text));
-  out.define(holder, name ?? "default", "class", { open: isListed ? UNSEEN : DYNAMIC, ...seen });
+  const isListed = !entries.some(({ text }) => UNLISTED.test(text));
+  out.take(object);
+  out.define(holder, name, "class", { open: isListed ? UNSEEN : DYNAMIC, ...seen });
+  let locals: Map<string | undefined, Node[]> | undefined;
   for (const entry of entries) {
-    const [key, value] = [childOf(entry, "key"), childOf(entry, "value")];
+    const isShorthand = entry.type === "shorthand_property_identifier";
+    const [key, value] = isShorthand
+      ? [entry, entry]
+      : ["key", "value"].map((f) => childOf(entry, f));
     const member = key?.type === "string" ? unquoted(key) : key?.text;
-    if (value && FUNCTION_VALUE.test(value.type))
+    if (!member || !value) continue;
+    const inner = literalIn(value);
+    if (FUNCTION_VALUE.test(value.type)) {
       out.define(entry, member, "function", functionTraits(value, out, typed));
-    else if (entry.type !== "shorthand_property_identifier") out.define(entry, member, "variable");
-    // A default export lists the module's own functions, as `module.exports` does.
-    else if (name) out.define(entry, entry.text, "variable");
-    else out.define(entry, entry.text, "import", { value: [entry.text] });
+    } else if (inner && isObjectOfFunctions(inner)) {
+      declareObject(entry, member, inner, {}, out, typed);
+    } else if (!isShorthand && value.type !== "identifier") {
+      out.define(entry, member, "variable", { value: out.pathOf(value) });
+    } else if (name === "default" && isShorthand) {
+      // A default export lists the module's own functions, as `module.exports` does.
+      out.define(entry, member, "import", { value: [member] });
+    } else {
+      locals ??= declarationsBeside(holder);
+      declareNamedEntry(entry, member, value.text, locals.get(value.text) ?? [], out, typed);
+    }
   }
+}
+
+/**
+ * Declares an entry that names a variable. No search looks for a local's uses in other files, so an
+ * entry that names a local function takes its place, with its parameters and its line.
+ */
+function declareNamedEntry(
+  entry: Node,
+  member: string,
+  variable: string,
+  [declaration, ...others]: Node[],
+  out: Collector,
+  typed: boolean,
+): void {
+  const func = others.length === 0 ? functionDeclaredBy(declaration) : undefined;
+  if (!declaration || !func) {
+    out.define(entry, member, "variable", { value: [variable], isAlias: true });
+    return;
+  }
+  const traits = { ...functionTraits(func, out, typed), shape: out.shapeOf(func) };
+  const definition = out.define(entry, member, "function", traits);
+  if (definition) definition.nameLine = out.lineOf(declaration);
+}
+
+/** Groups the functions and constants of the block that a local object stands in, by name. */
+function declarationsBeside(holder: Node): Map<string | undefined, Node[]> {
+  let block = holder.parent;
+  while (block && block.type !== "statement_block") block = block.parent;
+  const declarations = childrenOf(block).flatMap((statement) =>
+    /^function_/.test(statement.type)
+      ? statement
+      : statement.firstChild?.type === "const"
+        ? childrenOf(statement)
+        : [],
+  );
+  return groupBy(declarations, (declaration) => childOf(declaration, "name")?.text);
+}
+
+/** Returns the function that a declaration makes, unless it gives it a type. React's `useCallback` keeps a function's parameters. */
+function functionDeclaredBy(declaration: Node | undefined): Node | undefined {
+  if (declaration?.type !== "variable_declarator") return declaration;
+  const value = childOf(declaration, "type") ? undefined : childOf(declaration, "value");
+  const isCached = /^(React\.)?useCallback\(/.test(value?.text ?? "");
+  const func = isCached ? childOf(childOf(value, "arguments"), 0) : value;
+  return FUNCTION_VALUE.test(func?.type ?? "") ? func : undefined;
 }

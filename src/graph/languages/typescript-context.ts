@@ -1,12 +1,17 @@
-// Reads the type of a parameter or a variable that declares none from the code around it.
+// Reads the type of a parameter, a variable or an expression from the code around it.
 
 import type { Node } from "web-tree-sitter";
 import { getOrCreate, groupBy } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
-import { INSTANCE, NOTHING, type Path } from "../facts.ts";
+import { CALL, INSTANCE, NOTHING, type Path } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
+import type { PathReader } from "../path-reader.ts";
 
 const HANDS_OVER_ITEMS = /^(forEach|map|flatMap|filter|find|findIndex|findLast|some|every)$/;
+/** Matches React's type of a component, whose argument is the type of its properties. */
+const COMPONENT = /^(React\.)?(FC|FunctionComponent)</;
+const LOADS_MODULE = /^import\(\s*["']([^"']+)["']\s*\)$/;
+const ASKS_FOR_CLASS = /(?:\binject|\.get|(?<!Promise)\.resolve)(?:<\w+>)?\(([A-Z][a-z]\w*)\)$/;
 
 type Assignments = Map<string | undefined, Node[]>;
 const searchedBlocks = new WeakMap<Collector, Map<number, Assignments>>();
@@ -31,13 +36,39 @@ export function typeFromContext(parameter: Node, out: Collector): Path | undefin
     func === parent ? 0 : positionalParameters(func).findIndex(({ id }) => id === parameter.id);
   const holder = func.parent;
   if (holder?.type === "variable_declarator") {
-    const type = out.instanceOf(childOf(holder, "type"));
+    const declared = childOf(childOf(holder, "type"), 0);
+    if (COMPONENT.test(declared?.text ?? ""))
+      return indexOf() === 0 ? out.instanceOf(childOf(childOf(declared, -1), 0)) : undefined;
+    const type = out.instanceOf(declared);
     return type && [...type, parameterName(indexOf())];
   }
   const callee = holder?.type === "arguments" ? childOf(holder.parent, "function") : undefined;
-  return HANDS_OVER_ITEMS.test(childOf(callee, "property")?.text ?? "") && indexOf() === 0
-    ? out.itemOf(childOf(callee, "object"))
-    : undefined;
+  const [method, object] = [childOf(callee, "property")?.text ?? "", childOf(callee, "object")];
+  if (HANDS_OVER_ITEMS.test(method) && indexOf() === 0) return out.itemOf(object);
+  const specifier = method === "then" && LOADS_MODULE.exec(object?.text ?? "")?.[1];
+  const isFirst = specifier && childOf(holder, 0)?.id === func.id && indexOf() === 0;
+  return isFirst ? [`@${specifier}`] : undefined;
+}
+
+/** Returns what a container gives when it is asked for a class, as in `inject(Cart)` or `app.get(Cart)`. */
+export function typeFromArgument(call: Node, out: PathReader): Path | undefined {
+  const end = out.code.slice(Math.max(call.startIndex, call.endIndex - 120), call.endIndex);
+  const type = ASKS_FOR_CLASS.exec(end)?.[1];
+  return type ? [type, INSTANCE] : undefined;
+}
+
+/** Returns the type of `given ?? new Cart()`. Whatever is given, the code must work on the new object. */
+export function typeFromFallback(node: Node, out: PathReader): Path | undefined {
+  const right = childOf(node, "right");
+  const isFallback =
+    right?.type === "new_expression" && /^(\?\?|\|\|)$/.test(childOf(node, "operator")?.type ?? "");
+  return isFallback ? out.pathOf(right) : undefined;
+}
+
+/** Returns what `ReturnType<typeof name>` stands for. */
+export function resultOfFunctionNamed({ text }: Node): Path | undefined {
+  const name = /^ReturnType<typeof ([\w$]+)>$/.exec(text)?.[1];
+  return name ? [name, CALL] : undefined;
 }
 
 /** Returns what a local `let name;` holds, if all that is ever assigned to it is a new object of one class. */

@@ -2,8 +2,9 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { DYNAMIC, type Path, WHOLE_EXPORT, WILDCARD } from "../facts.ts";
+import { DYNAMIC, type Path, type Traits, WHOLE_EXPORT, WILDCARD } from "../facts.ts";
 import { childOf, childOfType, childrenOf, unquoted } from "../nodes.ts";
+import { isFrozen, literalIn } from "./javascript-literals.ts";
 import { declareAssignedMethod } from "./javascript-members.ts";
 import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
@@ -20,6 +21,17 @@ export function requiredModule(node: Node): Path | undefined {
   const loads = childOf(call, "function")?.text === (call === node ? "require" : "import");
   const argument = loads ? childOf(childOf(call, "arguments"), 0) : undefined;
   return argument?.type === "string" ? [`@${unquoted(argument)}`] : undefined;
+}
+
+/**
+ * Returns where a declaration is seen. One without `export` before it is seen only in its own file.
+ */
+export function visibility(node: Node, out: Collector): Traits {
+  const before = out.code.slice(Math.max(0, node.startIndex - 40), node.startIndex);
+  const isExported =
+    /\bexport\s+(declare\s+)?$/.test(before) ||
+    /^@[\s\S]*?\bexport\s/.test(node.text.slice(0, 2000));
+  return isExported ? {} : INSIDE;
 }
 
 export function declareImport(node: Node, out: Collector): void {
@@ -72,9 +84,12 @@ function declareDefaultValue(
   typed: boolean,
 ): void {
   if (value?.type === "class") return;
+  const object = literalIn(value);
   if (value && FUNCTION_VALUE.test(value.type))
     out.define(node, "default", "function", { ...functionTraits(value, out, typed), ...OUTSIDE });
-  else if (value && isObjectOfFunctions(value)) declareObject(value, OUTSIDE, out, typed);
+  // An object that uses `this` is most often a component's options, which are not its members.
+  else if (object && isObjectOfFunctions(object) && !/\bthis\b/.test(object.text))
+    declareObject(node, "default", object, OUTSIDE, out, typed);
   else out.define(node, "default", "variable", { value: out.pathOf(value), ...OUTSIDE });
 }
 
@@ -121,10 +136,6 @@ function declareWholeExport(node: Node, left: Node, right: Node, out: Collector)
     const module = spread && requiredModule(spread);
     if (module) out.define(entry, WILDCARD, "import", { value: module, ...OUTSIDE });
   }
-}
-
-function isFrozen(node: Node | null | undefined): boolean {
-  return node?.type === "call_expression" && childOf(node, "function")?.text === "Object.freeze";
 }
 
 /** Whether a node is the object in `module.exports = { … }`. Its methods are the file's exports. */

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import type { Workspace } from "../workspace.ts";
-import { isInWorkspace, manifestOf, packageTargets } from "./typescript-packages.ts";
+import { isInWorkspace, manifestOf, packageTargets, sourcesOf } from "./typescript-packages.ts";
 import { aliasTargets, optionsAt, readJson } from "./typescript-settings.ts";
 
 const TYPED = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".d.mts", ".d.cts"];
@@ -28,7 +28,8 @@ export async function importScript(
   if (/^\.\.?(\/|$)/.test(specifier)) {
     const place = posix.join(posix.dirname(path), specifier);
     const found = find([place]);
-    return found ? moduleIn(found, workspace) : mainOfFolder(place, origin);
+    if (found) return moduleIn(found, workspace);
+    return (await sourceOfBuilt(place, origin)) ?? mainOfFolder(place, origin);
   }
   const options = await optionsAt(origin);
   const aliased = aliasTargets(options, specifier);
@@ -63,9 +64,23 @@ async function mainOfFolder(
   const { main } = await readJson(workspace, manifest);
   if (!main || typeof main !== "string") return "missing";
   const found = findFile(origin, posix.join(folder, main));
+  if (!found) return sourceOfBuilt(posix.join(folder, main), origin);
   const hasBuild = /"(build|compile)": *"/.test((await workspace.text(manifest)) ?? "");
-  const mayBeBuilt = !found || isBuilt(found) || hasBuild;
-  return mayBeBuilt ? undefined : { ...fileModule(found), open: UNSEEN };
+  return isBuilt(found) || hasBuild ? undefined : { ...fileModule(found), open: UNSEEN };
+}
+
+/** Returns the source of a file that a package's build writes, and that the repository therefore lacks. */
+async function sourceOfBuilt(place: string, origin: LookupOrigin): Promise<Module | undefined> {
+  const { workspace } = origin;
+  const manifest = workspace.above(place, "package.json");
+  if (!manifest) return undefined;
+  const folder = posix.dirname(manifest);
+  const built = posix.relative(folder, place);
+  if (workspace.folders.has(`${posix.join(folder, built.split("/")[0] ?? "")}/`)) return undefined;
+  const source = sourcesOf(built, (await readJson(workspace, manifest)).name)
+    .map((path) => findFile(origin, posix.join(folder, path)))
+    .find(Boolean);
+  return source ? { ...fileModule(source), open: UNSEEN } : undefined;
 }
 
 async function moduleIn(path: string, workspace: Workspace): Promise<Module> {

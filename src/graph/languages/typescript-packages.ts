@@ -1,7 +1,7 @@
 // Finds the npm packages whose source is in the repository, and the entries that they name.
 
 import { posix } from "node:path";
-import { isRecord } from "../../core/collections.ts";
+import { isOneOf, isRecord } from "../../core/collections.ts";
 import { foldersAbove, type PathMatcher, pathMatcher } from "../../core/text/paths.ts";
 import type { LookupOrigin } from "../language.ts";
 import { nearest, type Workspace } from "../workspace.ts";
@@ -10,7 +10,11 @@ import { leaves, readJson, substitute } from "./typescript-settings.ts";
 const PACKAGE_NAME = /^(?:@[^/]+\/)?[^/]+/;
 /** Matches the value of `packages` in `pnpm-workspace.yaml`. */
 const PNPM_PACKAGES = /^packages:(.*(?:\r?\n(?!\w).*)*)/m;
-const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|dts|src)\/)?/;
+/** Matches a path in a build's folder, with what follows that folder and the one for a kind of module. */
+const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)(?:\/(?:esm|cjs|types|dts|src))?(?:\/|$)(.*)/;
+const SOURCE_FOLDERS = ["src", "source", "lib"];
+/** Matches what follows the name in a bundle of a whole package, as in `shop.esm.min.js`. */
+const KIND_OF_BUNDLE = /([.-](src|min|es|esm|umd|module|common|bundler?|[cm]?js))+$/;
 const WORKSPACE_FILES = ["pnpm-workspace.yaml", "lerna.json", "rush.json"];
 const VERSION_RANGE = /^[\^~]?\d/;
 
@@ -90,13 +94,24 @@ export async function packageTargets(
           : [...leaves([json.types, json.module, json.main]), "src", "."]),
       ];
   const folder = posix.dirname(manifest);
-  return targets.map((target) =>
-    // The first guess is for source beside `src/`, which makes the package's folder the root of the
-    // build.
-    [
-      target.replace(/^(?:\.\/)?dist\/(.*?)\.(?:d\.ts|js)$/, "$1.ts"),
-      target.replace(BUILD_FOLDER, "src/"),
-      target,
-    ].map((place) => posix.join(folder, place)),
-  );
+  return targets.map((target) => [
+    ...sourcesOf(target, json.name).map((place) => posix.join(folder, place)),
+    posix.join(folder, target),
+  ]);
+}
+
+/** Returns the likely sources of a built file. All paths are from its package's folder. */
+export function sourcesOf(built: string, packageName: unknown): string[] {
+  const rest = BUILD_FOLDER.exec(built)?.[1];
+  if (rest === undefined) return [];
+  const own = posix.basename(String(packageName)).replace(/\.js$/, "");
+  const isWhole = isOneOf(rest.replace(KIND_OF_BUNDLE, "").toLowerCase(), ["", "index", own]);
+  const entries = ["index", "main", own, own.charAt(0).toUpperCase() + own.slice(1)];
+  const mirrored = /^(?:\.\/)?dist\/(.*?)\.(?:d\.ts|js)$/.exec(built)?.[1];
+  return [
+    // Source beside `src/` makes the package's folder the root of the build.
+    ...(mirrored ? [`${mirrored}.ts`] : []),
+    ...SOURCE_FOLDERS.map((folder) => `${folder}/${rest}`),
+    ...(isWhole ? entries.map((entry) => `src/${entry}`) : []),
+  ];
 }

@@ -4,9 +4,18 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import type { Parameter, Traits } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
+import { resultOf } from "./javascript-literals.ts";
 
 export const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
 const BRANCHES = /\b(if|switch|while|try|typeof)\b|&&|\|\||\?/;
+
+/** Returns the function that a variable or a field holds: its type if that is a function's, or else its value. */
+export function functionIn(declaration: Node): Node | undefined {
+  const type = childOf(childOf(declaration, "type"), 0);
+  if (type) return type.type === "function_type" ? type : undefined;
+  const value = childOf(declaration, "value");
+  return FUNCTION_VALUE.test(value?.type ?? "") ? value : undefined;
+}
 
 /** Returns a function's parameters and what it returns. */
 export function functionTraits(node: Node, out: Collector, typed: boolean): Traits {
@@ -27,9 +36,10 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
   });
   const isDecorated = node.previousNamedSibling?.type === "decorator";
   const isPlain = !/\barguments\b/.test(body) && !isDecorated;
+  const value = out.instanceOf(childOf(node, "return_type"));
   return {
     parameters: isPlain ? parameters : undefined,
-    value: out.instanceOf(childOf(node, "return_type")) ?? out.returnedBy(childOf(node, "body")),
+    ...(value ? { value } : resultOf(childOf(node, "body"), out)),
   };
 }
 

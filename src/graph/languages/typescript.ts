@@ -9,6 +9,7 @@ import {
   DYNAMIC,
   LIST,
   NOTHING,
+  RESULT,
   SELF,
   SUPER,
   type Supertype,
@@ -17,14 +18,17 @@ import {
 } from "../facts.ts";
 import { type Language, type SupplyingLine, type Syntax, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore, unquoted } from "../nodes.ts";
+import { isResult } from "./javascript-literals.ts";
 import { declareListedMethods, nameGivenTo } from "./javascript-members.ts";
-import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
+import { declareObject } from "./javascript-objects.ts";
 import { isScriptGlobal, scriptBaseLacks } from "./standard-names.ts";
 import { splitStatements } from "./typescript-chunks.ts";
 import {
   declareParameterTypes,
-  typeFromAssignments,
+  resultOfFunctionNamed,
+  typeFromArgument,
   typeFromContext,
+  typeFromFallback,
 } from "./typescript-context.ts";
 import {
   declareAssignment,
@@ -33,22 +37,11 @@ import {
   isExportedObject,
   markDynamicExports,
   requiredModule,
+  visibility,
 } from "./typescript-exports.ts";
 import { importScript, placeOfScript } from "./typescript-modules.ts";
-import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
-
-const PATTERN_NAMES = ["identifier", "shorthand_property_identifier_pattern"];
-
-/**
- * Returns where a declaration is seen. One without `export` before it is seen only in its own file.
- */
-function visibility(node: Node, out: Collector): Traits {
-  const before = out.code.slice(Math.max(0, node.startIndex - 40), node.startIndex);
-  const isExported =
-    /\bexport\s+(declare\s+)?$/.test(before) ||
-    /^@[\s\S]*?\bexport\s/.test(node.text.slice(0, 2000));
-  return isExported ? {} : { seen: "inside" };
-}
+import { functionIn, functionTraits } from "./typescript-parameters.ts";
+import { declareParameter, declareVariables, PATTERN_NAMES } from "./typescript-variables.ts";
 
 function declareClass(node: Node, out: Collector): void {
   const supertypes = childrenOf(childOfType(node, "class_heritage")).flatMap(
@@ -84,9 +77,27 @@ function aliasTraits(node: Node, out: Collector): Traits {
     out.notScope(value);
     return { open: childOfType(value, "index_signature") ? DYNAMIC : undefined };
   }
+  if (value?.type === "intersection_type") return intersectionTraits(value, out);
   if (!name || value?.type !== "function_type") return { value: out.pathOf(value) };
   declareParameterTypes(name, value, out);
   return { open: DYNAMIC };
+}
+
+/** Reads `A & B & { … }` as a type that extends the named ones, and has the literals' members. */
+function intersectionTraits(node: Node, out: Collector): Traits {
+  const parts: Node[] = [];
+  let rest: Node | undefined = node;
+  for (; rest?.type === "intersection_type"; rest = childOf(rest, -2))
+    parts.unshift(childOf(rest, -1) ?? rest);
+  if (rest) parts.unshift(rest);
+  const literals = parts.filter(({ type }) => type === "object_type");
+  for (const literal of literals) out.notScope(literal);
+  return {
+    supertypes: parts.flatMap((part) =>
+      literals.includes(part) ? [] : { path: out.pathOf(part) },
+    ),
+    open: literals.some((part) => childOfType(part, "index_signature")) ? DYNAMIC : undefined,
+  };
 }
 
 function syntaxOf(typed: boolean): Syntax {
@@ -110,11 +121,7 @@ function syntaxOf(typed: boolean): Syntax {
     const value = childOf(node, "value");
     const head = textBefore(node, name);
     const isMethod = /method/.test(node.type) && !/\b[gs]et\s+$/.test(head);
-    const func = isMethod
-      ? node
-      : value && FUNCTION_VALUE.test(value.type) && !childOf(node, "type")
-        ? value
-        : undefined;
+    const func = isMethod ? node : functionIn(node);
     const isSignature =
       /abstract/.test(head) ||
       (/_signature$/.test(node.type) && node.parent?.type !== "class_body");
@@ -132,64 +139,6 @@ function syntaxOf(typed: boolean): Syntax {
         ...(isExportedObject(node.parent) && { seen: "outside" }),
       },
     );
-  };
-  const declareVariables = (node: Node, out: Collector): void => {
-    const seen = visibility(node, out);
-    for (const item of childrenOf(node)) {
-      const [name, value, type] = [
-        childOf(item, "name"),
-        childOf(item, "value"),
-        childOf(item, "type"),
-      ];
-      const path = out.pathOf(value);
-      const kind = path[0]?.startsWith("@") && !path.includes("()") ? "import" : "variable";
-      if (name?.type !== "identifier") {
-        for (const bound of name?.descendantsOfType(PATTERN_NAMES) ?? []) {
-          const entry = bound.type === "identifier" ? bound.parent : bound;
-          const key =
-            entry?.parent?.id === name?.id &&
-            name?.type === "object_pattern" &&
-            (childOf(entry, "key") ?? entry);
-          const source = key && /identifier/.test(key.type) ? [...path, key.text] : undefined;
-          if (source && kind === "import") out.import(bound, bound.text, source, seen);
-          else out.define(bound, bound.text, "variable", { value: source, ...seen });
-          if (source && kind !== "import") out.refer(bound, source);
-          out.take(bound);
-        }
-      } else if (kind === "import") {
-        out.take(name);
-        out.import(name, name.text, path, seen);
-      } else if (value && FUNCTION_VALUE.test(value.type)) {
-        out.define(item, name, "function", {
-          ...(!type && functionTraits(value, out, typed)),
-          ...seen,
-        });
-      } else if (value?.type === "class" && !childOf(value, "name") && nameGivenTo(value)) {
-        out.take(name);
-      } else if (value && isObjectOfFunctions(value)) {
-        declareObject(value, seen, out, typed);
-      } else {
-        const assigned = value || type ? undefined : typeFromAssignments(name, out);
-        out.define(item, name, "variable", {
-          value: out.instanceOf(type) ?? assigned ?? path,
-          ...seen,
-        });
-      }
-    }
-  };
-  const declareParameter = (node: Node, out: Collector): void => {
-    const pattern = childOf(node, "pattern");
-    const value = out.instanceOf(childOf(node, "type")) ?? typeFromContext(node, out);
-    if (pattern?.type !== "identifier") {
-      for (const key of value && pattern?.type === "object_pattern" ? childrenOf(pattern) : [])
-        if (key.type === "shorthand_property_identifier_pattern")
-          out.define(key, key, "variable", { value: [...(value ?? []), key.text] });
-      out.bind(pattern, PATTERN_NAMES);
-      return;
-    }
-    out.define(node, pattern, "variable", { value });
-    if (childOfType(node, "accessibility_modifier", "readonly"))
-      out.define(node, pattern, "variable", { value, setOnSelf: true });
   };
   const declareNamespace = (node: Node, out: Collector): void => {
     out.notScope(childOf(node, "body"));
@@ -211,6 +160,7 @@ function syntaxOf(typed: boolean): Syntax {
       parenthesized_expression: 0,
       await_expression: 0,
       non_null_expression: 0,
+      satisfies_expression: 0,
       type_annotation: 0,
       readonly_type: 0,
       generic_type: "name",
@@ -254,7 +204,10 @@ function syntaxOf(typed: boolean): Syntax {
           childOf(node, "constructor")?.text ?? "",
           childOf(node, "type_arguments"),
         );
-      if (type === "call_expression" || type === "await_expression") return requiredModule(node);
+      if (type === "call_expression") return requiredModule(node) ?? typeFromArgument(node, out);
+      if (type === "await_expression") return requiredModule(node);
+      if (type === "binary_expression") return typeFromFallback(node, out);
+      if (type === "generic_type") return resultOfFunctionNamed(node);
       if (type !== "union_type") return undefined;
       const [only, ...rest] = childrenOf(node).filter(
         ({ text }) => !/^(null|undefined)$/.test(text),
@@ -303,9 +256,10 @@ function syntaxOf(typed: boolean): Syntax {
       module: declareNamespace,
       // In an object with methods, `this` is that object.
       object: (node, out) => {
-        const isNamed = isExportedObject(node) || isObjectOfFunctions(node);
-        if (isNamed || declareListedMethods(node, out, typed)) return;
-        if (childOfType(node, "method_definition"))
+        if (out.isTaken(node) || isExportedObject(node)) return;
+        if (declareListedMethods(node, out, typed)) return;
+        if (isResult(node, out)) declareObject(node, RESULT, node, {}, out, typed);
+        else if (childOfType(node, "method_definition"))
           out.define(node, `<object at ${node.startIndex}>`, "class", {
             open: DYNAMIC,
             seen: "inside",
@@ -316,8 +270,8 @@ function syntaxOf(typed: boolean): Syntax {
       abstract_method_signature: declareMember,
       public_field_definition: declareMember,
       property_signature: declareMember,
-      lexical_declaration: declareVariables,
-      variable_declaration: declareVariables,
+      lexical_declaration: (node, out) => declareVariables(node, out, typed),
+      variable_declaration: (node, out) => declareVariables(node, out, typed),
       required_parameter: declareParameter,
       optional_parameter: declareParameter,
       arrow_function: (node, out) => {

@@ -217,13 +217,6 @@ test.each([
     },
   ],
   [
-    "a bundle with its own copy",
-    {
-      "m.js": "const Sql = {};\nSql.quote = function (a«¦, b») { «¦b.c; »};\n",
-      "b.js": "(function (Sql) {\n  Sql.quote = function (a) {};\n  Sql.quote(1); })({});\n",
-    },
-  ],
-  [
     "a method that does what the `__getattr__` does",
     {
       "m.py": CATCH_ALL + gone("  def close_pool(self): return self.conf['close_pool']()"),

@@ -8,7 +8,7 @@ import { enclosingDefinitions, type FilePosition, positionOf } from "../../value
 import type { Workspace } from "../../workspace.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
-import { isOnSelf, weightOfObjectName } from "./object-weight.ts";
+import { isNamedAsOwner, isOnSelf, weightOfObjectName } from "./object-weight.ts";
 
 /** Matches a type of TypeScript that stands for others: a union, a type parameter or a utility. */
 const MAY_BE_ANY_TYPE =
@@ -71,12 +71,16 @@ function isNoSignOfWrapping(use: Use, method: CodeSymbol): boolean {
  * Whether the call's path begins outside the repository, or its object is declared with a type from
  * there. What a library's function gives may be ours, so that counts only against a short name.
  */
-export async function isLibraryObject(head: Workspace, use: Use): Promise<boolean> {
+export async function isLibraryObject(
+  head: Workspace,
+  use: Use,
+  method: CodeSymbol,
+): Promise<boolean> {
   const { file, facts, reference } = use;
   const { path, offset } = reference;
   if (path.length < 2) return false;
   const place = { file, facts, offset };
-  if (await beginsOutside(head, path, place)) return true;
+  if (await beginsOutside(head, path, place)) return !(await isOwnGlobal(use, method));
   const object = await new Resolver(head).evaluate(path.slice(0, -1), place);
   if (object.kind !== "symbols") return object.kind === "list" || object.kind === "map";
   const isShort = weightOfName(referencedName(reference)) < ENOUGH;
@@ -90,6 +94,17 @@ export async function isLibraryObject(head: Workspace, use: Use): Promise<boolea
       return true;
   }
   return false;
+}
+
+/** Whether a script reaches the method's owner by its name, through a global that is no standard one. */
+async function isOwnGlobal(use: Use, method: CodeSymbol): Promise<boolean> {
+  const { file, facts } = use;
+  const [first = ""] = use.reference.path;
+  const { allowsMissingArguments, builtins, isGlobal } = file.language;
+  if (!allowsMissingArguments || !isNamedAsOwner(use, method) || !/^[\w$]+$/.test(first))
+    return false;
+  const isDeclared = definitionsIn(facts, first).length + (await file.declared(first)).length > 0;
+  return !isDeclared && !builtins.has(first) && !isGlobal(first);
 }
 
 /** Whether the file knows a library's type with the name of the method's, as `pg.Pool` is beside our `Pool`. */

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { ITEM, referencedName, UNKNOWN } from "../../facts.ts";
+import { ITEM, ownerName, RESULT, referencedName, UNKNOWN } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, sameNames } from "../../value.ts";
@@ -13,6 +13,7 @@ import { COMMON_TYPES, ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 
 /** Matches what code calls its own object, also where it keeps it in a variable. */
 const OWN_OBJECT = /^(<self>|<Self>|_?(self|that|me)|_this)$/;
+const FACTORY = /^(create|make|build|new|use|get)(?=[A-Z])/;
 
 /** Adds up the signs. With a common name, only the plain ones count. */
 export async function weightOfObject(
@@ -57,6 +58,11 @@ export function weightOfObjectName(use: Use, method: CodeSymbol): number {
   return isCommon && object.some((word) => !types.flat().includes(word)) ? 1 : 2;
 }
 
+/** Whether the object has the whole name of the method's type, or of the function's module. */
+export function isNamedAsOwner(use: Use, method: CodeSymbol): boolean {
+  return weightOfObjectName(use, method) >= ENOUGH;
+}
+
 export function isOnSelf(use: Use): boolean {
   return use.reference.path.length === 1 || OWN_OBJECT.test(objectOf(use));
 }
@@ -75,8 +81,11 @@ function objectOf({ reference }: Use): string {
 
 /** The name of the method's type. What a script exports is known to others by its file's name too. */
 function typeNamesOf({ file, definition }: CodeSymbol): string[] {
-  const own = definition.container.slice(-1).filter((name) => /^[\w$]+$/.test(name));
+  const own = [ownerName(definition) ?? ""].filter((name) => /^[\w$]+$/.test(name));
   if (file.language.family !== "script") return own;
+  // What `createCart` returns is a cart.
+  if (definition.container.at(-1) === RESULT && FACTORY.test(own.join()))
+    return [own.join().replace(FACTORY, "")];
   const { dir, name } = posix.parse(file.path);
   const isNameless = /^(default|proto|)$/.test(own.join()) || /^[a-z]/.test(own.join());
   return isNameless ? [...own, name === "index" ? posix.basename(dir) : name] : own;

@@ -105,7 +105,7 @@ async function isTelling(
   if (weight + objectWeight + fitted < ENOUGH) return false;
   return isOneOf(was.file.language.family, ["go", "c"])
     ? mayBeOwnObject(graph.head, use, was)
-    : !(await isLibraryObject(graph.head, use));
+    : !(await isLibraryObject(graph.head, use, was));
 }
 
 /**

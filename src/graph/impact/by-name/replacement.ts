@@ -2,9 +2,11 @@
 
 import { isProse } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { isType, referencedName } from "../../facts.ts";
+import { isType } from "../../facts.ts";
 import { FileGroup } from "../../file-group.ts";
+import { fileModule } from "../../language.ts";
 import { packageFiles } from "../../languages/go-packages.ts";
+import { memberOfModule } from "../../lookup/module.ts";
 import { extendedBy, memberOfType } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
@@ -12,17 +14,16 @@ import { positionOf, sameNames, type Value } from "../../value.ts";
 import { linesMentioning } from "../change-index.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
 import { doubtAboutAbsence } from "../doubts/absence.ts";
-import { linesOf } from "../doubts/lines.ts";
+import { isCalledIfThere } from "../doubts/called.ts";
 import { doubtAboutMovedName } from "../doubts/moved.ts";
 import { isRetired } from "../doubts/retirement.ts";
 import { beginsOutside } from "./library.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
 import { mayHaveMovedToDependency } from "./sole-owner.ts";
 
-const TESTS_MEMBER = /\.(\w+)(?:\?\.\(| && | ===? ['"]function)|\bif \([\w$.]+\.(\w+)\)/g;
 /** Matches the ways in which a script gives an object a base, or members, without `class`. */
 const INHERITS =
-  /\binherits?\(|\bObject\.(create|assign)\(|setPrototypeOf|__proto__|\.prototype(\[| = [\w$])|\b(extend|mixin|merge)\(/i;
+  /\binherits?\(|\bObject\.(create|assign)\(|setPrototypeOf|__proto__|\.prototype(\[| = [\w$])|\b(extend|mixin|merge)\(|\b(mixins|extends):/i;
 
 /** Returns why something else may have taken the removed method's place. */
 export async function doubtAboutReplacement(
@@ -38,23 +39,17 @@ export async function doubtAboutReplacement(
   if (isCalledIfThere(use)) return "the code there calls it only if it exists";
   if (await mayHaveMovedToDependency(graph, was)) return "it may have moved to a dependency";
   if (isExtension && !isMember) return doubtAboutMovedName(graph, was);
-  const inPlace = isMember ? await lookUpInOwnType(graph, file.path, was) : now;
+  const isExport = was.file.language.family === "script" && use.reference.path.length > 1;
+  const inPlace = isMember
+    ? await lookUpInOwnType(graph, file.path, was)
+    : isExport
+      ? await lookUpInOwnModule(graph, file.path, name)
+      : now;
   if (inPlace?.kind === "missing") return doubtAboutAbsence(graph, use, inPlace, was);
   const isAssigned = was.file.language.family === "script" && isMember && !inPlace;
   return isAssigned && (await isGoneFromObject(graph, file.path, was))
     ? undefined
     : "another type may have taken its type's place";
-}
-
-/** Whether a script tests for a method before it calls it, as in `if (a.b) a.b()` or `a.b?.()`. */
-function isCalledIfThere({ file, reference }: Use): boolean {
-  const { line } = reference;
-  const lead = linesOf(file)
-    .slice(Math.max(0, line - 3), line)
-    .join("\n");
-  return [...lead.matchAll(TESTS_MEMBER)].some(
-    ([, before, within]) => (before ?? within) === referencedName(reference),
-  );
 }
 
 /**
@@ -73,6 +68,17 @@ async function isGoneFromObject(
   return !INHERITS.test(text) || weightOfName(name) >= ENOUGH || isRetired(graph, was);
 }
 
+/** Looks a removed function up in the module that exported it. Returns undefined if that is gone. */
+async function lookUpInOwnModule(
+  { head }: ChangeGraph,
+  path: string,
+  name: string,
+): Promise<Value | undefined> {
+  return head.has(path)
+    ? memberOfModule(new Resolver(head), fileModule(path), name, "call")
+    : undefined;
+}
+
 /** Looks a removed method up in the type that had it. Returns undefined if the file no longer has that type. */
 async function lookUpInOwnType(
   { head }: ChangeGraph,
@@ -86,10 +92,12 @@ async function lookUpInOwnType(
     : [path];
   const group = await FileGroup.of(head, paths);
   const namesakes = await group.declared(container.at(-1) ?? "", container[0]);
-  const holder = namesakes.find(
+  // What a function returns is local to it, and so is not among the declared names.
+  const nearby = (await file?.symbols(file.chunksMentioning(container[0] ?? ""))) ?? [];
+  const holder = [...namesakes, ...nearby].find(
     ({ definition }) =>
       (isType(definition) || definition.kind === "extension") &&
-      sameNames(definition.container, container.slice(0, -1)),
+      sameNames([...definition.container, definition.name], container),
   );
   if (!holder) return undefined;
   const resolver = new Resolver(head);

@@ -24,7 +24,13 @@ import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
 import { mayBeOfObject, weightOfExtended } from "./extension.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
-import { isOnSelf, namesItsClass, weightOfObject, weightOfObjectName } from "./object-weight.ts";
+import {
+  isNamedAsOwner,
+  isOnSelf,
+  namesItsClass,
+  weightOfObject,
+  weightOfObjectName,
+} from "./object-weight.ts";
 import { doubtAboutOwnName, OTHER_TYPE } from "./own-name.ts";
 
 /** The weight of an object's signs from which other types' methods of the same common name do not matter. */
@@ -90,6 +96,7 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   if (family !== was.file.language.family) return false;
   // A C++ method that is written outside its class is judged by its declaration inside.
   if (file.language.mergesFiles && was.definition.owner?.length) return false;
+  if (family === "script" && !isMember) return mayReachScriptFunction(use, now, was);
   if (path.length === 1)
     return (
       now.kind === "missing" &&
@@ -105,6 +112,17 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   if (now.within === "module")
     return isMember && now.searched.some((other) => other.path === was.file.path);
   return isMember && now.within === "type" && dynamic === true;
+}
+
+/**
+ * A script's function is reached through an object that has its module's name, as a bundle, a global
+ * or a parameter may hand it over. Scripts that are no modules share their functions.
+ */
+function mayReachScriptFunction(use: Use, now: Value, was: CodeSymbol): boolean {
+  const { file, definition } = was;
+  if (definition.kind !== "function" || definition.container.length > 0) return false;
+  if (use.reference.path.length > 1) return now.kind === "unknown" && isNamedAsOwner(use, was);
+  return now.kind === "missing" && file.language.isSeenUnimported?.(definition, file.text) === true;
 }
 
 /** Whether the call is worth a doubt. A name of one word is too common to go by alone. */

@@ -11,6 +11,7 @@ import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
 import { linesMentioning } from "../change-index.ts";
 import { loadChangesByPath } from "../changed-symbols.ts";
+import { isSurelyCalled } from "./called.ts";
 import { linesOf } from "./lines.ts";
 
 /** Matches an annotation or an attribute that is not known to write no fields. */
@@ -30,7 +31,8 @@ export async function doubtAboutField(
 ): Promise<string | undefined> {
   const { language } = use.file;
   const { name } = field.definition;
-  if (language.allowsMissingArguments) return "the code may allow for a field that is undefined";
+  if (language.allowsMissingArguments && !isSurelyCalled(use))
+    return "the code may allow for a field that is undefined";
   const line = linesOf(use.file)[use.reference.line - 1] ?? "";
   // In an initializer, a pattern or a `case`, a bare name belongs to another type.
   const isLabel = new RegExp(`\\b${name.replace(/\W/g, ".")}\\s*(=(?!=)|:(?!:)|->)|\\bcase\\b`);

@@ -12,7 +12,7 @@ import {
 } from "../../../core/text/paths.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import type { Language } from "../../language.ts";
-import type { CodeSymbol, Use } from "../../source-file.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { WordIndex } from "../../words.ts";
 import type { Workspace } from "../../workspace.ts";
 import { changedFilesFrom, changedFilesMatching } from "../change-index.ts";
@@ -25,6 +25,7 @@ export const MANIFEST =
   /(^|\/)(package\.json|Cargo\.toml|go\.(mod|work)|pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt)$/;
 export const GENERATOR_INPUT =
   /\.(proto|thrift|fbs|capnp|graphqls?|templ|y|in|idl|avsc|g4|xsd|tt)$/;
+const BUILT_IMPORT = /^@\..*?\/(dist|build|lib|out)(\/|$)/;
 /** Matches a test of the platform, under which code defines what the platform lacks. */
 const PLATFORM_TEST =
   /^\s*#\s*(if|ifdef|ifndef(?! +\w+_H\w*\s*$))\b|^\s*(if|unless)\b.*(_exists\(|defined\?|respond_to\?|version_info|_VERSION|typeof )|^\s*except NameError/;
@@ -97,6 +98,9 @@ export async function doubtAboutMovedFile(
     return "the file may now be generated";
   if (foldersAbove(oldPath).some((folder) => head.has(folder.slice(0, -1))))
     return "its folder is now a link or a submodule";
+  const built = file.language.family === "script" && BUILT_IMPORT.exec(reference.path[0] ?? "");
+  if (built && !mentions(oldPath, built[1] ?? ""))
+    return "the build may write the file from another source";
   const name = posix.basename(oldPath);
   const stem = name.replace(/\.[^.]*$/, "");
   const mayBuild = (path: string): boolean =>

@@ -42,7 +42,7 @@ function doubtAboutMeaning(use: Use): string | undefined {
   if (isProbe) return "the code there only asks whether it exists";
   if (dynamic && !reference.arguments && own.includes(`.${name} = `))
     return "the code there sets it";
-  if (isUnusedRequire(use)) return "`require` gives undefined for it, and nothing uses that";
+  if (isTakenInVain(use)) return "JavaScript gives undefined for it, and nothing uses that";
   if (
     family === "php" &&
     reference.role === "import" &&
@@ -63,14 +63,15 @@ function doubtAboutUnusedCode({ file, reference: { line } }: Use): string | unde
   return isDisabled ? "the code there is switched off" : undefined;
 }
 
-/** Whether JavaScript takes a name from a CommonJS module, and never mentions it again. */
-function isUnusedRequire(use: Use): boolean {
+/** Whether JavaScript takes a name from a CommonJS module or unpacks it from an object, and never mentions it again. */
+function isTakenInVain(use: Use): boolean {
   const { file, facts } = use;
   const { path, offset } = use.reference;
-  if (!file.language.allowsMissingArguments || path.length < 2 || /^import\b/m.test(file.text))
-    return false;
-  const bound = facts.definitions.find(({ kind, span }) => kind === "import" && span[0] === offset);
-  return bound?.seen === "inside" && !isMentionedAgain(use, bound.name);
+  if (!file.language.allowsMissingArguments || path.length < 2) return false;
+  const bound = facts.definitions.find(({ span }) => span[0] === offset);
+  const isRequired = bound?.kind === "import" && !/^import\b/m.test(file.text);
+  const isOwn = bound?.seen === "inside" || bound?.scope !== undefined;
+  return (isRequired || bound?.kind === "variable") && isOwn && !isMentionedAgain(use, bound.name);
 }
 
 function isMentionedAgain({ file, reference: { line } }: Use, name: string): boolean {
