@@ -137,6 +137,8 @@ export interface Definition extends Traits {
   span: [number, number];
   /** For a local, the offsets between which it is seen. */
   scope?: [number, number];
+  /** True for a member of a local type, such as an object that a function returns. */
+  isInFunction?: boolean;
 }
 
 /** One use of a name. It has `arguments` if it is a call. */

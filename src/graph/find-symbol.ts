@@ -3,7 +3,7 @@
 import { isSource, isTest } from "../core/change/file-kinds.ts";
 import { groupBy } from "../core/collections.ts";
 import type { ChangeGraph } from "./change-graph.ts";
-import { CONSTRUCTOR, qualifiedName } from "./facts.ts";
+import { CONSTRUCTOR, type Definition, qualifiedName, RESULT } from "./facts.ts";
 import { type CodeSymbol, mentions } from "./source-file.ts";
 import { definitionsNamed } from "./uses.ts";
 import { symbolKey } from "./value.ts";
@@ -27,6 +27,8 @@ export async function findSymbol(
   const hash = symbol.lastIndexOf("#");
   const path = hash > 0 ? await change.resolve(symbol.slice(0, hash)) : undefined;
   const names = (path ? symbol.slice(hash + 1) : symbol)
+    .replaceAll(`.${RESULT}`, "")
+    .replaceAll("().", ".")
     .replace(/\(.*/s, "")
     .split(/\.|::|->|#|\\/)
     .filter(Boolean);
@@ -48,9 +50,9 @@ export async function findSymbol(
     readable.sort((a, b) => Number(isTest(a)) - Number(isTest(b))).slice(0, MAX_DEFINING_FILES),
   );
   const suffixed = found.filter(({ definition }) =>
-    `.${qualifiedName(definition)}`.endsWith(`.${names.join(".")}`),
+    `.${writtenName(definition)}`.endsWith(`.${names.join(".")}`),
   );
-  const exact = suffixed.filter(({ definition }) => qualifiedName(definition) === names.join("."));
+  const exact = suffixed.filter(({ definition }) => writtenName(definition) === names.join("."));
   const things = [...groupBy(path && exact.length > 0 ? exact : suffixed, symbolKey).values()];
   return {
     name: word,
@@ -62,4 +64,9 @@ export async function findSymbol(
     ),
     cut: readable.length > MAX_DEFINING_FILES,
   };
+}
+
+/** A member of what a function returns is asked for by the function's name, as in `openCart.add`. */
+function writtenName(definition: Definition): string {
+  return qualifiedName(definition).replaceAll(`.${RESULT}`, "");
 }

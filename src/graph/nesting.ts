@@ -50,5 +50,6 @@ function place(definition: Definition, around: readonly Region[]): void {
   ];
   if (isLocal) definition.scope = parent.span;
   const isInType = !isLocal && outer !== undefined && (isType(outer) || outer.kind === "extension");
+  if (isInType && (outer.scope || outer.isInFunction)) definition.isInFunction = true;
   definition.isMember = isInType || isAssigned;
 }

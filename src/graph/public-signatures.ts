@@ -141,6 +141,7 @@ function isPublic(path: string, definition: Definition, lines: readonly string[]
   const { scope, seen, kind, name, container, setOnSelf, nameLine } = definition;
   if (
     scope ||
+    definition.isInFunction ||
     setOnSelf ||
     kind === "extension" ||
     container.some((outer) => outer.startsWith("<"))

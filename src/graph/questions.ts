@@ -183,7 +183,11 @@ export async function getOutline(
   const symbols = await (await head.file(path))?.symbols();
   const shown = symbols?.filter(
     ({ definition: d }) =>
-      !d.scope && d.kind !== "import" && !d.setOnSelf && !/^<(?!init)/.test(d.name),
+      !d.scope &&
+      !(d.isInFunction && d.kind === "variable") &&
+      d.kind !== "import" &&
+      !d.setOnSelf &&
+      !/^<(?!init)/.test(d.name),
   );
   return (
     shown &&

@@ -15,6 +15,15 @@ test.each([
       ["(a: ", "(/* why */ a: "],
     ],
   ],
+  [
+    "a.ts",
+    "export const api = { limit: 1, f(a) {} };\nexport function g() { return { total: 2 }; }",
+    ["f(a)", "f(a, b)"],
+    [
+      ["limit: 1", "limit: 5"],
+      ["{ total: 2 }", "made()"],
+    ],
+  ],
   ["a.ts", "export interface A { f(): void }", ["f(): void", "f(): void; g(): void"], []],
   ["a.py", "def f(a):\n    pass\ndef _g():\n    pass\n", ["f(a)", "f(b)"], [["_g()", "_g(a)"]]],
   [

@@ -46,6 +46,17 @@ describe("assay graph", () => {
     expect((await ask(repo, ["definition", "report"])).lines).toEqual(["Report.scala:1 match?"]);
   });
 
+  test.each(["openCart.add", "openCart().add", "cart.ts#openCart.(result).add"])(
+    "a method of what a function returns is found as %s",
+    async (symbol) => {
+      const repo = new Repo({
+        "cart.ts": "export function openCart() {\n  return { add() {} };\n}\n",
+        "main.ts": 'import { openCart } from "./cart";\nopenCart().add();\n',
+      });
+      expect((await ask(repo, ["callers", symbol])).lines).toEqual(["main.ts:2 call"]);
+    },
+  );
+
   test("callers, through aliases, namespaces, defaults and a workspace, but not a namesake", async () => {
     const { lines } = await ask(new Repo(SHOP), ["callers", "computeTotalPrice"]);
     expect(lines.sort()).toEqual([

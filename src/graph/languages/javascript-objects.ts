@@ -13,6 +13,8 @@ import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 const MAY_HOLD_FUNCTION = /=>|\)\s*[:{]/;
 /** Matches the entries that may give an object any name. */
 const UNLISTED = /^(\.\.\.|\[|__proto__)/;
+/** An entry declares no type, so a new value leaves its signature as it was. */
+const NO_SIGNATURE: Traits = { shape: "" };
 
 /** Whether an object has a function, an entry that only names a variable, or an object of that kind. */
 export function isObjectOfFunctions(object: Node): boolean {
@@ -56,7 +58,7 @@ export function declareObject(
     } else if (inner && isObjectOfFunctions(inner)) {
       declareObject(entry, member, inner, {}, out, typed);
     } else if (!isShorthand && value.type !== "identifier") {
-      out.define(entry, member, "variable", { value: out.pathOf(value) });
+      out.define(entry, member, "variable", { value: out.pathOf(value), ...NO_SIGNATURE });
     } else if (name === "default" && isShorthand) {
       // A default export lists the module's own functions, as `module.exports` does.
       out.define(entry, member, "import", { value: [member] });
@@ -81,7 +83,7 @@ function declareNamedEntry(
 ): void {
   const func = others.length === 0 ? functionDeclaredBy(declaration) : undefined;
   if (!declaration || !func) {
-    out.define(entry, member, "variable", { value: [variable], isAlias: true });
+    out.define(entry, member, "variable", { value: [variable], isAlias: true, ...NO_SIGNATURE });
     return;
   }
   const traits = { ...functionTraits(func, out, typed), shape: out.shapeOf(func) };

@@ -37,7 +37,7 @@ function namesEditedIn({ file, symbols }: FileChange): EditedName[] {
     if (!symbol || symbol.definition.kind === "import" || symbol.definition.kind === "module")
       return [];
     // A name in angle brackets is the graph's own, for something that has none.
-    if (nameInCode(symbol.definition).startsWith("<")) return [];
+    if (nameInCode(symbol.definition).startsWith("<") || symbol.definition.isInFunction) return [];
     if (!before.some(lostLines) && !after.some(gainedLines)) return [];
     const verb = before.length === 0 ? "adds" : after.length === 0 ? "removes" : "changes";
     return [{ symbol, verb }];

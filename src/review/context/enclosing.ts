@@ -36,7 +36,8 @@ export async function editedFunctions(
   // Variables count too, since `const f = wrap(() => …)` is a function in all but its syntax.
   return symbols
     .filter(
-      ({ definition: { kind, scope } }) => kind === "function" || (kind === "variable" && !scope),
+      ({ definition: { kind, scope, isInFunction } }) =>
+        kind === "function" || (kind === "variable" && !scope && !isInFunction),
     )
     .map((symbol) => {
       const { lines } = symbol.definition;
