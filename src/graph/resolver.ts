@@ -27,7 +27,7 @@ import { fileModule, type LookupOrigin, type Module } from "./language.ts";
 import { memberOfCollection } from "./lookup/collection.ts";
 import { memberOfModule } from "./lookup/module.ts";
 import { lookUpName, selfAt } from "./lookup/scope.ts";
-import { inheritedMember, memberOfType } from "./lookup/type.ts";
+import { inheritedMember, memberOfType, staticMember } from "./lookup/type.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
 import {
   enclosingDefinitions,
@@ -246,7 +246,7 @@ export class Resolver {
       const isNamed = family === "csharp" || (family === "java" && container.length === 0);
       return isNamed ? this.evaluate(whole, positionOf(only), usedAs) : NOT_KNOWN;
     }
-    const member = await memberOfType(this, holders, name, usedAs, !from.instance);
+    const member = await (from.instance ? memberOfType : staticMember)(this, holders, name, usedAs);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };
     const unwrapper = from.instance && only?.file.language.unwrappers?.get(name);
     if (unwrapper) return unwrapper === "method" ? { kind: "method", gives: from } : from;

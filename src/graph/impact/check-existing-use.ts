@@ -53,7 +53,7 @@ export async function checkExistingUse(
   if (now.kind !== "missing" && !plainMismatch && !mayShift && !isOutside) return undefined;
 
   const earlier = await findUseBefore(graph, use);
-  const then = earlier && (await Resolver.resolve(graph.base, earlier));
+  const then = earlier && (await meaningBefore(graph, earlier, now, changes));
   if (now.kind === "missing" && (then?.kind === "missing" || then?.kind === "unknown"))
     return checkUnknownReceiver(graph, use, now, changes);
   if (!earlier || !then || (then.kind !== "symbols" && then.kind !== "module")) return undefined;
@@ -114,6 +114,26 @@ export async function checkExistingUse(
         (await doubtAboutLostOverload(graph, use, old, callee)),
     }
   );
+}
+
+/**
+ * Resolves a use as it was before the change. A name that a Python module took from a library cannot
+ * be followed to its end, but the module had it all the same.
+ */
+async function meaningBefore(
+  { base }: ChangeGraph,
+  use: Use,
+  now: Value,
+  changes: SymbolChanges,
+): Promise<Value> {
+  const then = await Resolver.resolve(base, use);
+  const isLost = then.kind === "unknown" && now.kind === "missing" && now.within === "module";
+  if (!isLost || use.file.language.family !== "python") return then;
+  const symbols = changes
+    .named(referencedName(use.reference))
+    .filter(({ file }) => file.path === now.searched[0]?.path)
+    .flatMap(({ before }) => before.filter(({ definition }) => definition.container.length === 0));
+  return symbols.length > 0 ? { kind: "symbols", symbols } : then;
 }
 
 /** Returns the constructor with no parameters that a class had, before the change gave it its first. */

@@ -67,6 +67,10 @@ function declareParameters(list: Node | undefined, out: Collector): Parameter[] 
     }));
 }
 
+function bindPattern(node: Node, out: Collector): void {
+  out.bind(childOf(node, "pattern"), ["identifier", "hash_key_symbol"]);
+}
+
 function declareMethod(node: Node, out: Collector): void {
   const name = childOf(node, "name");
   out.take(name);
@@ -212,6 +216,9 @@ export const ruby: Language = {
       },
       block_parameters: (node, out) => void declareParameters(node, out),
       lambda_parameters: (node, out) => void declareParameters(node, out),
+      in_clause: bindPattern,
+      match_pattern: bindPattern,
+      test_pattern: bindPattern,
       exception_variable: (node, out) => out.bind(node),
       for: (node, out) => out.bind(childOf(node, "pattern")),
       operator_assignment: (node, out) => {

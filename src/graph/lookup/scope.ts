@@ -58,7 +58,7 @@ export async function lookUpName(
   );
   const known = resolver.workspace.memo("outer names", () => new Map<object, Map<string, Value>>());
   const own = getOrCreate(known, holder ?? file, () => new Map());
-  const key = `${usedAs} ${open} ${name}`;
+  const key = `${usedAs} ${open} ${isStaticAt(place)} ${name}`;
   const value = own.get(key) ?? (await lookUpOutside(resolver, name, place, usedAs, open));
   if (resolver.isCacheable) own.set(key, value);
   return value;
@@ -112,7 +112,7 @@ async function* outerScopes(
     // A C++ method that is written outside its class still sees the namespaces around the class.
     if (language.mergesFiles && definition.owner?.length)
       origin.container = type[0].definition.container;
-    yield await memberOfType(resolver, type, name, usedAs);
+    yield await memberOfType(resolver, type, name, usedAs, isStaticAt(place));
     // A Ruby class sees the constants of the class around it, but not its methods.
     if (language.syntax.bareCalls && !/^[A-Z]/.test(name)) break;
   }
@@ -135,6 +135,11 @@ async function* outerScopes(
     yield await memberOfModule(resolver, module, name, usedAs);
   }
   if (language.wildcardsLast) yield* inFile("follow");
+}
+
+/** Whether a place in Ruby is in a method of a class itself, or in one of its objects, if that is known. */
+function isStaticAt(place: FilePosition): boolean | undefined {
+  return place.file.language.reopensTypes ? enclosingDefinitions(place)[0]?.static : undefined;
 }
 
 function isImport({ definition }: CodeSymbol): boolean {

@@ -38,22 +38,31 @@ const CATCH_ALLS = ["__getattr__", "__getattribute__", "method_missing", "__call
 const EMPTY_BASES = /^(object|Object|ABC|Generic|Protocol|BasicObject)$/;
 
 /**
- * Looks a member up in a type, and then in its supertypes, nearest first. With `isOnType`, it is
- * sought on the type itself, which in Ruby lacks its objects' methods.
+ * Looks a member up in a type, and then in its supertypes, nearest first. In Ruby, a type and its
+ * objects have different methods, so `isStatic` tells which of them is asked, if that is known.
  */
 export async function memberOfType(
   resolver: Resolver,
   type: CodeSymbol[],
   name: string,
   usedAs: UsedAs,
-  isOnType = false,
+  isStatic?: boolean,
 ): Promise<Value> {
-  const hierarchy = await loadHierarchy(resolver, type);
-  const isApart = isOnType && type[0]?.file.language.reopensTypes === true;
-  const value = await lookUp(resolver, hierarchy, name, usedAs, isApart);
-  if (!isApart || value.kind !== "missing" || value.open < FOREIGN) return value;
-  // A library's base may pass the call on to an object, as a mailer's does.
-  const passedOn = await lookUp(resolver, hierarchy, name, usedAs);
+  const side = type[0]?.file.language.reopensTypes ? isStatic : undefined;
+  return lookUp(resolver, await loadHierarchy(resolver, type), name, usedAs, side);
+}
+
+/** Looks a member up on a type itself. A library's base may pass the call on to an object, as a Ruby mailer's does. */
+export async function staticMember(
+  resolver: Resolver,
+  type: CodeSymbol[],
+  name: string,
+  usedAs: UsedAs,
+): Promise<Value> {
+  const value = await memberOfType(resolver, type, name, usedAs, true);
+  const mayPassOn = value.kind === "missing" && value.open >= FOREIGN;
+  if (!mayPassOn || !type[0]?.file.language.reopensTypes) return value;
+  const passedOn = await memberOfType(resolver, type, name, usedAs);
   return passedOn.kind === "symbols" ? { ...passedOn, open: FOREIGN } : value;
 }
 
@@ -72,7 +81,9 @@ export async function inheritedMember(
   );
   if (bases.length > 1 && type[0]?.file.language.dynamic) return { kind: "unknown" };
   const { levels, open } = await loadHierarchy(resolver, type);
-  return lookUp(resolver, { levels: levels.slice(1), open }, name, usedAs);
+  const value = await lookUp(resolver, { levels: levels.slice(1), open }, name, usedAs);
+  // The type itself names the supertypes that may be a library's.
+  return value.kind === "missing" ? { ...value, types: [...type, ...(value.types ?? [])] } : value;
 }
 
 interface Hierarchy {
@@ -85,11 +96,12 @@ async function lookUp(
   hierarchy: Hierarchy,
   name: string,
   usedAs: UsedAs,
-  onlyStatic = false,
+  isStatic?: boolean,
 ): Promise<Value> {
   const { levels } = hierarchy;
   const isReached = ({ definition, file }: CodeSymbol): boolean =>
-    canBeUsedAs(definition, usedAs, file.language) && !(onlyStatic && definition.static === false);
+    canBeUsedAs(definition, usedAs, file.language) &&
+    (isStatic === undefined || definition.static !== !isStatic);
   const found: CodeSymbol[] = [];
   let isOwn = false;
   for (const level of levels) {

@@ -78,6 +78,34 @@ test.each([
       "b.py": "from m import A\nA().make_copy()\n",
     },
   ]),
+  [
+    "a library's name that a module passed on",
+    { "m.py": "a = 1\n«from lib import parse\n¦»", "b.py": IMPORTS },
+  ],
+  [
+    "a module's function with a built-in's name",
+    { "m.py": "a = 1\n«def filter(a): pass\n¦»", "b.py": "from m import filter\n" },
+  ],
+  [
+    "a call below a `try`",
+    python("try:\n  import a\nexcept ImportError:\n  a = None\nJob().run(1)"),
+  ],
+  ["a call below prose about errors", python("# It raises nothing.\nJob().run(1)")],
+  [
+    "a name in a docstring and a message",
+    { "m.py": `"""Tools.\n\nUse parse.\n"""\na = 'cannot parse it'\n${LOSES}`, "b.py": IMPORTS },
+  ],
+  [
+    "a name that a test mocks",
+    {
+      "Job.php": "<?php\nclass Job {\n«  function dropAllCoupons() {}\n¦»}\n",
+      "b.php": "<?php\n$m->method('dropAllCoupons');\n$x->dropAllCoupons();\n",
+    },
+  ],
+  [
+    "a call below a test for a file",
+    php("$x = new Job;\nif (file_exists($x->path))\n  $x->run(1);"),
+  ],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });
@@ -119,6 +147,19 @@ test.each([
   [
     "the branch for other types",
     php("function f($x) {\n  if ($x instanceof Job === false) {\n    $x->run(1);\n  }\n}"),
+  ],
+  [
+    "`super`, where the base is now a library's",
+    {
+      "m.py": "a = 1\n«class Job:\n  def run(self): pass\n¦»",
+      "b.py": "from «m¦lib» import Job\nclass Big(Job):\n  def f(self): super().run()\n",
+    },
+  ],
+  ["`assertRaises`", python("with self.assertRaises(TypeError):\n  Job().run(1)")],
+  ["a call in a `try`", python("try:\n  if a:\n    Job().run(1)\nexcept TypeError:\n  pass")],
+  [
+    "a long string of names",
+    { "m.py": `NAMES = (\n  """\n  parse\n  """.split()\n)\n${LOSES}`, "b.py": IMPORTS },
   ],
 ])("it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);

@@ -87,6 +87,14 @@ test.each([
       "b.rb": "cart = nil || x\ncart = Cart.new\ncart.total(1, 2)\n",
     },
   ],
+  [
+    "a call below a test for something else",
+    {
+      "m.rb": cart("  def add(a«¦, b»); end"),
+      "b.rb": "class Big < Cart; def f\n  return if defined?(Tax)\n  add(1); end; end\n",
+    },
+  ],
+  ["a name in a comment after code", { "m.rb": `A = 1 # see total\n${LOSES}`, "b.rb": TOTALS }],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });
@@ -188,6 +196,24 @@ test.each([
   [
     "a new call that a library passes on to an object",
     { "m.rb": cart("  include Lib::Service\n  def call; end"), "b.rb": "«¦Cart.call(1)»\n" },
+  ],
+  [
+    "an object's call of a name that its class has too",
+    {
+      "m.rb": "class Page < Lib::Base\n  def self.show(a«¦, b»); end\n  def f; show(1); end\nend\n",
+    },
+  ],
+  [
+    "a class's call of a name that its objects have too",
+    { "m.rb": "class Page < Lib::Base\n  def find; end\n  def self.f; «¦find(1)»; end\nend\n" },
+  ],
+  [
+    "a name that a pattern binds",
+    {
+      "m.rb": cart(
+        "  def total(a); end\n  def f(x)\n«¦    case x\n    in {total:} then total\n    end\n»  end",
+      ),
+    },
   ],
 ])("it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);

@@ -58,11 +58,14 @@ export async function doubtAboutAbsence(
     was && missing.open >= FOREIGN && (await isRemovedQuietly(graph, use, was, missing));
   const isOpen =
     missing.open === DYNAMIC && !isQuiet && !(was && (await isRetiredQuietly(graph, was, missing)));
+  // Python's built-in functions are no members of a module or a class.
+  const isOwn =
+    language.family === "python" && missing.within !== "scope" && !name.startsWith("__");
   const isStandard =
     missing.within === "type"
       ? await mayBeStandardMember(graph.head, use)
       : language.builtins.has(name);
-  if (isOpen || isStandard || name === CONSTRUCTOR)
+  if (isOpen || (isStandard && !isOwn) || name === CONSTRUCTOR)
     return "it may be provided in a way that the source does not show";
   if (
     missing.open === FOREIGN &&

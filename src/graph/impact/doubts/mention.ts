@@ -10,8 +10,14 @@ const EXPORT_LIST = /^__all__ \+?= [[(][^\])]*/gm;
 
 const TEST_TITLE = /^\s*(describe|context|it|test)[ (](["'`]).*?\2/;
 
-/** Matches a Ruby symbol that only names a method to mock or to call. */
-const NAMED_METHOD = /\b(expects|stubs|receive|have_received|send)[( ]:\w+/g;
+/** Matches a symbol or a string that only names a method to mock or to call. */
+const NAMED_METHOD =
+  /\b(expects|stubs|receive|have_received|send)[( ]:\w+|(->method\(|\bshouldReceive\(|\bpatch\(|\bpatch\.object\([\w.]+, )["'][\w.]+["']/g;
+/** Matches Python's long strings, with what stands before them on their line. */
+const LONG_STRING = /(?:(^[ \t]*[ru]?)|)("""|'{3})[\s\S]*?\2(\.)?/gm;
+const STRING = /"(?:[^"\\]|\\.)*"/g;
+/** Matches the strings of a dynamic language, and a comment after its code. */
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\s# .*/g;
 
 /** Each broken use of a name asks about the same files. */
 const answers = new WeakMap<SourceFile, Map<string, Promise<boolean>>>();
@@ -43,7 +49,7 @@ async function searchForMention(file: SourceFile, name: string): Promise<boolean
       return !explained.has(line.start) && mentions(withoutProse(text, file), name);
     };
     if (
-      chunk.code
+      withoutDocstrings(chunk.code, file)
         .replace(EXPORT_LIST, (list) => list.replace(/./g, ""))
         .split("\n")
         .some(isUnexplained)
@@ -53,15 +59,25 @@ async function searchForMention(file: SourceFile, name: string): Promise<boolean
   return false;
 }
 
+function withoutDocstrings(code: string, { language }: SourceFile): string {
+  if (language.family !== "python") return code;
+  return code.replace(LONG_STRING, (text, start, _, dot) =>
+    start === undefined || dot ? text : text.replace(/./g, ""),
+  );
+}
+
 /**
  * Removes a line's comment, and its strings that cannot define a name. A string that is more than a
  * name is a message, and only dynamic languages define by strings at all.
  */
 function withoutProse(text: string, { language }: SourceFile): string {
-  const isName = (literal: string): boolean => (language.dynamic ?? false) && !/\s/.test(literal);
+  const isName = (literal: string): boolean =>
+    (language.dynamic ?? false) && /^\S*$|^.def /.test(literal);
   return text
     .replace(TEST_TITLE, "")
     .replace(NAMED_METHOD, "")
-    .replace(/"(?:[^"\\]|\\.)*"/g, (literal) => (isName(literal) ? literal : ""))
+    .replace(language.dynamic ? STRING_OR_COMMENT : STRING, (literal) =>
+      isName(literal) ? literal : "",
+    )
     .replace(/\s\/\/.*/, "");
 }
