@@ -215,6 +215,14 @@ test.each([
       ),
     },
   ],
+  [
+    "a mixin from outside that had the method already",
+    {
+      "n.rb": "module Sums\n  def total; end\nend\nCart.send :include, Sums\n",
+      "m.rb": LOSES,
+      "b.rb": TOTALS,
+    },
+  ],
 ])("it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // Finds what a change adds that may give a Ruby class its removed method back.
 
 import type { ChangeGraph } from "../../change-graph.ts";
-import { type CodeSymbol, definitionsIn, type SourceFile } from "../../source-file.ts";
+import type { CodeSymbol, SourceFile } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { symbolKey } from "../../value.ts";
 import { gainsDeclaration } from "./declarations.ts";
@@ -10,6 +10,7 @@ import { isRetired } from "./retirement.ts";
 
 /** Matches the symbols, keys and lists of words from which a macro makes names. */
 const MACRO_WORDS = /(?<!:):\w+|\b[a-z]\w*:(?!:)|%[wi][[(].*|^\s*[a-z_]\w*,?\s*$/g;
+const MIXES_IN = "(include|prepend|extend)[(, ]+(::)?[A-Z][A-Za-z0-9_:]*";
 
 /** Returns why the method may live on. `searched` are the files of the type that lacks it. */
 export async function doubtAboutRubyHeir(
@@ -31,26 +32,25 @@ function givesPartOf(line: string, name: string): boolean {
   return words.some((word) => whole.startsWith(`_${word}_`) || whole.endsWith(`_${word}_`));
 }
 
-/** Finds a method of the same name in a changed file, in a place from which it may reach the class. */
+/** Finds a method of the same name, in a place from which it may reach the class. */
 async function findHeir(graph: ChangeGraph, was: CodeSymbol): Promise<CodeSymbol | undefined> {
+  const { change, head } = graph;
   const { name } = was.definition;
-  for (const path of await graph.head.filesWith(name, was.file.language.family)) {
-    const file = graph.change.file(path) && (await graph.head.file(path));
-    if (!file) continue;
-    for (const chunk of file.chunks) {
-      const facts = await file.factsOf(chunk);
-      for (const definition of definitionsIn(facts, name)) {
-        const symbol = { file, facts, definition };
-        if (definition.kind === "function" && (await mayJoin(graph, symbol, was))) return symbol;
-      }
-    }
+  const { family } = was.file.language;
+  const namesakes = [...(await findNamesakes(head, name, family))];
+  // A method in a block is no namesake, and counts only in a changed file.
+  for (const path of await head.filesWith(name, family)) {
+    const symbols = (change.file(path) && (await (await head.file(path))?.symbols())) || [];
+    namesakes.push(...symbols.filter(({ definition: d }) => d.scope && d.name === name));
   }
+  for (const symbol of namesakes)
+    if (symbol.definition.kind === "function" && (await mayJoin(graph, symbol, was))) return symbol;
   return undefined;
 }
 
 /**
  * Whether a method may belong to the class of another, although it stands elsewhere: in a block such
- * as `class_eval`'s, after `def Cart.`, in a module that is mixed in from outside, or under an alias.
+ * as `class_eval`'s, after `def Cart.`, in a module that is mixed in somewhere, or under an alias.
  */
 async function mayJoin(
   { head }: ChangeGraph,
@@ -61,8 +61,8 @@ async function mayJoin(
   if (scope || /\bdef [A-Z]/.test(linesOf(method.file)[nameLine - 1] ?? "")) return true;
   const [home = "", old = ""] = [container.at(-1), was.definition.container.at(-1)];
   const { family } = was.file.language;
-  const pattern = `\\.(send[( ]:)?(include|prepend|extend)[(, ]+[A-Za-z0-9_:]+`;
-  if ((await head.filesDeclaring(home, pattern, family)).length > 0) return true;
+  const isMixedIn = (await head.filesDeclaring(home, MIXES_IN, family)).length > 0;
+  if (isMixedIn && !method.definition.static) return true;
   const isAlias = async (name: string, of: string): Promise<boolean> =>
     name !== "" &&
     (await findNamesakes(head, name, family)).some(
