@@ -4,6 +4,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { CONSTRUCTOR, INSTANCE, LIST, type Parameter, type Path, UNSEEN } from "../facts.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
+import { withoutProse } from "./conditionals.ts";
 
 /** Matches the names of smart pointers, of which many a project has its own. */
 export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
@@ -11,8 +12,8 @@ export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST|TEST_CASE_METHOD)$/;
 /** Matches the types that say no more than the value which they are given. */
 const INFERRED = /^auto$|::(const_)?(reverse_)?iterator$/;
-/** Matches a line that begins with a macro's call, such as `MOCK_METHOD2(`, which may declare members. */
-const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,} ?\(/m;
+/** Matches a line that begins with a macro, such as `MOCK_METHOD2(`, which may declare members. */
+const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,}( ?\(|\r?$)/m;
 
 /** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
 function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
@@ -35,6 +36,23 @@ function parametersOf(list: Node): Parameter[] {
     }),
   );
   return childOfType(list, "...") ? [...parameters, { name: "...", takes: "rest" }] : parameters;
+}
+
+/** Returns the parameters, unless a macro or a conditional may stand for some. */
+function readParameters(list: Node, out: Collector): Parameter[] | undefined {
+  const text = withoutProse(out.code.slice(list.startIndex, list.endIndex));
+  if (/#|\b[A-Z_]{4,}\((?!\w+\) ?\*)/.test(text)) return undefined;
+  return list.hasError ? parametersInText(text) : parametersOf(list);
+}
+
+/** Reads a list in which a macro qualifies a type, as in `(nonnull char *a, int b)`. Each parameter must have a type and a name. */
+function parametersInText(text: string): Parameter[] | undefined {
+  const inner = /^\((.*)\)$/s.exec(text)?.[1] ?? "";
+  const items = inner.replace(/<[^<>]*>|\([^()]*\)/g, " ").split(",");
+  const names = items.map((item) => /^[\w\s:*&]*\w[\s*&]+(\w+)\s*(=[^<>(){};]*)?$/.exec(item));
+  return names.every((match) => match !== null)
+    ? names.map(([, name = "_", initial]) => ({ name, optional: !!initial, takes: "position" }))
+    : undefined;
 }
 
 function valueOfVariable(node: Node, declarator: Node, out: Collector): Path | undefined {
@@ -96,11 +114,7 @@ export function declare(node: Node, out: Collector): void {
           : `<${name.text}>`,
       "function",
       {
-        parameters:
-          parameters.hasError ||
-          /#|\b[A-Z_]{4,}\(/.test(out.code.slice(parameters.startIndex, parameters.endIndex))
-            ? undefined
-            : parametersOf(parameters),
+        parameters: readParameters(parameters, out),
         value: out.instanceOf(
           childOf(childOfType(parameters.parent ?? undefined, "trailing_return_type"), 0) ?? type,
         ),

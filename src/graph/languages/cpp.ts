@@ -32,7 +32,10 @@ export const cpp: Language = {
       line: /^\s*#\s*include *<|^#\s*define _\w+_SOURCE|^\s*inline namespace |^import /,
       gives: "names",
     },
-    { line: /^\s{0,4}[A-Z][A-Z\d]*_[A-Z\d_]+\([^;]*$|^[A-Z][A-Z\d_]{3,}\(/, gives: "members" },
+    {
+      line: /^\s{0,4}[A-Z][A-Z\d]*_[A-Z\d_]+(\([^;]*|\s*)$|^[A-Z][A-Z\d_]{3,}\(/,
+      gives: "members",
+    },
   ],
   companions: words("m mm cu cuh inc inl ipp tpp tcc def s asm ixx cppm"),
   mayOverrideUnmarked: (text) => /^[^{]*?\bvirtual /.test(text),

@@ -96,6 +96,32 @@ void f(struct item *new) {
 `,
     }));
 
+  test("macros around declarations and among arguments do not hide a call", () =>
+    expectMarkedLines({
+      "view.h": `class UI_EXPORT UI_PURE View UI_FINAL : public QWidget {
+  Q_OBJECT
+public:
+  explicit View(int a«¦, int b», Options c = {});
+  UILIB static std::string title(nonneg int a«¦, int b»);
+signals:
+  «void clicked();¦»
+private slots:
+  «void redraw(int a);¦»
+  void bind();
+};
+int sort(LIST_OF(item) *a«¦, int b»);
+`,
+      "view.cc": `#include "view.h"
+void View::bind() {
+  new View(1); // broken
+  check(0, ==, sort(ROOT "/items")); // broken
+  foreach (View* other, all) other->title(1); // broken
+  connect(slider, SIGNAL(moved(int)), SLOT(redraw(int))); // broken
+  connect(button, SIGNAL(clicked()), other, SLOT(redraw(int)));
+}
+`,
+    }));
+
   test("a telling name counts on an unknown object, unless that is a library's", () =>
     expectMarkedLines({
       "cart.h": "struct Cart { «void applyBulkDiscount();¦» };\n",
