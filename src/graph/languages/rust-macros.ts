@@ -12,6 +12,10 @@ const FIRST_STEPS: Record<string, string> = {
   super: "@super",
 };
 
+/** Matches a macro that passes its items on, and captures its indentation, its head and its items. */
+const ITEM_MACRO =
+  /^( *)((?:\w+::)?(?:pin_project|cfg_(?!if|select|match|aliases)\w+)! \{)((?=\s+(?:#\[|\/\/|(?:pub|use|mod|fn|impl|struct|enum)\b))\r?\n(?:\1 .*\r?\n|\r?\n)*)\1\}/gm;
+
 /**
  * Records the paths that are called in a macro's arguments. Those are only tokens, but such a path
  * is most likely a use.
@@ -58,6 +62,15 @@ function argumentsIn(tokens: Node | null): Arguments | undefined {
     keywords: [],
     spread: /[|<$#]|\.\./.test(inner),
   };
+}
+
+/** Leaves the items of the macros that pass them on, such as `pin_project!`, so that they are read. */
+export function withoutItemMacros(code: string): string {
+  return code.replace(
+    ITEM_MACRO,
+    (_, indent: string, head: string, items: string) =>
+      `${indent}${" ".repeat(head.length)}${withoutItemMacros(items)}${indent} `,
+  );
 }
 
 /**

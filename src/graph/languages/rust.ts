@@ -19,7 +19,7 @@ import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME_PATTERN } from "./namespaces.ts";
 import { declareBinding, declareClosureParameters } from "./rust-bindings.ts";
-import { readTokens, withMacrosAsCalls } from "./rust-macros.ts";
+import { readTokens, withMacrosAsCalls, withoutItemMacros } from "./rust-macros.ts";
 import {
   importModule,
   joinSupers,
@@ -194,7 +194,7 @@ export const rust: Language = {
     to_string try_from try_into write flush serialize deserialize and_then expect get insert iter ok or replace take unwrap zip
     clamp clone_from ge gt le lt ne partial_cmp type_id`),
   syntax: {
-    preprocess: withMacrosAsCalls,
+    preprocess: (code) => withMacrosAsCalls(withoutItemMacros(code)),
     names: ["identifier", "type_identifier"],
     typeParameters: "type_parameters",
     blank: "_",

@@ -233,3 +233,21 @@ fn g<T: Job + lib::Task>(t: T) {
 }
 `,
   }));
+
+test("Rust: the items of a macro that passes them on are read", () =>
+  expectMarkedLines({
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs": `cfg_net! {
+    mod app;
+
+    pin_project! {
+        pub struct Cart {}
+    }
+}
+impl Cart { «pub fn open() {}¦» }
+`,
+    "src/app.rs": `fn f() {
+    crate::Cart::open(); // broken
+}
+`,
+  }));
