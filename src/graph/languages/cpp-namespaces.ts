@@ -1,7 +1,10 @@
 // Finds the namespaces in which C++ seeks a name that is not qualified.
 
 import { unique } from "../../core/collections.ts";
+import { CONSTRUCTOR, type Definition } from "../facts.ts";
 import type { LookupOrigin, Module } from "../language.ts";
+import type { Use } from "../source-file.ts";
+import { enclosingDefinitions } from "../value.ts";
 import type { Workspace } from "../workspace.ts";
 import { declaringFiles, visibleFiles } from "./cpp-includes.ts";
 import { enclosingNamespaces, namespace } from "./namespaces.ts";
@@ -27,6 +30,17 @@ export function namespacesInReach(origin: LookupOrigin): Promise<Module[]> {
       .filter((steps) => own.has(steps.at(-1)) && unique(steps).length === steps.length);
     return [...around, ...opened.slice(0, MAX_USED).map((steps) => namespace(steps, files))];
   });
+}
+
+/** Whether a bare name means a function or a class of a namespace that is not around it. */
+export function isReachedByUsing(
+  { file, facts, reference: { path, offset } }: Use,
+  { name, container, isMember, owner }: Definition,
+): boolean {
+  if (path.length > 1 || (isMember && !owner && name !== CONSTRUCTOR)) return false;
+  const home = name === CONSTRUCTOR ? container.slice(0, -1) : container;
+  const around = enclosingDefinitions({ file, facts, offset })[0]?.container ?? [];
+  return home.some((step, index) => around[index] !== step);
 }
 
 /** The namespaces that a file uses. Of its headers' only those at the margin count, since the others are local. */

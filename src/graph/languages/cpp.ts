@@ -5,7 +5,7 @@ import { type Language, words } from "../language.ts";
 import { childOf, childOfType } from "../nodes.ts";
 import { aliasedBy, declare, declareType, POINTERS } from "./cpp-declarations.ts";
 import { importHeader } from "./cpp-includes.ts";
-import { namespacesInReach } from "./cpp-namespaces.ts";
+import { isReachedByUsing, namespacesInReach } from "./cpp-namespaces.ts";
 import { blankUnparsable, declareMacro } from "./cpp-preprocessor.ts";
 import { defineNamespace } from "./namespaces.ts";
 import { cppBaseLacks, isCGlobal } from "./standard-names.ts";
@@ -41,7 +41,10 @@ export const cpp: Language = {
   mayOverrideUnmarked: (text) => /^[^{]*?\bvirtual /.test(text),
   standardBaseLacks: cppBaseLacks,
   forwardDeclares: (name, text) => new RegExp(`\\b(class|struct|union) +${name} *;`).test(text),
-  doubtAboutCall({ file, reference }, { file: home, definition }): string | undefined {
+  doubtAboutCall(use, { file: home, definition }): string | undefined {
+    const { file, reference } = use;
+    if (isReachedByUsing(use, definition))
+      return "a library's function of that name may be in reach too";
     if (definition.name === CONSTRUCTOR && (reference.arguments?.count ?? 0) <= 1)
       return "the compiler may supply such a constructor";
     const head = home.text.split("\n")[definition.nameLine - 1] ?? "";

@@ -41,6 +41,23 @@ void f(Bill bill) {
 `,
     }));
 
+  test("a new call may mean the system's function, beside that of a used namespace", () =>
+    expectMarkedLines({
+      "app.cc": `namespace secure { int accept(int session); }
+using namespace secure;
+«¦void f() { accept(1, 0, 0); }
+»`,
+    }));
+
+  test("a header that another source file gains supplies nothing", () =>
+    expectMarkedLines({
+      "sum.h": "«int total(int a);¦»\n",
+      "other.cc": '«¦#include <numeric>\n#include "made.h"\n»int other;\n',
+      "app.cc": `#include "sum.h"
+void f() { total(1); } // broken
+`,
+    }));
+
   test("types are followed through containers, pointers and fixtures", () =>
     expectMarkedLines({
       "cart.h": `struct Cart { «void run();¦» };

@@ -7,7 +7,7 @@ import { mentions } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
 import { BUILD_FILE } from "./moved.ts";
 
-const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
+export const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
 /** Matches further files that list sources. */
 const OTHER_BUILD = /\.(ninja|gypi?|vcx?proj|pro)$|(^|\/)(SConstruct|SConscript|configure\.py)$/;
 /** Matches the ways in which a build takes files without naming them. */

@@ -74,10 +74,10 @@ export async function supplyingHeaders(graph: ChangeGraph, lost: LostName): Prom
   const home = lost.was.file.path;
   if (await graph.head.memo(`takes library ${home}`, () => gainsLibraryHeader(graph, home)))
     return [{ reason: `a library that ${home} now includes may supply it`, plain: true }];
-  // Every changed file of the family is in reach, so the answer is the same for each name.
-  return graph.head.memo("unread headers", async () =>
-    findUnreadHeader(graph, await changedFilesInReach(graph, lost)),
-  );
+  for (const file of await changedFilesInReach(graph, lost))
+    if (await graph.head.memo(`unread header ${file.path}`, () => gainsUnreadHeader(graph, file)))
+      return [{ reason: `a header that ${file.path} now includes may supply it` }];
+  return [];
 }
 
 /** Whether a file gains a header that lies in a library's folder, as `<gtest/gtest.h>` does. */
@@ -92,21 +92,15 @@ async function gainsLibraryHeader({ change, head }: ChangeGraph, path: string): 
   return false;
 }
 
-async function findUnreadHeader(
-  graph: ChangeGraph,
-  files: readonly SourceFile[],
-): Promise<Supplier[]> {
-  for (const file of files) {
-    const changed = graph.change.file(file.path);
-    for (const use of await file.uses(file.chunks)) {
-      const { role, path, line } = use.reference;
-      const isInclude = role === "import" && path.length === 1 && /^@./.test(path[0] ?? "");
-      if (!isInclude || lineBefore(changed, line) !== undefined) continue;
-      if ((await Resolver.resolve(graph.head, use)).kind !== "module")
-        return [{ reason: `a header that ${file.path} now includes may supply it` }];
-    }
+async function gainsUnreadHeader(graph: ChangeGraph, file: SourceFile): Promise<boolean> {
+  const changed = graph.change.file(file.path);
+  for (const use of await file.uses(file.chunks)) {
+    const { role, path, line } = use.reference;
+    const isInclude = role === "import" && path.length === 1 && /^@./.test(path[0] ?? "");
+    if (!isInclude || lineBefore(changed, line) !== undefined) continue;
+    if ((await Resolver.resolve(graph.head, use)).kind !== "module") return true;
   }
-  return [];
+  return false;
 }
 
 /** Returns why a bare call may reach a library's overload, beside the one that it does not fit. */

@@ -1,6 +1,6 @@
 // A name whose definition is gone, and the questions that every search for its supplier asks.
 
-import { groupBy } from "../../../../core/collections.ts";
+import { groupBy, unique } from "../../../../core/collections.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { type Path, qualifiedName, WILDCARD } from "../../../facts.ts";
 import { ownNamespaces } from "../../../languages/cpp-namespaces.ts";
@@ -8,6 +8,7 @@ import { Resolver } from "../../../resolver.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../../source-file.ts";
 import { type Missing, positionOf, type Value } from "../../../value.ts";
 import { loadChangesByPath, loadFileChanges } from "../../changed-symbols.ts";
+import { COMPILED_FILE } from "../build.ts";
 
 /** A use whose definition is gone, and where that was looked for. */
 export interface LostName {
@@ -29,7 +30,7 @@ export function readsOwnFile({ use, within, files }: LostName): boolean {
   return within !== "module" || files.includes(use.file);
 }
 
-/** Returns the changed files that the lookup read. Where files include others, any may be read. */
+/** Returns the changed files that the lookup read. Where files include others, any header may be read. */
 export async function changedFilesInReach(
   graph: ChangeGraph,
   lost: LostName,
@@ -37,15 +38,17 @@ export async function changedFilesInReach(
   const { language } = lost.use.file;
   const own = readsOwnFile(lost) ? [lost.use.file] : [];
   const read = new Set([...own, lost.was.file, ...lost.files].map(({ path }) => path));
-  const { byPath, byFamily } = await graph.head.memo("changed sources", async () => {
+  const { byPath, headers } = await graph.head.memo("changed sources", async () => {
     const all = (await loadFileChanges(graph)).flatMap(({ after }) => after?.source ?? []);
     return {
       byPath: new Map(all.map((file) => [file.path, file])),
-      byFamily: groupBy(all, (file) => file.language.family),
+      headers: all.filter(
+        ({ path, language }) => language.mergesFiles && !COMPILED_FILE.test(path),
+      ),
     };
   });
-  if (language.mergesFiles) return byFamily.get(language.family) ?? [];
-  return [...read].sort().flatMap((path) => byPath.get(path) ?? []);
+  const changed = [...read].sort().flatMap((path) => byPath.get(path) ?? []);
+  return language.mergesFiles ? unique([...changed, ...headers]) : changed;
 }
 
 /** Whether a path that is written at a definition names nothing here, and named nothing before. */
