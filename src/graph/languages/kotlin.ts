@@ -136,6 +136,8 @@ export const kotlin: Language = {
   overloads: true,
   wildcardsLast: true,
   contractsBringCode: true,
+  // A package brings its extensions.
+  bringsMembers: ({ name }) => name === WILDCARD,
   collectionMethods: {
     list: {
       item: [...words("find first firstOrNull get getOrNull last lastOrNull single")],

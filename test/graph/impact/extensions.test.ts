@@ -35,6 +35,20 @@ test.each([
       "Cart.cs": CART.replace("Put", "«Put¦Place»"),
     },
   ],
+  [
+    "one that goes with its class",
+    {
+      ...inCSharp("", "cart.Send()"),
+      "X.cs": "namespace Shop;\n«static class X { public static void Send(this Cart c) {} }¦»\n",
+    },
+  ],
+  [
+    "one that a build file only names",
+    {
+      "build.gradle": "«¦excludes = ['shop.XKt#send']»\n",
+      ...inKotlin("fun Cart.«send¦post»() {}", "cart.send()"),
+    },
+  ],
   ["a Kotlin extension's parameter", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.send()")],
   [
     "one that Kotlin imports by name",
@@ -74,6 +88,26 @@ test.each([
       "«void Send(this Cart c) {}¦int size;\n  extension(Cart c) {\n    public void Send() {}\n  }»",
       "cart.Send(); X.Send(cart)",
     ),
+  ],
+  [
+    "one for any object, as a library may have",
+    inCSharp("void «Should¦Other»(this object o) {}", "cart.Should()"),
+  ],
+  [
+    "one that a new namespace may bring",
+    inCSharp(
+      "void «Dump¦Other»(this Cart c) {}",
+      "cart.Dump()",
+      "using Shop.Extras;«¦\nusing Lib;»",
+    ),
+  ],
+  [
+    "one that a new wildcard may bring",
+    inKotlin("fun Cart.«dump¦other»() {}", "cart.dump()", "package shop«¦\nimport lib.*»"),
+  ],
+  [
+    "a variable that holds a function",
+    inKotlin("fun Cart.send(«¦a: Int») {}", "val send: Cart.() -> Unit = {}; cart.send()"),
   ],
   ["a library's member in Kotlin", inKotlin("fun Cart.slug(«¦a: Int») {}", "text.slug()")],
   [

@@ -99,6 +99,10 @@ test.each([
   ["a lambda after a named argument", inFunction("«¦cart().each(step = 1) { }»")],
   ["Java's lower bound", inJava("List<? super Cart> some = all; some.get(0).put(1)")],
   [
+    "a C# type with the name of a removed property",
+    { "A.cs": "class A {\n«  Color Color { get; }\n¦»  object F() => Color.Red;\n}\n" },
+  ],
+  [
     "a C# sequence",
     {
       "Cart.cs": "class Cart : IEnumerable<int> { public int «Count¦Size»() => 0; }\n",

@@ -30,8 +30,9 @@ export async function weightOfExtended(
   if (type?.isOwn && !isForType && !extended.includes(undefined)) return undefined;
   const isImported = isImportedByName(use, extension);
   if (!isImported && !(await isInScope(head, use, extension))) return 0;
-  if (type?.isOwn) return OWN_TYPE;
-  return isForType || isImported ? ENOUGH : IN_SCOPE;
+  // A library may have an extension for any type too.
+  if (type?.isOwn && isForType) return OWN_TYPE;
+  return isForType || isImported || type?.isOwn ? ENOUGH : IN_SCOPE;
 }
 
 /** Whether a method, or another extension, may belong to the object of a call. */

@@ -17,6 +17,7 @@ import { doubtAboutAbsence } from "../doubts/absence.ts";
 import { isCalledIfThere } from "../doubts/called.ts";
 import { doubtAboutMovedName } from "../doubts/moved.ts";
 import { isRetired } from "../doubts/retirement.ts";
+import { doubtAboutSuppliers } from "../doubts/suppliers/all.ts";
 import { beginsOutside } from "./library.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
 import { mayHaveMovedToDependency } from "./sole-owner.ts";
@@ -38,13 +39,17 @@ export async function doubtAboutReplacement(
     return "the change still writes that name, so something may supply it";
   if (isCalledIfThere(use)) return "the code there calls it only if it exists";
   if (await mayHaveMovedToDependency(graph, was)) return "it may have moved to a dependency";
-  if (isExtension && !isMember) return doubtAboutMovedName(graph, was);
   const isExport = was.file.language.family === "script" && use.reference.path.length > 1;
   const inPlace = isMember
     ? await lookUpInOwnType(graph, file.path, was)
     : isExport
       ? await lookUpInOwnModule(graph, file.path, name)
       : now;
+  // An extension belongs to its object, and so owes nothing to a class that goes with it.
+  if (isExtension && (!isMember || !inPlace)) {
+    const lost = { use, was, within: "type" as const, files: [], types: [] };
+    return (await doubtAboutSuppliers(graph, lost)) ?? doubtAboutMovedName(graph, was);
+  }
   if (inPlace?.kind === "missing") return doubtAboutAbsence(graph, use, inPlace, was);
   const isAssigned = was.file.language.family === "script" && isMember && !inPlace;
   return isAssigned && (await isGoneFromObject(graph, file.path, was))

@@ -38,6 +38,9 @@ export async function doubtAboutField(
   const isLabel = new RegExp(`\\b${name.replace(/\W/g, ".")}\\s*(=(?!=)|:(?!:)|->)|\\bcase\\b`);
   if (use.reference.path.length === 1 && isLabel.test(line))
     return "the name may belong to another type there";
+  // C# often names a property after its type, and lets the name stand for both.
+  if (use.reference.path.length === 1 && field.definition.value?.at(-2) === name)
+    return "the name may be its type's there";
   if (language.dynamic && /\b(isset|empty)\(|\?\?/.test(line))
     return "the code there only asks whether it exists";
   for (const type of missing.types ?? [])

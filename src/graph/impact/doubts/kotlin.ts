@@ -33,6 +33,8 @@ export function doubtAboutKotlinUse(
   const name = referencedName(reference);
   if (!reference.arguments)
     return /^[A-Z]/.test(name) ? undefined : "a Java getter or an extension may stand for it";
+  const isHeld = definitionsIn(facts, name).some(({ kind, scope }) => kind === "variable" && scope);
+  if (isHeld && meant?.definition.isExtension) return "a variable of that name may hold a function";
   const own = meant && qualifiedName(meant.definition);
   return definitionsIn(facts, name).some(
     ({ kind, value }) => kind === "import" && value?.slice(1).join(".") !== own,

@@ -3,7 +3,7 @@
 
 import { posix } from "node:path";
 import { changedLines } from "../../../core/change/diff.ts";
-import { groupBy } from "../../../core/collections.ts";
+import { groupBy, isOneOf } from "../../../core/collections.ts";
 import {
   extensionOf,
   foldersAbove,
@@ -40,7 +40,12 @@ export async function doubtAboutMovedName(
   was: CodeSymbol,
 ): Promise<string | undefined> {
   const { file, definition } = was;
-  const heir = indexUnreadLines(graph, file.language).mentioning(definition.name)[0];
+  // A build may name a function of Java or C#, as a list of exceptions does, but defines none.
+  const isBeyondBuilds =
+    definition.kind === "function" && isOneOf(file.language.family, ["java", "csharp"]);
+  const heir = indexUnreadLines(graph, file.language)
+    .mentioning(definition.name)
+    .find(({ path }) => !isBeyondBuilds || !BUILD_FILE.test(path));
   if (heir) return `${heir.path} may define it now`;
   const isFileGone =
     !graph.head.has(file.path) &&

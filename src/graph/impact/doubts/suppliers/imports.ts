@@ -31,8 +31,8 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     const { definition } = symbol;
     const isNamed = definition.name === path[0] || (!isOfType && definition.name === path.at(-1));
     // What an import adds to a type is called on an object, and so replaces no static method.
-    const bringsMembers =
-      isOfType && !was.definition.static && language.bringsMembers?.(definition) === true;
+    const isOfObject = !was.definition.static || was.definition.isExtension === true;
+    const bringsMembers = isOfType && isOfObject && language.bringsMembers?.(definition) === true;
     const bringsNames =
       definition.name === WILDCARD &&
       !isOfType &&
