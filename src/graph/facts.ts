@@ -119,6 +119,8 @@ export interface Traits {
   isExtension?: boolean;
   /** The type that an extension is for. It is absent if that is the function's type parameter. */
   extended?: Path;
+  /** True for an extension whose result is of the very type of its object. */
+  givesReceiver?: boolean;
   /** True for a field that a method sets on its object. */
   setOnSelf?: boolean;
   /** A digest of a function's head without its comments and spacing. */

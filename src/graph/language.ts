@@ -163,6 +163,8 @@ export interface Language {
   ): Promise<UseSigns | undefined>;
   /** The files that may declare a part of a type of this name, where a type can have several. */
   filesDeclaringType?(name: string, workspace: Workspace): Promise<readonly string[]>;
+  /** The files that may declare an extension of this name, where no import names one. */
+  filesExtendingWith?(name: string, workspace: Workspace): Promise<readonly string[]>;
   /** The namespace with a type's own qualified name, where there can be both. */
   namespaceLike?(type: Definition, workspace: Workspace): Module;
   /**

@@ -25,6 +25,7 @@ import {
 } from "./facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "./language.ts";
 import { memberOfCollection } from "./lookup/collection.ts";
+import { throughExtension } from "./lookup/extension.ts";
 import { memberOfModule } from "./lookup/module.ts";
 import { lookUpName, selfAt } from "./lookup/scope.ts";
 import { inheritedMember, memberOfType, staticMember } from "./lookup/type.ts";
@@ -132,10 +133,13 @@ export class Resolver {
       : await this.start(first, place, usageAt(0));
     for (let index = viaSuper ? 2 : 1; index < path.length && value.kind !== "unknown"; index++) {
       const name = path[index] ?? UNKNOWN;
+      const object = value;
       value =
         name === LIST || name === MAP
           ? { kind: name === LIST ? "list" : "map", of: value, language: place.file.language }
           : await this.step(value, name, usageAt(index));
+      if (value.kind === "missing" && value.within === "type" && path[index + 1] === CALL)
+        value = await throughExtension(this, object, name, value, place);
     }
     return value;
   }

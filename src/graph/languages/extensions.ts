@@ -1,11 +1,24 @@
 // Describes the extension functions of C# and Kotlin.
 
 import type { Node } from "web-tree-sitter";
-import type { Path, Traits } from "../facts.ts";
+import type { Traits } from "../facts.ts";
+import type { PathReader } from "../path-reader.ts";
 import { mentions } from "../source-file.ts";
 
-/** Returns the traits of a function with these type parameters, which extends the type at a path. */
-export function extensionOfType(type: Path, typeParameters: Node | undefined): Traits {
+/** The parts of an extension's head that are types. */
+interface Head {
+  extended?: Node;
+  result?: Node;
+  typeParameters?: Node;
+}
+
+export function extensionTraits(
+  { extended, result, typeParameters }: Head,
+  out: PathReader,
+): Traits {
+  const type = out.pathOf(extended);
   const unbounded = typeParameters?.text.replace(/:[^,]*/g, "") ?? "";
-  return { isExtension: true, extended: mentions(unbounded, type[0] ?? "") ? undefined : type };
+  return mentions(unbounded, type[0] ?? "")
+    ? { isExtension: true, givesReceiver: result?.text === extended?.text }
+    : { isExtension: true, extended: type };
 }

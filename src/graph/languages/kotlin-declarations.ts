@@ -14,7 +14,7 @@ import {
   UNSEEN,
 } from "../facts.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
-import { extensionOfType } from "./extensions.ts";
+import { extensionTraits } from "./extensions.ts";
 import { declareReceiver, TYPES, valueFromContext, valueOfType } from "./kotlin-values.ts";
 
 function hasModifier(node: Node | null, modifier: RegExp): boolean {
@@ -75,7 +75,11 @@ export function declareFunction(node: Node, out: Collector): void {
     // An `actual` function takes its defaults from the `expect` one.
     parameters: hasModifier(node, /actual/) ? undefined : [...receiver, ...parameters],
     value: valueOfType(result, out) ?? (extended ? undefined : resultOf(body, parameters, out)),
-    ...(extended && extensionOfType(out.pathOf(extended), childOfType(node, "type_parameters"))),
+    ...(extended &&
+      extensionTraits(
+        { extended, result, typeParameters: childOfType(node, "type_parameters") },
+        out,
+      )),
     // Java implements a `suspend` function with one more parameter.
     abstract: !body && !hasModifier(node, /external|expect|suspend/),
     overrides: hasModifier(node, /override/),
@@ -127,7 +131,7 @@ export function declareType(node: Node, out: Collector): void {
   // The grammar can lose a class's body after an error, and takes the one after `by x` for a lambda.
   const { hasError } = node.tree.rootNode;
   const isDynamic =
-    (hasError && (!body || node.children.some((part) => part.hasError && part.id !== body.id))) ||
+    (hasError && !isReadWhole(node, body)) ||
     (delegates && !body) ||
     hasModifier(node, /expect|actual|external/) ||
     childOfType(companion, "delegation_specifier") !== undefined ||
@@ -142,6 +146,15 @@ export function declareType(node: Node, out: Collector): void {
     childOfType(node, "primary_constructor") ?? childOfType(body, "secondary_constructor");
   if (name && node.type === "class_declaration" && !isInterface && !hasConstructor)
     out.define(name, CONSTRUCTOR, "function", { parameters: [] });
+}
+
+/** Whether a class's head has no error, and its body ends in the column where the class begins. */
+function isReadWhole(node: Node, body: Node | undefined): boolean {
+  return (
+    body?.endPosition.column === node.startPosition.column + 1 &&
+    !body.lastChild?.isMissing &&
+    node.children.every((part) => !part.hasError || part.id === body.id)
+  );
 }
 
 /** A companion's members count as its class's own, so its name stands for that class. */

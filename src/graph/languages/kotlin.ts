@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { type Arguments, type Path, SELF, WILDCARD } from "../facts.ts";
+import { type Arguments, type Path, SELF, SUPER, WILDCARD } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { java } from "./java.ts";
@@ -200,7 +200,7 @@ export const kotlin: Language = {
       primary_constructor: declareConstructor,
       secondary_constructor: declareConstructor,
       constructor_delegation_call: (node, out) => {
-        if (childOfType(node, "this")) out.callConstructor(node, SELF, childOf(node, 0));
+        out.callConstructor(node, childOfType(node, "this") ? SELF : SUPER, childOf(node, 0));
       },
       variable_declaration: declareVariable,
       parameter: declareVariable,

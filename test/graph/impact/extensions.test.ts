@@ -20,7 +20,7 @@ const SLUG = "void Slug(this string s«¦, int size») {}";
 test.each([
   ["one for the object's type", inCSharp("void Send(this Cart c«¦, int a») {}", "cart.Send()")],
   ["one for its interface", inCSharp("void «Send¦Post»(this IBag b) {}", "cart.Send()")],
-  ["one for any type", inCSharp("void Send<T>(this T b«¦, int a») {}", "cart.Send()")],
+  ["one for any type", inCSharp("void Slug<T>(this T b«¦, int a») {}", "cart.Slug()")],
   ["one for a library's type", inCSharp(SLUG, "text.Slug()")],
   ["one beside a member", inCSharp("void Put(this Cart c, int a«¦, int b») {}", "cart.Put(1)")],
   ["one that is called through its class", inCSharp(SLUG, "X.Slug(text)")],
@@ -43,11 +43,18 @@ test.each([
     },
   ],
   [
-    "one that a build file only names",
+    "a member of what extensions give",
     {
-      "build.gradle": "«¦excludes = ['shop.XKt#send']»\n",
-      ...inKotlin("fun Cart.«send¦post»() {}", "cart.send()"),
+      ...inCSharp(
+        "Cart Keep(this IBag b) => null;\n  public static T Tag<T>(this T t) => t;",
+        "cart.Keep().Tag().Put()",
+      ),
+      "Cart.cs": CART.replace("Put()", "Put(«¦int a»)"),
     },
+  ],
+  [
+    "a chain of Kotlin extensions",
+    inKotlin("fun Cart.keep(): Cart = this\nfun Cart.send(«¦a: Int») {}", "cart.keep().send()"),
   ],
   ["a Kotlin extension's parameter", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.send()")],
   [
@@ -108,6 +115,13 @@ test.each([
   [
     "a variable that holds a function",
     inKotlin("fun Cart.send(«¦a: Int») {}", "val send: Cart.() -> Unit = {}; cart.send()"),
+  ],
+  [
+    "what an extension for any type makes",
+    {
+      ...inCSharp("Mock<T> Fake<T>(this T t) => null;", "cart.Fake().Put()"),
+      "Cart.cs": CART.replace("Put()", "Put(«¦int a»)"),
+    },
   ],
   ["a library's member in Kotlin", inKotlin("fun Cart.slug(«¦a: Int») {}", "text.slug()")],
   [

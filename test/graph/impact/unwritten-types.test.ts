@@ -136,3 +136,43 @@ test("in Kotlin, an accessor's name counts if the change updates another call", 
   };
   expect((await brokenUses(...marked(files))).certain).toEqual(["b.kt:1"]);
 });
+
+test("a Kotlin constructor calls that of its base", async () => {
+  const files = {
+    "a.kt": "open class Base(«¦a: Int»)\ninterface Named\n",
+    "b.kt": "class B : Base {\n  constructor() : super()\n}\n",
+    "c.kt": "class C : Named, lib.View {\n  constructor() : super()\n}\nval b: Base? = null\n",
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual(["b.kt:2"]);
+});
+
+test("a build file that names a removed function does not define it", async () => {
+  const files = {
+    "build.gradle": "«¦excludes = ['shop.AKt#scan']»\n",
+    "a.kt": "package shop\nfun other() {}\n«fun scan() {}\n¦»",
+    "b.kt": "package shop\nfun f() = scan()\n",
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual(["b.kt:2"]);
+});
+
+test("an error that ends a Kotlin class early hides no member that moves into it", async () => {
+  const setter =
+    "  var a: Int\n    get() = 1\n    set(value) {\n      held.get().a = value\n    }\n";
+  const files = {
+    "base.kt": `open class Base {\n«¦${setter}\n  fun stop() {}\n»}\n`,
+    "cart.kt": "class Cart : Base() {\n«  fun stop() {}\n¦»}\n",
+    "use.kt": "fun f(cart: Cart) = cart.stop()\n",
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});
+
+test("an error in a file that is renamed hides no member", async () => {
+  const cart = (head: string) =>
+    `class Cart {\n${head}  void stop() {}\n${"  // A line that stays.\n".repeat(20)}}\n`;
+  const files = { "a/Cart.cs": cart(""), "Use.cs": "class U { void F(Cart c) { c.stop(); } }\n" };
+  const edits = [
+    ["a/Cart.cs", null],
+    ["b/Cart.cs", cart("#if A\n  public void F() {\n#else\n  public void G() { }}\n#endif\n")],
+  ];
+  expect((await brokenUses(files, edits)).certain).toEqual([]);
+});

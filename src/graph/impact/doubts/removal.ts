@@ -8,7 +8,7 @@ import type { Language } from "../../language.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
 import { definitionsNamed } from "../../uses.ts";
 import { type Missing, sameNames } from "../../value.ts";
-import { filesEditing, linesMentioning } from "../change-index.ts";
+import { changedFilesFrom, filesEditing, linesMentioning } from "../change-index.ts";
 import { loadFileChanges } from "../changed-symbols.ts";
 import { doubtAboutMovedName } from "./moved.ts";
 import { callsInherited, isRetired } from "./retirement.ts";
@@ -138,12 +138,13 @@ export function mayBeMisread(graph: ChangeGraph, was: CodeSymbol): Promise<boole
 }
 
 async function findMisreading(graph: ChangeGraph, was: CodeSymbol): Promise<boolean> {
-  const { change, head } = graph;
+  const { head } = graph;
   const { name, nameLine } = was.definition;
-  const now = await head.file(was.file.path);
-  const namesakes = await definitionsNamed(head, name, [was.file.path]);
+  const [changed] = changedFilesFrom(graph, was.file.path);
+  const path = changed?.path ?? was.file.path;
+  const now = await head.file(path);
+  const namesakes = await definitionsNamed(head, name, [path]);
   if (namesakes.some(({ facts }) => facts.errors.length > 0)) return true;
-  const changed = change.file(was.file.path);
   if (!changed || !now) return false;
   const parsed = await Promise.all(now.chunksMentioning(name).map((chunk) => now.factsOf(chunk)));
   if (![was.facts, ...parsed].some(({ errors }) => errors.length > 0)) return false;
