@@ -8,11 +8,14 @@ import { type FilePosition, positionOf } from "../value.ts";
 import type { Workspace } from "../workspace.ts";
 import { hasOutsideSupertype } from "./doubts/suppliers/imports.ts";
 
-/** Matches the name of a type that any object may have: the root of all types, or a type parameter. */
-const ANY_TYPE = /^(\W|[oO]bject$|Any$|dynamic$|T[A-Z][a-z]|[A-Z]\d?$)/;
+/** Matches the name of a type that an object may have without saying so: an implied base, or a type parameter. */
+const ANY_TYPE = /^(\W|T[A-Z][a-z]|([oO]bject|Any|dynamic|Enum|ValueType|Comparable|[A-Z]\d?)$)/;
 
 export interface ObjectType {
-  /** The name of the type, and then those of its supertypes. */
+  name: string;
+  /** True if the repository declares the type itself. */
+  isDeclared: boolean;
+  /** The names of the type and of its supertypes. */
   names: ReadonlySet<string>;
   /** True if the repository declares all of them, so that there is no other. */
   isOwn: boolean;
@@ -24,16 +27,15 @@ export async function typeOfObject(head: Workspace, use: Use): Promise<ObjectTyp
   return typeAt(new Resolver(head), reference.path.slice(0, -1), place);
 }
 
-/** Returns the name of the type that an extension is for, or undefined if any type may do. */
-export async function extendedName(
+/** Returns the type that an extension is for, or undefined if any type may do. */
+export async function extendedType(
   head: Workspace,
   extension: CodeSymbol,
-): Promise<string | undefined> {
+): Promise<ObjectType | undefined> {
   const { extended = [UNKNOWN] } = extension.definition;
   const type = await typeAt(new Resolver(head), [...extended, INSTANCE], positionOf(extension));
-  const [name] = type?.names ?? [];
   // A longer path that leads to no type may name a companion.
-  return extended.length > 1 && !type?.isOwn ? undefined : name;
+  return extended.length > 1 && !type?.isOwn ? undefined : type;
 }
 
 /** Follows variables and results to a type. Of a library's type, only the written name is known. */
@@ -52,11 +54,14 @@ export async function typeAt(
       name,
       ...supertypes.map((supertype) => supertype.path.at(-1) ?? ""),
     ]);
-    return { names: new Set(names), isOwn: !hasOutsideSupertype(parts) };
+    const [name = UNKNOWN] = names;
+    return { name, names: new Set(names), isDeclared: true, isOwn: !hasOutsideSupertype(parts) };
   }
   if (path.at(-1) === INSTANCE) {
     const name = path.at(-2) ?? UNKNOWN;
-    return ANY_TYPE.test(name) ? undefined : { names: new Set([name]), isOwn: false };
+    return ANY_TYPE.test(name)
+      ? undefined
+      : { name, names: new Set([name]), isDeclared: false, isOwn: false };
   }
   const holder =
     path.at(-1) === CALL ? await resolver.evaluate(path.slice(0, -1), place, "call") : value;

@@ -11,9 +11,6 @@ import { defineNamespace } from "./namespaces.ts";
 export const ASYNC_AS_NAME = /\basync(?=\s*(?:[,);:?=]|&&|\|\||!=))/g;
 export const ASYNC_STAND_IN = "asyn_";
 
-/** Matches the parameters of an extension method. */
-const EXTENDS = /^\(\s*(\[[^\]]*\]\s*)*((ref|in) )?this /;
-
 export function writtenName(node: Node | undefined): string {
   return node?.text === ASYNC_STAND_IN ? "async" : (node?.text ?? "");
 }
@@ -37,7 +34,7 @@ export function declareMember(node: Node, out: Collector): void {
   const isConstructor = node.type === "constructor_declaration";
   const hasCode = childOf(node, "body") !== undefined || /=>|[gs]et\s*\{/.test(node.text);
   const isInInterface = node.parent?.parent?.type === "interface_declaration";
-  const isExtension = EXTENDS.test(list?.text ?? "");
+  const isExtension = childrenOf(childOf(list, 0)).some(({ text }) => text === "this");
   const type = childOf(node, "returns") ?? childOf(node, "type");
   out.take(name);
   out.noteType(type);

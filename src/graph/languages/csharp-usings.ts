@@ -14,7 +14,7 @@ export function projectOf(workspace: Workspace, path: string): string | undefine
   );
 }
 
-/** Returns each namespace of a `global using`, or of a `<Using>` in the project's file, as its names. */
+/** Returns each namespace of a `global using`, or of a `<Using>` in the project's files, as its names. */
 export async function globalUsingsOf({ workspace, path }: LookupOrigin): Promise<string[][]> {
   const project = projectOf(workspace, path);
   if (!project) return [];
@@ -23,8 +23,10 @@ export async function globalUsingsOf({ workspace, path }: LookupOrigin): Promise
     const inCode = [...lines]
       .filter(([, files]) => files.some((file) => projectOf(workspace, file) === project))
       .map(([line]) => line.slice(line.lastIndexOf(" ") + 1, -1));
-    const elements = (await workspace.text(project))?.matchAll(/<Using Include="([\w.]+)" *\/>/g);
-    const inProject = [...(elements ?? [])].map(([, name = ""]) => name);
+    const shared = foldersAbove(project).map((folder) => `${folder}Directory.Build.props`);
+    const texts = await Promise.all([project, ...shared].map((file) => workspace.text(file)));
+    const elements = texts.join().matchAll(/<Using Include="([\w.]+)" *\/>/g);
+    const inProject = [...elements].map(([, name = ""]) => name);
     return [...inCode, ...inProject].map((name) => name.split("."));
   });
 }

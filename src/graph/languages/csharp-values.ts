@@ -17,7 +17,8 @@ export function specialPathOf(node: Node, out: PathReader): Path | undefined {
     const path = out.pathOf(childOf(node, 0));
     return path.at(-2) === "ConfigureAwait" && path.at(-1) === CALL ? path.slice(0, -2) : path;
   }
-  return node.text.endsWith("!") ? out.pathOf(childOf(node, 0)) : undefined;
+  const isAsserted = node.type === "postfix_unary_expression" && node.lastChild?.type === "!";
+  return isAsserted ? out.pathOf(childOf(node, 0)) : undefined;
 }
 
 /** Returns what a lambda's parameter holds, if the lambda is given to a list's method. */

@@ -4,6 +4,7 @@ import { CALL } from "../facts.ts";
 import type { Resolver } from "../resolver.ts";
 import type { CodeSymbol } from "../source-file.ts";
 import type { FilePosition, Missing, Value } from "../value.ts";
+import { isInScope } from "./extension-scope.ts";
 import { lookUpName } from "./scope.ts";
 
 /**
@@ -42,6 +43,7 @@ async function functionsNamed(
   }
   const found: CodeSymbol[] = [];
   for (const path of (await filesExtendingWith?.(name, workspace)) ?? [])
-    found.push(...((await (await workspace.file(path))?.declared(name)) ?? []));
+    for (const symbol of (await (await workspace.file(path))?.declared(name)) ?? [])
+      if (await isInScope(resolver, place, symbol)) found.push(symbol);
   return found;
 }

@@ -56,6 +56,21 @@ test.each([
     "a chain of Kotlin extensions",
     inKotlin("fun Cart.keep(): Cart = this\nfun Cart.send(«¦a: Int») {}", "cart.keep().send()"),
   ],
+  [
+    "one that a namespace's own `using` brings",
+    {
+      ...inCSharp(SLUG, ""),
+      "A.cs": "namespace Shop;\nusing Extras;\nclass A { void F(string text) { text.Slug(); } }\n",
+    },
+  ],
+  [
+    "one that the projects' shared settings bring",
+    {
+      "Directory.Build.props": '<Using Include="Shop.Extras" />',
+      "Shop.csproj": "<Project />",
+      ...inCSharp(SLUG, "text.Slug()", ""),
+    },
+  ],
   ["a Kotlin extension's parameter", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.send()")],
   [
     "one that Kotlin imports by name",
@@ -76,6 +91,53 @@ test.each([
 test.each([
   ["one that is not in scope", inCSharp(SLUG, "text.Slug()", "using Lib;")],
   ["one for another type", inCSharp(SLUG, "cart.Slug()")],
+  [
+    "a long name that is not in scope",
+    inCSharp("void AddTokenProviders(this App a«¦, int b») {}", "Load().AddTokenProviders()", ""),
+  ],
+  [
+    "a long name that is not in scope in Kotlin",
+    inKotlin("«fun View.hideSoftKeyboard() {}¦»", "load().hideSoftKeyboard()", "package app"),
+  ],
+  [
+    "another class's private one",
+    inKotlin(
+      "class B {\n«  private fun View.hideSoftKeyboard() {}\n¦»}",
+      "load().hideSoftKeyboard()",
+    ),
+  ],
+  [
+    "a library's object, for one of the repository's type",
+    inKotlin("fun Cart.removeAllViews(«¦a: Int») {}", "text.removeAllViews()"),
+  ],
+  [
+    "one for all enums",
+    {
+      ...inKotlin("enum class Kind { A }\n«fun Kind.label() {}¦»\nfun g(k: Kind) = k.label()", ""),
+      "y.kt": "package shop\nfun Enum<*>.label() {}\n",
+    },
+  ],
+  [
+    "a name that Entity Framework has",
+    inCSharp(
+      "void SingleOrDefaultAsync(this Feed f«¦, int a») {}",
+      "db.Users.SingleOrDefaultAsync()",
+    ),
+  ],
+  [
+    "one that only older platforms have",
+    {
+      ...inCSharp("", "text.Slug()"),
+      "X.cs": `namespace Shop;\nstatic class X {\n#if NET48\n  public static ${SLUG}\n#endif\n}\n`,
+    },
+  ],
+  [
+    "what an extension that is not in scope gives",
+    {
+      ...inCSharp("Cart Should<T>(this T t) => null;", "cart.Should().Put()", "using Lib;"),
+      "Cart.cs": CART.replace("Put()", "Put(«¦int a»)"),
+    },
+  ],
   ["a common name", inCSharp("void Trim(this string s, int a«¦, int b») {}", "text.Trim(' ')")],
   [
     "a gap that the library may have closed",

@@ -18,7 +18,7 @@ import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
-import { extendedName, typeAt } from "../object-type.ts";
+import { extendedType, typeAt } from "../object-type.ts";
 import { linesOf, textOf } from "./lines.ts";
 
 const TESTS_TYPE = /\b(is|as|when|assertIs|shouldBeInstanceOf)\b/;
@@ -85,7 +85,7 @@ export async function isOnKnownReceiver(
   if (file.language !== kotlin || reference.path.length > 1) return false;
   if (facts.errors.length > 0 || isCast(use, "this")) return false;
   const { isExtension, container } = was.definition;
-  const owner = isExtension ? await extendedName(head, was) : container.at(-1);
+  const owner = isExtension ? (await extendedType(head, was))?.name : container.at(-1);
   const place = { file, facts, offset: reference.offset };
   for (const receiver of receiversAt(place, referencedName(reference))) {
     const { value = [UNKNOWN] } = receiver.definition;

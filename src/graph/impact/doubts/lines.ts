@@ -1,7 +1,7 @@
 // Gives the doubts a file's lines. A file with many broken uses is split once.
 
 import { getOrCreate } from "../../../core/collections.ts";
-import type { CodeSymbol, SourceFile } from "../../source-file.ts";
+import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
 
 const split = new WeakMap<SourceFile, string[]>();
 
@@ -24,4 +24,12 @@ export function conditionsAround(file: SourceFile, line: number): string[] {
     if (/^\s*#\s*(el(se|if)|if)/.test(text)) open.push(text);
   }
   return open;
+}
+
+/** Whether a definition of C# stands under an `#if` that a use does not, as a stand-in for older platforms does. */
+export function isForOtherBuilds({ file, definition }: CodeSymbol, use: Use): boolean {
+  if (file.language.family !== "csharp") return false;
+  const needed = conditionsAround(file, definition.nameLine);
+  const given = needed.length > 0 ? conditionsAround(use.file, use.reference.line) : [];
+  return needed.some((condition) => !given.some((other) => other.trim() === condition.trim()));
 }
