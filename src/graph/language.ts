@@ -177,6 +177,8 @@ export interface Language {
   collectionMethods?: Record<"list" | "map", { item: string[]; list: string[] }>;
   /** The members of a pointer or a pair that give what it holds, which the graph takes it to be already. */
   unwrappers?: ReadonlyMap<string, "method" | "field">;
+  /** The members that the `pointers` of the syntax have themselves, and so do not pass on. */
+  membersOfPointers?: ReadonlySet<string>;
   /** Names that the language itself provides, bare or as members of every object. */
   builtins: ReadonlySet<string>;
   /** Whether the standard library adds a member of this name to its own types and their subtypes only. */

@@ -25,6 +25,7 @@ import { doubtAboutAbsence } from "./doubts/absence.ts";
 import { doubtAboutCallee, doubtAboutLostOverload } from "./doubts/callee.ts";
 import { doubtAboutLenientCall } from "./doubts/lenient-call.ts";
 import { doubtAboutMovedFile } from "./doubts/moved.ts";
+import { doubtAboutPointer } from "./doubts/pointer.ts";
 import { doubtAboutRubyCall } from "./doubts/ruby.ts";
 import { doubtAboutUse } from "./doubts/use.ts";
 import { doubtAboutWrappers } from "./doubts/wrappers.ts";
@@ -76,6 +77,7 @@ export async function checkExistingUse(
     const { gonePath, ...wording } = removal;
     const doubt =
       (await doubtAboutUseOf(graph, use, was)) ??
+      (await doubtAboutPointer(graph.base, earlier)) ??
       (gonePath && (await doubtAboutMovedFile(graph, use, gonePath))) ??
       (now.within === "repository" ? undefined : await doubtAboutAbsence(graph, use, now, was));
     return { ...wording, broken, doubt };
@@ -108,6 +110,7 @@ export async function checkExistingUse(
         (await doubtAboutUseOf(graph, use, old.overloads[0], callee.overloads)) ??
         (await doubtAboutWrappers(graph, old, callee, mismatch)) ??
         doubtAboutInheritedOverload(old, callee) ??
+        (await doubtAboutPointer(graph.head, use)) ??
         (await doubtAboutLenientCall(graph, use, old, callee, mismatch)) ??
         (await doubtAboutRubyCall(graph.head, use, callee, old)) ??
         (written ? undefined : await doubtAboutCallee(graph, use, callee)) ??

@@ -15,6 +15,9 @@ const INFERRED = /^auto$|::(const_)?(reverse_)?iterator$/;
 /** Matches a line that begins with a macro, such as `MOCK_METHOD2(`, which may declare members. */
 const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,}( ?\(|\r?$)/m;
 
+/** Matches a directive or a macro among parameters, such as `LIB_ARGS`. */
+const MAY_HIDE_PARAMETERS = /#|\b[A-Z_]{4,}\((?!\w+\) ?\*)|_(ARGS?|PARAMS?|PARAMETERS)\s*[,)]/;
+
 /** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
 function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
   if (!node || !/_declarator$/.test(node.type)) return { name: node };
@@ -41,7 +44,7 @@ function parametersOf(list: Node): Parameter[] {
 /** Returns the parameters, unless a macro or a conditional may stand for some. */
 function readParameters(list: Node, out: Collector): Parameter[] | undefined {
   const text = withoutProse(out.code.slice(list.startIndex, list.endIndex));
-  if (/#|\b[A-Z_]{4,}\((?!\w+\) ?\*)/.test(text)) return undefined;
+  if (MAY_HIDE_PARAMETERS.test(text)) return undefined;
   return list.hasError ? parametersInText(text) : parametersOf(list);
 }
 

@@ -62,8 +62,11 @@ export const cpp: Language = {
     ["value", "method"],
     ["second", "field"],
   ]),
+  membersOfPointers: words(
+    "clear data expired get has_value isNull lock release reset swap use_count value value_or",
+  ),
   builtins: words(
-    "get reset release swap value second emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
+    "get reset release swap value first second emplace size begin end min max abs move main malloc free memcpy strlen printf asprintf getline memmem snprintf strcasecmp strdup strlcat strlcpy strndup strnlen strsep vasprintf",
   ),
   syntax: {
     names: ["identifier", "type_identifier", "namespace_identifier"],

@@ -74,7 +74,8 @@ export const csharp: Language = {
   },
   // A `global using` in any file serves all of them.
   isSeenUnimported: () => true,
-  isGlobal: isCSharpGlobal,
+  // Entity Framework has the methods of sequences once more, as in `FirstAsync`.
+  isGlobal: (name) => isCSharpGlobal(name) || OF_SEQUENCES.has(/^(.*)Async$/.exec(name)?.[1] ?? ""),
   supplyingLines: [
     { line: /^\W*global using |<Using |<ImplicitUsings>/, everywhere: true },
     // A source generator writes its part of a partial type for the attributes that it finds there.
@@ -95,9 +96,10 @@ export const csharp: Language = {
       ? "the compiler may supply such a constructor"
       : undefined;
   },
+  membersOfPointers: words("Dispose Exception Id IsCanceled IsCompleted Result Start Status Wait"),
   builtins: new Set([
     ...words("Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct"),
-    ...words("PrintMembers GetValueOrDefault nameof value"),
+    ...words("PrintMembers GetValueOrDefault HasFlag nameof value"),
     ...OF_SEQUENCES,
   ]),
   extendsOwnTypes: (name) => OF_SEQUENCES.has(name),

@@ -145,7 +145,7 @@ export const java: Language = {
   contractsBringCode: true,
   collectionMethods: {
     list: {
-      item: [...words("get getFirst getLast next orElse orElseThrow peek poll pop")],
+      item: [...words("get getFirst getLast next orElse orElseThrow poll pop")],
       list: [...words("filter findFirst iterator sorted stream")],
     },
     map: { item: ["get", "getOrDefault", "computeIfAbsent"], list: ["values"] },

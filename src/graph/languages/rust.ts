@@ -188,6 +188,10 @@ export const rust: Language = {
     list: { item: ["get", "get_mut", "first", "first_mut", "last", "last_mut", "pop"], list: [] },
     map: { item: ["get", "get_mut"], list: ["values", "values_mut", "into_values"] },
   },
+  membersOfPointers:
+    words(`and_then as_deref as_mut as_ref borrow borrow_mut context err expect filter
+    get_mut insert into_inner is_err is_none is_ok is_some iter lock map map_err ok or read replace
+    take try_lock unwrap unwrap_or write`),
   builtins:
     words(`Box Option Result Some None Ok Err String Vec Default Clone drop std core alloc as_mut as_ref borrow clone
     cmp collect count default eq filter fmt from from_str hash into into_iter map max min next parse read to_owned

@@ -80,10 +80,23 @@ export async function inheritedMember(
     ({ definition }) => definition.supertypes?.filter(({ contract }) => !contract) ?? [],
   );
   if (bases.length > 1 && type[0]?.file.language.dynamic) return { kind: "unknown" };
+  if (joinsNamesakes(type)) return { kind: "unknown" };
   const { levels, open } = await loadHierarchy(resolver, type);
   const value = await lookUp(resolver, { levels: levels.slice(1), open }, name, usedAs);
   // The type itself names the supertypes that may be a library's.
   return value.kind === "missing" ? { ...value, types: [...type, ...(value.types ?? [])] } : value;
+}
+
+/**
+ * Whether the parts are types that differ in their type parameters, as `List` and `List<T>` do, and
+ * have bases of their own. The graph reads them as one, and so cannot tell whose base is meant.
+ */
+function joinsNamesakes(parts: readonly CodeSymbol[]): boolean {
+  if (parts.length < 2 || !parts[0]?.file.language.overloads) return false;
+  const bases = parts.flatMap(
+    ({ definition }) => definition.supertypes?.find(({ contract }) => !contract)?.path.at(-1) ?? [],
+  );
+  return unique(bases).length > 1 || bases.includes(parts[0].definition.name);
 }
 
 interface Hierarchy {

@@ -1,17 +1,7 @@
 // How the types of objects are found in C++, Go and Rust, and what is reported where they are not.
 
-import { describe, expect, test } from "vitest";
-import { brokenUses, marked } from "../../support/alarms.ts";
-
-/** Checks that the lines which end in `// broken` are reported, and no others. */
-async function expectMarkedLines(files) {
-  const [before, edits] = marked(files);
-  const expected = edits.flatMap(([path, text]) =>
-    text.split("\n").flatMap((line, at) => (line.endsWith("// broken") ? `${path}:${at + 1}` : [])),
-  );
-  const { certain } = await brokenUses(before, edits);
-  expect([...new Set(certain)].sort()).toEqual(expected.sort());
-}
+import { describe, test } from "vitest";
+import { expectMarkedLines } from "../../support/marked-lines.ts";
 
 describe("C and C++", () => {
   test("names are found through `using namespace`, and around a method's class", () =>

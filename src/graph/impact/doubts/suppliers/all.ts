@@ -4,9 +4,10 @@ import type { ChangeGraph } from "../../../change-graph.ts";
 import { qualifiedName, referencedName } from "../../../facts.ts";
 import { textOf } from "../lines.ts";
 import { isRetired } from "../retirement.ts";
-import { supplyingHeaders, supplyingImports } from "./imports.ts";
+import { supplyingImports } from "./imports.ts";
 import { supplyingLines } from "./lines.ts";
 import type { LostName, Supplier } from "./lost-name.ts";
+import { supplyingHeaders, supplyingMacros } from "./preprocessor.ts";
 import { supplyingSupertypes } from "./supertypes.ts";
 
 /**
@@ -20,6 +21,7 @@ export async function doubtAboutSuppliers(
   const suppliers = [
     ...(await supplyingImports(graph, lost)),
     ...(await supplyingHeaders(graph, lost)),
+    ...(await supplyingMacros(graph, lost)),
     ...(await supplyingSupertypes(graph, lost)),
     ...(await supplyingLines(graph, lost)),
     ...standardNames(lost),

@@ -1,14 +1,10 @@
-// Finds the imports and headers that may supply a name from outside the repository.
+// Finds the imports that may supply a name from outside the repository.
 
-import { changedLines } from "../../../../core/change/diff.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { CONSTRUCTOR, referencedName, WILDCARD } from "../../../facts.ts";
-import { Resolver } from "../../../resolver.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../../source-file.ts";
 import { sameNames } from "../../../value.ts";
-import { lineBefore } from "../../changed-symbols.ts";
 import { BUILD_FILE, changesFileMatching } from "../moved.ts";
-import { hasProjectPrefix } from "../retirement.ts";
 import {
   changedFilesInReach,
   type LostName,
@@ -17,8 +13,6 @@ import {
   type Supplier,
   twinsBefore,
 } from "./lost-name.ts";
-
-const LIBRARY_HEADER = /^\s*#\s*include *["<](?!sys\/)(\w[\w-]*\/[^">]+)/;
 
 /** Finds the imports in reach of the use that lead out of the repository and can bring the name. */
 export async function supplyingImports(graph: ChangeGraph, lost: LostName): Promise<Supplier[]> {
@@ -65,42 +59,6 @@ export function hasOutsideSupertype(types: readonly CodeSymbol[]): boolean {
   return types.some(({ definition }) =>
     definition.supertypes?.some(({ path }) => !known.has(path.at(-1) ?? "")),
   );
-}
-
-/** Finds a new `#include` of a file that the graph cannot read. */
-export async function supplyingHeaders(graph: ChangeGraph, lost: LostName): Promise<Supplier[]> {
-  if (!lost.use.file.language.mergesFiles || lost.within === "type") return [];
-  if (await hasProjectPrefix(graph, lost.was)) return [];
-  const home = lost.was.file.path;
-  if (await graph.head.memo(`takes library ${home}`, () => gainsLibraryHeader(graph, home)))
-    return [{ reason: `a library that ${home} now includes may supply it`, plain: true }];
-  for (const file of await changedFilesInReach(graph, lost))
-    if (await graph.head.memo(`unread header ${file.path}`, () => gainsUnreadHeader(graph, file)))
-      return [{ reason: `a header that ${file.path} now includes may supply it` }];
-  return [];
-}
-
-/** Whether a file gains a header that lies in a library's folder, as `<gtest/gtest.h>` does. */
-async function gainsLibraryHeader({ change, head }: ChangeGraph, path: string): Promise<boolean> {
-  const changed = change.file(path);
-  for (const { text } of changed ? changedLines(changed, "RIGHT") : []) {
-    const [, header] = LIBRARY_HEADER.exec(text) ?? [];
-    const origin = { workspace: head, path, container: [] };
-    if (header && (await head.languageOf(path)?.importModule(header, origin)) === "missing")
-      return true;
-  }
-  return false;
-}
-
-async function gainsUnreadHeader(graph: ChangeGraph, file: SourceFile): Promise<boolean> {
-  const changed = graph.change.file(file.path);
-  for (const use of await file.uses(file.chunks)) {
-    const { role, path, line } = use.reference;
-    const isInclude = role === "import" && path.length === 1 && /^@./.test(path[0] ?? "");
-    if (!isInclude || lineBefore(changed, line) !== undefined) continue;
-    if ((await Resolver.resolve(graph.head, use)).kind !== "module") return true;
-  }
-  return false;
 }
 
 /** Returns why a bare call may reach a library's overload, beside the one that it does not fit. */

@@ -3,6 +3,7 @@
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { INSTANCE } from "../../../facts.ts";
 import { sameNames } from "../../../value.ts";
+import { linesMentioning } from "../../change-index.ts";
 import { textOf } from "../lines.ts";
 import { isRetyped } from "../retirement.ts";
 import { type LostName, leadsOutside, type Supplier, twinsBefore } from "./lost-name.ts";
@@ -24,14 +25,22 @@ export async function supplyingSupertypes(graph: ChangeGraph, lost: LostName): P
       if (isNewToUse && path.at(-1) === was.definition.container.at(-1))
         found.push({ reason: `\`${path.at(-1)}\` may now be a library's`, plain: true });
       const isNew = isNewToUse || !before.some((old) => sameNames(old.path, path));
-      const mayHaveHidden =
-        was.definition.overrides || (!contract && language.mayOverrideUnmarked?.(textOf(was)));
+      const hasHidden =
+        was.definition.overrides || dropsCallOfBase(graph, path.at(-1), was.definition.name);
+      const mayHaveHidden = hasHidden || (!contract && language.mayOverrideUnmarked?.(textOf(was)));
       if ((isNew || mayHaveHidden) && (await leadsOutside(graph, type, [...path, INSTANCE])))
         found.push({
           reason: `it may be inherited from \`${path.at(-1)}\``,
-          plain: (isNew && !contract) || was.definition.overrides,
+          plain: (isNew && !contract) || hasHidden,
         });
     }
   }
   return found;
+}
+
+/** Whether a removed line calls a base's method as C++ does, with `Base::name(`. */
+function dropsCallOfBase(graph: ChangeGraph, base: string | undefined, name: string): boolean {
+  return linesMentioning(graph, "LEFT", name).some(({ row }) =>
+    row.text.includes(`${base}::${name}(`),
+  );
 }

@@ -1,0 +1,88 @@
+// Code in the compiled languages that only seems to use what a change removes or alters.
+
+import { test } from "vitest";
+import { expectMarkedLines } from "../../support/marked-lines.ts";
+
+test("C++: the members of a pointer or a pair are not those of its object", () =>
+  expectMarkedLines({
+    "cart.h": "struct Cart { void lock(«¦int a»); «bool isNull(); int first;¦» };\n",
+    "app.cc": `#include "cart.h"
+void f(std::weak_ptr<Cart> weak, std::map<int, Cart> byId) {
+  weak.lock();
+  auto copy = weak;
+  copy.isNull();
+  for (auto& pair : byId) use(pair.first);
+}
+void g(Cart cart, QPointer<Cart> pointer) {
+  cart.lock(); // broken
+  pointer->isNull(); // broken
+}
+`,
+  }));
+
+test("Rust: the members of an option or a lock are not those of its object", () =>
+  expectMarkedLines({
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs": `struct Cart {}
+impl Cart { fn take(&self«¦, a: u8») {} «fn lock(&self) {}¦» }
+fn load() -> Option<Cart> { None }
+fn f(mut some: Option<Cart>, shared: Arc<Mutex<Cart>>) {
+    some.take();
+    shared.lock();
+    load().take();
+    load()?.take(); // broken
+    let cart = load().unwrap();
+    cart.take(); // broken
+}
+`,
+  }));
+
+test("C#: the members of a task are not those of its result", () =>
+  expectMarkedLines({
+    "Cart.cs": "class Cart { public void Wait(«¦int a») {} }\n",
+    "App.cs": `class App {
+  Task<Cart> Load() => null;
+  async void F() {
+    Load().Wait();
+    var cart = await Load();
+    cart.Wait(); // broken
+  }
+}
+`,
+  }));
+
+test("C#: classes of one name have bases of their own", () =>
+  expectMarkedLines({
+    "List.cs": `class Bag { public Bag(int a) {} }
+class List<T, U> : Bag { public List(int a, int b) : base(a) {} }
+class List<T> : List<T, int> { «¦public List() : base(1, 2) {}» }
+`,
+  }));
+
+test("Java: a stream's `peek` gives no item", () =>
+  expectMarkedLines({
+    "Cart.java": `class Cart {
+  int count(«¦int a») { return 0; }
+  long f(List<Cart> all) { return all.stream().peek(this::log).count(); }
+}
+`,
+  }));
+
+test("C++: a method that called its base's may have hidden it", () =>
+  expectMarkedLines({
+    "view.h": "struct View : QDialog {\n«  void show();\n¦»};\n",
+    "view.cc": '#include "view.h"\n«void View::show() { QDialog::show(); }\n¦»',
+    "app.cc": '#include "view.h"\nvoid f(View* view) { view->show(); }\n',
+  }));
+
+test.each([
+  ["the library that has its prefix", "«int sd_notify(int a);¦#include <systemd/sd-daemon.h>»"],
+  ["a generated header", '«int sd_notify(int a);¦#include "sd_generated.h"»'],
+  ["a macro that pastes its name", "«int sd_notify(int a);¦DECLARE_CALL(notify)»"],
+  ["a macro among its parameters", "int sd_notify(«int a¦SD_CALL_ARGS, SD_MORE_ARGS»);"],
+])("C: a function may live on through %s", (_, line) =>
+  expectMarkedLines({
+    "sd.h": `int sd_a(); int sd_b(); int sd_c();\n${line}\n`,
+    "app.c": '#include "sd.h"\nvoid f() { sd_notify(1); }\n',
+  }),
+);
