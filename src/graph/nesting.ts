@@ -44,12 +44,16 @@ function place(definition: Definition, around: readonly Region[]): void {
   const isAssigned = definition.kind === "function" && definition.owner !== undefined;
   const isLocal =
     parent && !isAssigned && (!parent.definition || parent.definition.kind === "function");
-  definition.container = [
-    ...(outer ? [...outer.container, outer.name] : []),
-    ...(definition.owner ?? []),
-  ];
+  definition.container = containerOf(definition, outer);
   if (isLocal) definition.scope = parent.span;
   const isInType = !isLocal && outer !== undefined && (isType(outer) || outer.kind === "extension");
   if (isInType && (outer.scope || outer.isInFunction)) definition.isInFunction = true;
   definition.isMember = isInType || isAssigned;
+}
+
+function containerOf({ kind, owner = [] }: Definition, outer: Definition | undefined): string[] {
+  const around = outer ? [...outer.container, outer.name] : [];
+  // A class's full name may begin with a namespace that it stands in, as `Shop::Cart` does in `Shop`.
+  const start = kind === "class" && owner[0] ? around.lastIndexOf(owner[0]) : -1;
+  return [...(start < 0 ? around : around.slice(0, start)), ...owner];
 }

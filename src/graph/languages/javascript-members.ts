@@ -68,11 +68,15 @@ export function nameGivenTo(value: Node): Path | undefined {
   return isPlain ? ownerNamed(childOf(parent, "name")) : undefined;
 }
 
-/** A component or a store lists its methods under one of its options, whose name then stands for the type's. */
+/**
+ * A component or a Pinia store lists its methods under one of its options, whose name then stands for
+ * the type's. Vuex's actions are left out, since the store gives them their first argument.
+ */
 function ownerOfOption(option: Node): Path | undefined {
   const key = /^(methods|actions):/.exec(option.text)?.[1];
   const options = key ? option.parent : undefined;
   const call = options?.parent?.type === "arguments" ? options.parent.parent : undefined;
+  if (key === "actions" && childOf(call, "function")?.text !== "defineStore") return undefined;
   return key && options && isTopLevel(call ?? options) ? [key] : undefined;
 }
 

@@ -94,13 +94,15 @@ function declareNamedEntry(
 /** Groups the functions and constants of the block that a local object stands in, by name. */
 function declarationsBeside(holder: Node): Map<string | undefined, Node[]> {
   let block = holder.parent;
-  while (block && block.type !== "statement_block") block = block.parent;
-  const declarations = childrenOf(block).flatMap((statement) =>
-    /^function_/.test(statement.type)
-      ? statement
-      : statement.firstChild?.type === "const"
-        ? childrenOf(statement)
-        : [],
+  // An arrow's parameters hide what the block around it declares.
+  while (block && !/^(statement_block|arrow_function)$/.test(block.type)) block = block.parent;
+  const declarations = childrenOf(block?.type === "statement_block" ? block : undefined).flatMap(
+    (statement) =>
+      /^function_/.test(statement.type)
+        ? statement
+        : statement.firstChild?.type === "const"
+          ? childrenOf(statement)
+          : [],
   );
   return groupBy(declarations, (declaration) => childOf(declaration, "name")?.text);
 }

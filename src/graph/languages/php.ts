@@ -5,8 +5,6 @@ import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
   DYNAMIC,
-  INSTANCE,
-  LIST,
   type Parameter,
   type Path,
   SELF,
@@ -18,6 +16,7 @@ import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { defineNamespace, NAME_PATTERN, namespace } from "./namespaces.ts";
+import { declareDocumentedVariables, documented } from "./php-doc.ts";
 import { isPhpGlobal, phpBaseLacks } from "./standard-names.ts";
 
 const RELATIVE: Record<string, string> = {
@@ -35,25 +34,6 @@ const declaring =
       `^( *((abstract|final|readonly) +)*(class|interface|trait|enum)| {0,4}function) +${NAME_PATTERN}`,
       "php",
     );
-
-/** Matches PHPDoc's ways to write a list of one class. */
-const LIST_OF = /^(?:([\w\\]+)\[\]|(?:array|list|iterable)<(?:\w+, ?)?([\w\\]+)>)$/;
-
-/** Returns the one class, or the list of one, that a documentation comment gives after this tag. */
-function documented(node: Node, tag: string, variable = ""): Path | undefined {
-  const comment = node.previousNamedSibling;
-  if (comment?.type !== "comment") return undefined;
-  const tags = comment.text.matchAll(
-    /@(\w+) +\??([\w$\\]+(?:\[\]|<[\w\\, ]+>)?)(?:\|null)?\s+(\$\w+)?/g,
-  );
-  const [, , type = ""] =
-    [...tags].find(([, name, , of]) => name === tag && (!variable || of === variable)) ?? [];
-  if (/^(\$this|static|self)$/.test(type)) return [SELF];
-  const list = LIST_OF.exec(type);
-  const name = list?.[1] ?? list?.[2] ?? type;
-  if (!/^[A-Z\\][\w\\]*$/.test(name)) return undefined;
-  return [...name.split("\\").map((step) => step || "@"), INSTANCE, ...(list ? [LIST] : [])];
-}
 
 /** Returns a value of the declared type. Only a comment can tell what an `array` holds. */
 function declared(type: Node | undefined, out: Collector): Path | undefined {
@@ -255,6 +235,7 @@ export const php: Language = {
         else if (left?.type === "variable_name") out.define(node, left.text, "variable", { value });
         else if (left?.type === "list_literal") bindVariables(left, out);
       },
+      comment: declareDocumentedVariables,
       foreach_statement: declareLoop,
       catch_clause: (node, out) => {
         const [name, types] = [childOf(node, "name"), childrenOf(childOf(node, "type"))];

@@ -17,33 +17,16 @@ import {
 } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
+import { isDynamicClass, isDynamicModule } from "./python-dynamic.ts";
 import { importPythonModule, placeOfPythonModule } from "./python-modules.ts";
 import { isPythonGlobal, pythonBaseLacks } from "./standard-names.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 const PLAIN_DECORATOR =
   /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|lru_cache|cache|(async)?contextmanager|overload|runtime_checkable)\b/;
-/** Matches code that writes to its module's names. Within a function, only `globals()` reaches those. */
-const WRITES_TO_MODULE =
-  /\bglobals\(\)(\.update|\.setdefault|\[.*\] =)|\bexec\(.*\bglobals\(\)|(setattr\(|= )sys\.modules\[__name__\](?!\.)|sys\.modules\[__name__\](\.\w+)?( =|\.update|\[)/m;
 /** Matches an annotation of one type, which may be in quotes or allow `None`. */
 const SPELLED_TYPE =
   /^["']?(?:(?:\w+\.)?Optional\[["']?([\w.]+)["']?\]|([\w.]+)(?: \| None)?)["']?$/;
-const HAS_CATCH_ALL = /^(def )?__getattr__\b|^from .* import .*\b__getattr__\b/m;
-/** Matches code that runs text, or writes to the names around it. Outside a function, those are the module's. */
-const WRITES_IN_BLOCK = /\bexec\(|\b(locals|vars)\(\)(\.update|\[.*\] =)/;
-const WRITES_TO_OBJECT =
-  /setattr\((self|cls)\b|__dict__(\.update|\.setdefault|(\[.*\])? \|?= )| = \w+\.__dict__$/m;
-
-function isDynamicModule(module: Node, code: string): boolean {
-  if (HAS_CATCH_ALL.test(code) || WRITES_TO_MODULE.test(code)) return true;
-  return (
-    WRITES_IN_BLOCK.test(code) &&
-    childrenOf(module).some(
-      (item) => !item.type.endsWith("_definition") && WRITES_IN_BLOCK.test(item.text),
-    )
-  );
-}
 
 function decoratorsOf(node: Node): string[] {
   const wrapper = node.parent?.type === "decorated_definition" ? node.parent : undefined;
@@ -122,10 +105,6 @@ function declareParameters(list: Node | undefined, out: Collector, receiver?: Pa
 function declareClass(node: Node, out: Collector): void {
   const head = childOf(node, "superclasses");
   const bases = childrenOf(head).filter(({ type }) => type !== "keyword_argument");
-  const isDynamic =
-    /metaclass=(?!(abc\.)?ABCMeta)/.test(head?.text ?? "") ||
-    node.text.includes("def __new__") ||
-    WRITES_TO_OBJECT.test(node.text);
   const isDecorated = decoratorsOf(node).some((text) => !PLAIN_DECORATOR.test(text));
   out.define(
     node,
@@ -137,7 +116,7 @@ function declareClass(node: Node, out: Collector): void {
         contract: /^(\w+\.)?(Generic\[|ABC$)/.test(base.text) || undefined,
       })),
       abstract: /\bABC(Meta)?\b/.test(head?.text ?? ""),
-      open: isDynamic ? DYNAMIC : isDecorated ? UNSEEN : undefined,
+      open: isDynamicClass(node) ? DYNAMIC : isDecorated ? UNSEEN : undefined,
     },
   );
 }
@@ -154,19 +133,25 @@ function declareAssignment(node: Node, out: Collector): void {
   } else if (left && isOwnField(left)) {
     out.define(node, childOf(left, "attribute"), "variable", { value, setOnSelf: true });
   } else if (left && /pattern/.test(left.type)) {
-    for (const target of childrenOf(left)) {
-      if (isOwnField(target))
-        out.define(target, childOf(target, "attribute"), "variable", { setOnSelf: true });
-      else if (!/attribute|subscript/.test(target.type)) out.bind(target);
-    }
+    declareTargets(left, out);
   }
+}
+
+/** Declares the variables and the own fields that are assigned together, as in `self.a, (b, c) = …`. */
+function declareTargets(target: Node | undefined, out: Collector): void {
+  if (!target) return;
+  if (isOwnField(target))
+    out.define(target, childOf(target, "attribute"), "variable", { setOnSelf: true });
+  else if (target.type === "identifier") out.bind(target);
+  else if (!/^(attribute|subscript)$/.test(target.type))
+    for (const part of childrenOf(target)) declareTargets(part, out);
 }
 
 function declareLoop(node: Node, out: Collector): void {
   const left = childOf(node, "left");
   if (left?.type === "identifier")
     out.define(left, left, "variable", { value: out.itemOf(childOf(node, "right")) });
-  else out.bind(left);
+  else declareTargets(left, out);
 }
 
 /** Declares the name after `as`. In a `with`, it holds what `__enter__` returns. */
@@ -174,7 +159,7 @@ function declareAlias(node: Node, out: Collector): void {
   const alias = childOf(node, "alias");
   const name = node.parent?.type === "with_item" ? childOf(alias, 0) : undefined;
   if (name?.type !== "identifier") {
-    out.bind(alias);
+    declareTargets(alias, out);
     return;
   }
   const isAsync = node.parent?.parent?.parent?.firstChild?.type === "async";

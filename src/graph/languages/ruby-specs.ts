@@ -8,7 +8,8 @@ import { childOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
 
 const GIVES_SUBJECT =
-  /\bsubject!?( *[({=]| do\b)|:subject\b|def subject|\|subject\b|include_context/;
+  /\bsubject!?( *[({=]| do\b)|:subject\b|def subject|\|subject\b|include_(context|examples)|it_(behaves|should_behave)_like.* do$/m;
+const givesClass = new WeakMap<PathReader, boolean>();
 const givesSubject = new WeakMap<PathReader, boolean>();
 
 /** Declares what RSpec's `let(:name) { … }` or `subject { … }` gives, for the group around it. */
@@ -27,9 +28,13 @@ export function declareExampleHelper(
   if (method.startsWith("subject")) out.define(call, "subject", "variable", { value });
 }
 
-/** Whether a node is the `described_class` on which a method is called. */
-export function isDescribedClass(node: Node, { code }: PathReader): boolean {
-  return code.startsWith("described_class.", node.startIndex) && node.type === "identifier";
+/** Whether a node is the `described_class` on which a method is called, in a file that leaves it to RSpec. */
+export function isDescribedClass(node: Node, out: PathReader): boolean {
+  return (
+    out.code.startsWith("described_class.", node.startIndex) &&
+    node.type === "identifier" &&
+    !getOrCreate(givesClass, out, () => /(:|def )described_class\b/.test(out.code))
+  );
 }
 
 /** Whether a node is a `subject` on which a method is called, in a file that never says what that is. */

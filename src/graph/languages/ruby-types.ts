@@ -68,6 +68,8 @@ export function declareMixins(call: Node, method: string, given: Node[], out: Co
     (holder?.id === type?.id && /^(self|singleton_class)$/.test(receiver?.text ?? "self"));
   if (!type || !isOwn) return;
   const mixins = given.slice(isSent ? 1 : 0).filter((mixin) => mixin.type !== "self");
+  if (mixins.some(({ text }) => /^(::)?Singleton$/.test(text)))
+    out.define(call, "instance", "variable", { static: true });
   supertypesOf(type, out).unshift(
     ...mixins.map((mixin) => ({
       path: out.pathOf(mixin),
@@ -84,6 +86,11 @@ export function isStatic(method: Node): boolean | undefined {
   const holder = around(method, /^(class|module|singleton_class|block|do_block)$/)?.type;
   if (method.type === "singleton_method" || holder === "singleton_class") return true;
   return holder === "class" ? false : undefined;
+}
+
+/** Whether a node is in a class. In a module, `self.class` is whichever class mixes that in. */
+export function isInClass(node: Node): boolean {
+  return around(node, /^(class|module)$/)?.type === "class";
 }
 
 /** Whether a node stands directly in a class's `initialize`. */

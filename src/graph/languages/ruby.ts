@@ -24,7 +24,7 @@ import {
   isDescribedClass,
   isImpliedSubject,
 } from "./ruby-specs.ts";
-import { declareMixins, declareType, isInConstructor, isStatic } from "./ruby-types.ts";
+import { declareMixins, declareType, isInClass, isInConstructor, isStatic } from "./ruby-types.ts";
 import { isRubyGlobal, rubyBaseLacks } from "./standard-names.ts";
 
 const TAKES: Record<string, Parameter["takes"]> = {
@@ -201,7 +201,8 @@ export const ruby: Language = {
       if (isImpliedSubject(node, out)) return out.instanceOf(describedClassAt(node));
       if (node.type !== "call") return undefined;
       const method = childOf(node, "method")?.text;
-      if (method === "class" && childOf(node, "receiver")?.type === "self") return [SELF_TYPE];
+      if (method === "class" && childOf(node, "receiver")?.type === "self")
+        return [isInClass(node) ? SELF_TYPE : UNKNOWN];
       return method === "new" ? [...out.pathOf(childOf(node, "receiver")), INSTANCE] : undefined;
     },
     declarations: {

@@ -11,7 +11,9 @@ const HANDS_OVER_ITEMS = /^(forEach|map|flatMap|filter|find|findIndex|findLast|s
 /** Matches React's type of a component, whose argument is the type of its properties. */
 const COMPONENT = /^(React\.)?(FC|FunctionComponent)</;
 const LOADS_MODULE = /^import\(\s*["']([^"']+)["']\s*\)$/;
-const ASKS_FOR_CLASS = /(?:\binject|\.get|(?<!Promise)\.resolve)(?:<\w+>)?\(([A-Z][a-z]\w*)\)$/;
+/** Matches a call that asks a container for a class. A map or a registry may give anything for one. */
+const ASKS_FOR_CLASS =
+  /(?:\binject|(?:\bapp|[cC]ontainer|[iI]njector|[mM]odule(?:Ref|Fixture)?|TestBed)\.(?:get|resolve))(?:<\w+>)?\(([A-Z][a-z]\w*)\)$/;
 
 type Assignments = Map<string | undefined, Node[]>;
 const searchedBlocks = new WeakMap<Collector, Map<number, Assignments>>();

@@ -130,7 +130,7 @@ function syntaxOf(typed: boolean): Syntax {
     out.take(name);
     out.define(
       node,
-      name?.text === "constructor" ? CONSTRUCTOR : name,
+      name?.text === "constructor" ? CONSTRUCTOR : name?.type === "string" ? unquoted(name) : name,
       func ? "function" : "variable",
       {
         ...(func ? functionTraits(func, out, typed) : { value: held }),

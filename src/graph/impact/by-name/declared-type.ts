@@ -5,8 +5,9 @@ import { linesOf } from "../doubts/lines.ts";
 
 /** Matches the start of an expression that makes an object, with the last name of its type. */
 const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
-/** Matches how PHP asks a container or a test for an object of a class. */
-const ASKS_FOR_OBJECT = /^[\w$>:-]+\((?:[\w\\]*\\)?([A-Z]\w*)::class\);/;
+/** Matches how PHP asks a container or a test for an object of a class, and not for its repository or the like. */
+const ASKS_FOR_OBJECT =
+  /^[\w$>:-]*\b(?:app|get|make|resolve|mock|create(?:Mock|Stub)?)\((?:[\w\\]*\\)?([A-Z]\w*)::class\);/;
 /** Matches a call on what has been made, which may give anything. */
 const CALLS_ON = /(?:\)|\.(?:new|create|build))(?:\.|->)(?!unwrap\b|expect\b|tap\b)\w/;
 /** Matches the end of what stands before a test that is negated. */

@@ -121,8 +121,22 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
 function mayReachScriptFunction(use: Use, now: Value, was: CodeSymbol): boolean {
   const { file, definition } = was;
   if (definition.kind !== "function" || definition.container.length > 0) return false;
-  if (use.reference.path.length > 1) return now.kind === "unknown" && isNamedAsOwner(use, was);
+  if (use.reference.path.length > 1) return now.kind === "unknown" && mayHoldModule(use, was);
   return now.kind === "missing" && file.language.isSeenUnimported?.(definition, file.text) === true;
+}
+
+/** Whether a call's object may be a function's module. In `user.js`, a `user` is more likely what it works on. */
+function mayHoldModule(use: Use, func: CodeSymbol): boolean {
+  const { file, definition } = func;
+  const object = use.reference.path.at(-2) ?? "";
+  const isPrivate =
+    definition.seen === "inside" &&
+    /^(import|export)\b/m.test(file.text) &&
+    !/^export (default )?\{/m.test(file.text);
+  if (isPrivate || !isNamedAsOwner(use, func)) return false;
+  if (!/^[a-z]\w*$/.test(object)) return true;
+  const asVariable = new RegExp(`(\\(|, |= )${object}[,):.]|\\b(const|let|var) ${object}\\b`);
+  return weightOfName(definition.name) > 0 && !asVariable.test(file.text);
 }
 
 /** Whether the call is worth a doubt. A name of one word is too common to go by alone. */

@@ -33,6 +33,7 @@ import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
 import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
+import { doubtAboutScriptMember } from "./script.ts";
 import { mayBeStandardMember } from "./standard-member.ts";
 
 /** Matches Rust's `impl<T> Trait for T`. */
@@ -75,6 +76,8 @@ export async function doubtAboutAbsence(
     return "it may be inherited from a library";
   if (missing.open === UNSEEN && !was) return "it may come from a macro, a generator or a library";
 
+  const inScript = doubtAboutScriptMember(graph, use, missing);
+  if (inScript) return inScript;
   if (missing.searched.some((file) => file.language.generates?.(name, file.text, language)))
     return "an annotation may generate it";
   if (/^\w+$/.test(name) && language.forwardDeclares?.(name, use.file.text))
@@ -142,6 +145,7 @@ async function doubtFromNamesakes(
         (language.dynamic
           ? isOnSelf === true ||
             use.reference.path.includes(CALL) ||
+            (isNew && isInSubtype(definition, facts, missing)) ||
             definition.container.includes("ClassMethods")
           : (isNew || IMPLEMENTED_FOR_ALL.test(file.text)) &&
             !language.overloads &&
@@ -188,6 +192,13 @@ export function declaresExtension({ text, language }: SourceFile, name: string):
   return new RegExp(`\\b${name.replace(/\W/g, ".")}(<[^(]*>)?\\(\\s*(\\[\\w+\\] )?this `).test(
     text,
   );
+}
+
+/** Whether a member's class extends one of the types that lack it. */
+function isInSubtype({ container }: Definition, facts: Facts, { types = [] }: Missing): boolean {
+  return definitionsIn(facts, container.at(-1) ?? "")
+    .flatMap(({ supertypes = [] }) => supertypes)
+    .some(({ path }) => types.some(({ definition }) => definition.name === path.at(-1)));
 }
 
 function isInInterface({ container }: Definition, facts: Facts): boolean {

@@ -5,9 +5,12 @@ import { linesOf } from "./lines.ts";
 
 const EXPECTS_FAILURE =
   /[rR]aises\w*[(=]|(assert|must)_raise|(?<!@)[tT]hrows\b|toThrow|raise_error|[eE]xpect(ed)?Exception/;
-/** Matches a test that expects an error by its name, unless a broken use would give that error too. */
-const EXPECTS_OTHER_ERROR =
-  /(?:[rR]aises\w*|_raise|raise_error|[eE]xpect(?:ed)?Exception)[( ]+(?:\\?\w+(?:\.|::|\\))*\\?(?!(?:Type|Attribute|Name|Import|ModuleNotFound|Argument|ArgumentCount|NoMethod|Standard)?Error\b|(?:Base|BadMethodCall)?Exception\b|Throwable\b)[A-Z]\w+(?![\w.\\]|::[A-Z])/;
+/** Matches a test that expects an error of one class. */
+const EXPECTS_NAMED_ERROR =
+  /(?:[rR]aises\w*|_raise|raise_error|[eE]xpect(?:ed)?Exception)[( ]+(?:\\?\w+(?:\.|::|\\))*\\?[A-Z]+[a-z]\w*(?![\w.\\]|::[A-Z])/;
+/** Matches the errors that a broken use gives, and their bases. */
+const ERROR_OF_BROKEN_USE =
+  /\b(Type|Attribute|Name|Import|ModuleNotFound|Argument|ArgumentCount|NoMethod|Standard)?Error\b|\b(Base|BadMethodCall)?Exception\b|\bThrowable\b/;
 /** Matches the marks of TypeScript, dtslint, tsd and Flow for a line that must not compile. */
 const EXPECTS_TYPE_ERROR =
   /ts-expect-error|ts-ignore|\$ExpectError|\bexpectError[(<]|\$FlowExpectedError/;
@@ -15,7 +18,7 @@ const TESTS_FOR_NAME = /hasattr|respond_to\?|(?<!file|key)_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
   /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
-const CATCHES_ABSENCE = /except.*(Import|ModuleNotFound|Attribute|Type)Error/;
+const CATCHES_ABSENCE = /(except|suppress\().*(Import|ModuleNotFound|Attribute|Type)Error/;
 
 export function doubtAboutAllowedFailure({ file, reference }: Use): string | undefined {
   const { line, path, role } = reference;
@@ -27,7 +30,7 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   const isExpected =
     EXPECTS_TYPE_ERROR.test(lead) ||
     (dynamic &&
-      ((EXPECTS_FAILURE.test(lead) && !EXPECTS_OTHER_ERROR.test(lead)) ||
+      (expectsBrokenUse(lead) ||
         lines
           .slice(line - 1, reference.lastLine ?? line)
           .some((text) => text.includes("type: ignore")) ||
@@ -41,13 +44,19 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   return role === "import" && /\btry\b/.test(lead) ? "the import is allowed to fail" : undefined;
 }
 
-/** Whether the last of some lines of Python is in a part of a `try` statement. */
+/** Whether some lines expect a failure, and do not name another error than a broken use gives. */
+function expectsBrokenUse(lines: string): boolean {
+  const isOfOtherError = EXPECTS_NAMED_ERROR.test(lines) && !ERROR_OF_BROKEN_USE.test(lines);
+  return EXPECTS_FAILURE.test(lines) && !isOfOtherError;
+}
+
+/** Whether the last of some lines of Python is in a part of a `try` statement, or under `suppress`. */
 function isInTry(lines: readonly string[]): boolean {
   let depth = Number.POSITIVE_INFINITY;
   for (const text of lines.toReversed()) {
     const own = text.search(/[^\s#]/);
     if (own < 0 || own >= depth || /^\s*#/.test(text)) continue;
-    if (/^\s*(try|except|else)\b/.test(text)) return true;
+    if (/^\s*(try|except|else|with .*suppress)\b/.test(text)) return true;
     depth = own;
   }
   return false;

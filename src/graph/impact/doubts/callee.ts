@@ -17,6 +17,7 @@ import { doubtAboutKotlinCall } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { doubtAboutRubyCall } from "./ruby.ts";
+import { doubtAboutIntersection } from "./script.ts";
 import { doubtAboutSoleArgument } from "./sole-argument.ts";
 import { mayBeStandardMember } from "./standard-member.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
@@ -36,14 +37,13 @@ export async function doubtAboutLostOverload(
   const was = old.overloads.find(
     (overload) => given && !findMismatch({ ...old, overloads: [overload] }, given, language),
   );
-  const inKotlin = await doubtAboutKotlinCall(graph, use, now.overloads, "old");
-  if (inKotlin) return inKotlin;
-  const unincluded = await doubtAboutUnincludedClass(graph, use, now.overloads);
-  if (unincluded) return unincluded;
-  const sole = await doubtAboutSoleArgument(graph, use, now);
-  if (sole) return sole;
-  const neighbour = await doubtAboutOtherNamespace(graph, use, now);
-  if (neighbour) return neighbour;
+  const excuse =
+    (await doubtAboutKotlinCall(graph, use, now.overloads, "old")) ??
+    (await doubtAboutUnincludedClass(graph, use, now.overloads)) ??
+    (await doubtAboutSoleArgument(graph, use, now)) ??
+    (await doubtAboutOtherNamespace(graph, use, now)) ??
+    (await doubtAboutIntersection(graph, use, now));
+  if (excuse) return excuse;
   const [kept] = now.overloads;
   if (!language.overloads || !was || !kept || was.definition.name === CONSTRUCTOR) return undefined;
   const { name, isMember } = was.definition;
@@ -95,6 +95,7 @@ export async function doubtAboutCallee(
     (target && language.doubtAboutCall?.(use, target)) ??
     (await doubtAboutKotlinCall(graph, use, overloads, "new")) ??
     (await doubtAboutUnincludedClass(graph, use, overloads)) ??
+    (await doubtAboutIntersection(graph, use, callee)) ??
     (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;
   const imported = target && (await doubtAboutImportedOverload(graph, use, target));

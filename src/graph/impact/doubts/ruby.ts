@@ -2,8 +2,11 @@
 
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { type Callee, findMismatch } from "../../signature.ts";
+import { CONSTRUCTOR } from "../../facts.ts";
+import { Resolver } from "../../resolver.ts";
+import { type Callee, findMismatch, mayTake } from "../../signature.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
 import type { Workspace } from "../../workspace.ts";
 import { linesMentioning } from "../change-index.ts";
 import { textOf } from "./lines.ts";
@@ -13,18 +16,47 @@ import { doubtAboutRubyHeir } from "./ruby-heirs.ts";
 /** Matches the first number of the version in `.ruby-version`, a `Gemfile` or a gemspec. */
 const RUBY_VERSION = /^(?:ruby-)?(\d+)\.|(?:^ruby[ (]|required_ruby_version\b)[^\d\n]*(\d+)/m;
 
-/**
- * Returns a doubt if the call fits in Ruby 2, which takes a last hash for keywords, and keywords for
- * a last hash. `old` is what the call reached before the change.
- */
+/** Returns why a call that does not fit `now` may work. `old` is what it reached before the change. */
 export async function doubtAboutRubyCall(
+  head: Workspace,
+  use: Use,
+  now: Callee,
+  old?: Callee,
+): Promise<string | undefined> {
+  const [method] = now.overloads;
+  if (!method?.file.language.reopensTypes) return undefined;
+  if (await isCalledOnClass(head, use, method))
+    return "a library may give the class its own method";
+  if (await mayBePrepended(head, use, method)) return "a prepended module may take the call";
+  return doubtAboutRuby2(head, use, now, old);
+}
+
+/** Whether an object's method seems to be called on its class. Only a mailer is known to pass such a call on. */
+async function isCalledOnClass(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
+  const { name, container, static: isStatic } = method.definition;
+  const isMailer = /mail|notifi/i.test(`${method.file.path} ${container.at(-1)}`);
+  if (isStatic !== false || name === CONSTRUCTOR || isMailer) return false;
+  const value = await Resolver.resolve(head, use);
+  return value.kind === "symbols" && value.viaType === true;
+}
+
+/** Whether the method's file prepends a module, and some other method of the name may be that module's. */
+async function mayBePrepended(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
+  const { name } = method.definition;
+  if (!/^\s*prepend[ (]+[A-Z:]/m.test(method.file.text)) return false;
+  if (name === CONSTRUCTOR) return true;
+  return (await findNamesakes(head, name, "ruby")).some((other) => mayTake(other, use));
+}
+
+/** Returns a doubt if the call fits in Ruby 2, which takes a last hash for keywords, and keywords for a last hash. */
+async function doubtAboutRuby2(
   head: Workspace,
   { file: { language, path }, reference }: Use,
   now: Callee,
   old?: Callee,
 ): Promise<string | undefined> {
   const { arguments: given } = reference;
-  if (!language.keywordsAsMap || !given) return undefined;
+  if (!given) return undefined;
   const parameters = now.overloads.flatMap(({ definition }) => definition.parameters ?? []);
   const keywords = parameters.filter(({ takes }) => takes === "keyword").map(({ name }) => name);
   const takesKeywords = parameters.some(({ takes }) => takes?.startsWith("keyword"));

@@ -1,0 +1,65 @@
+// Finds reasons why a script's use of a member that is removed or altered may work all the same.
+
+import { changedLines, contains } from "../../../core/change/diff.ts";
+import type { ChangeGraph } from "../../change-graph.ts";
+import { referencedName } from "../../facts.ts";
+import { type Callee, mayTake } from "../../signature.ts";
+import type { CodeSymbol, Use } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
+import type { Missing } from "../../value.ts";
+import { typeOfObject } from "../object-type.ts";
+import { isCalledIfThere, isSurelyCalled, unpackedBy } from "./called.ts";
+
+/** Matches an entry that spreads another object, and not a function's rest parameter. */
+const SPREADS = /(^\s*|[{,] )\.\.\.[\w$(]/;
+
+/** Returns why a script may do without a member that its type has lost, or may get it elsewhere. */
+export function doubtAboutScriptMember(
+  graph: ChangeGraph,
+  use: Use,
+  { within, types = [] }: Missing,
+): string | undefined {
+  const { file } = use;
+  const { family, allowsMissingArguments } = file.language;
+  if (family !== "script" || within !== "type") return undefined;
+  const name = referencedName(use.reference);
+  if (name === "children" && /\b(FC|FunctionComponent)</.test(file.text))
+    return "React's type of a component may supply it";
+  if (types.some((type) => gainsUnlistedMembers(graph, type)))
+    return "the object now gets members that it does not list";
+  if (!allowsMissingArguments) return undefined;
+  if (isCalledIfThere(use) || (unpackedBy(use) && !isSurelyCalled(use)))
+    return "the code may allow for a member that is undefined";
+  return file.text.includes(`.${name} = `) ? "the file sets a member of that name" : undefined;
+}
+
+/** Whether the change spreads something into an object's literal, sets a computed key of it, or hands it to a function. */
+function gainsUnlistedMembers({ change }: ChangeGraph, { file, definition }: CodeSymbol): boolean {
+  const changed = change.file(file.path);
+  const isLiteral = definition.kind === "class" && !definition.supertypes;
+  if (!changed || !isLiteral) return false;
+  const name = definition.name.replace(/\W/g, "\\$&");
+  const fills = new RegExp(`(?<![\\w$.])${name}\\[.*\\] =|[\\w$]\\((.*, )?${name}[,)]`);
+  return changedLines(changed, "RIGHT").some(({ text, newLine }) =>
+    contains(definition.lines, { start: newLine, end: newLine })
+      ? SPREADS.test(text)
+      : fills.test(text),
+  );
+}
+
+/** In TypeScript's `A & B`, the signatures that both give a member are its overloads. */
+export async function doubtAboutIntersection(
+  { head }: ChangeGraph,
+  use: Use,
+  { overloads }: Callee,
+): Promise<string | undefined> {
+  const { family } = use.file.language;
+  const target = overloads[0]?.definition;
+  if (family !== "script" || !target?.abstract) return undefined;
+  const rivals = (await findNamesakes(head, target.name, family)).filter(
+    (other) => other.definition.abstract && mayTake(other, use),
+  );
+  const type = rivals.length > 0 ? await typeOfObject(head, use) : undefined;
+  const taker = rivals.find(({ definition }) => type?.names.has(definition.container.at(-1) ?? ""));
+  return taker && `${taker.file.path} gives the type another signature`;
+}
