@@ -3,22 +3,18 @@
 
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { EMPTY_ENV, git } from "../test/support/repo.ts";
-import { cloneOf, HISTORIES, isUnreadable, MENDED_HISTORIES, UNSEEN_HISTORIES } from "./data.ts";
+import { cloneOf, isUnreadable } from "./data.ts";
+import { chosenHistories } from "./histories.ts";
 import { REAL_ALARMS, TRUE_DEPENDENCY_ALARMS } from "./real-alarms.ts";
 import { atMost, show } from "./scoreboard.ts";
 
 const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 200);
 
-/**
- * Seed `n` takes the n-th run of commits, counted back from the newest, that touch the language.
- * `TUNING=1` takes the histories that are for tuning, and `ONLY` is a pattern for those to run.
- */
+/** Seed `n` takes the n-th run of commits, counted back from the newest, that touch the language. */
 export async function alarms({ repos, seed }) {
   const env = { ...EMPTY_ENV, XDG_CACHE_HOME: temporaryFolder() };
   const all = { read: 0, real: 0, dependency: 0, false: 0 };
-  const histories = process.env.TUNING ? { ...HISTORIES, ...MENDED_HISTORIES } : UNSEEN_HISTORIES;
-  for (const [slug, [language, ...extensions]] of Object.entries(histories)) {
-    if (!slug.match(process.env.ONLY ?? "")) continue;
+  for (const [slug, [language, ...extensions]] of chosenHistories()) {
     const clone = cloneOf(repos, slug);
     const own = { read: 0, real: 0, dependency: 0, false: 0 };
     for (const commit of commitsOf(clone, extensions, seed)) {

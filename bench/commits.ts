@@ -3,7 +3,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { git } from "../test/support/repo.ts";
-import { cloneOf, HELD_OUT_HISTORIES } from "./data.ts";
+import { cloneOf } from "./data.ts";
+import { HELD_OUT_HISTORIES } from "./histories.ts";
 import { assay } from "./measure.ts";
 import { atMost, show } from "./scoreboard.ts";
 

@@ -17,7 +17,8 @@ import { gatherCodeMaterial } from "../src/issues/triage/material.ts";
 import { collect } from "../src/review/prepare/collect.ts";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { EMPTY_ENV, git } from "../test/support/repo.ts";
-import { cloneOf, HISTORIES } from "./data.ts";
+import { cloneOf } from "./data.ts";
+import { HISTORIES } from "./histories.ts";
 import { atLeast, show } from "./scoreboard.ts";
 
 const FIXES_EACH = 8;

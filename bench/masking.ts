@@ -5,7 +5,8 @@ import { isLockFile } from "../src/core/change/file-kinds.ts";
 import { SecretScanner } from "../src/core/text/secrets.ts";
 import { fill, readSamples, showsPartOf, VALUES } from "../test/support/assignments.ts";
 import { EMPTY_ENV, git } from "../test/support/repo.ts";
-import { cloneOf, HELD_OUT_HISTORIES } from "./data.ts";
+import { cloneOf } from "./data.ts";
+import { HELD_OUT_HISTORIES } from "./histories.ts";
 import { atLeast, atMost, show } from "./scoreboard.ts";
 
 const VALUES_EACH = 10;

@@ -6,7 +6,8 @@ import { taskFromBrief } from "../src/issues/tasks/task-file.ts";
 import { temporaryFolder } from "../test/support/cleanup.ts";
 import { startMcp } from "../test/support/mcp.ts";
 import { git } from "../test/support/repo.ts";
-import { cloneOf, HISTORIES, randomFrom } from "./data.ts";
+import { cloneOf, randomFrom } from "./data.ts";
+import { HISTORIES } from "./histories.ts";
 import { assay, BIN, medians } from "./measure.ts";
 import { atMost, show } from "./scoreboard.ts";
 
