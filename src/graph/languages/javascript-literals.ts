@@ -1,12 +1,13 @@
 // Finds the literal of an object in an expression, and what a function with no declared type returns.
 
 import type { Node } from "web-tree-sitter";
+import { getOrCreate } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { RESULT, type Traits } from "../facts.ts";
 import { childOf } from "../nodes.ts";
 
-/** The offsets of the literals that a function returns. */
-const returned = new WeakMap<Collector, Set<number>>();
+/** The traits of the literals that a function returns, by their offsets. */
+const returned = new WeakMap<Collector, Map<number, Traits>>();
 
 /** Returns the literal that an expression is, through what leaves its members as they are. */
 export function literalIn(node: Node | undefined): Node | undefined {
@@ -31,21 +32,30 @@ export function isFrozen(node: Node | null | undefined): boolean {
 
 /**
  * Returns what a function's body gives, and where that is read. A literal is known as `RESULT`, under
- * which it is declared once it is reached.
+ * which it is declared with these `traits` once it is reached.
  */
-export function resultOf(body: Node | undefined, out: Collector): Traits {
+export function resultOf(body: Node | undefined, out: Collector, traits: Traits = {}): Traits {
   const results = body?.type === "statement_block" ? out.resultsIn(body) : body ? [body] : [];
-  const literals = results.map(literalIn);
-  const valueAt = (literals[0] ?? results[0])?.startIndex;
-  if (literals.includes(undefined) || valueAt === undefined)
-    return { value: out.commonPathOf(results), valueAt };
-  const offsets = returned.get(out) ?? new Set();
-  returned.set(out, offsets);
-  for (const literal of literals) offsets.add(literal?.startIndex ?? -1);
-  return { value: [RESULT], valueAt };
+  const literals = results.flatMap((result) => literalIn(result) ?? []);
+  const [first] = literals;
+  if (!first || literals.length < results.length)
+    return { value: out.commonPathOf(results), valueAt: results[0]?.startIndex };
+  const known = getOrCreate(returned, out, () => new Map<number, Traits>());
+  for (const { startIndex } of literals) known.set(startIndex, traits);
+  return { value: [RESULT], valueAt: first.startIndex };
 }
 
-/** Whether a function that has been read returns this literal. */
-export function isResult(object: Node, out: Collector): boolean {
-  return returned.get(out)?.has(object.startIndex) ?? false;
+/** Returns what a variable gets from a function that is called at once, as in `(function () { … })()`. */
+export function resultOfWrapper(call: Node | undefined, variable: string, out: Collector): Traits {
+  const callee = call?.type === "call_expression" ? childOf(call, "function") : undefined;
+  const func = callee?.type === "parenthesized_expression" ? childOf(callee, 0) : undefined;
+  const isUntyped =
+    /^(arrow_function|function_expression)$/.test(func?.type ?? "") &&
+    !childOf(func, "return_type");
+  return isUntyped ? resultOf(childOf(func, "body"), out, { owner: [variable] }) : {};
+}
+
+/** Returns the traits of a literal, if a function that has been read returns it. */
+export function returnedAs(object: Node, out: Collector): Traits | undefined {
+  return returned.get(out)?.get(object.startIndex);
 }

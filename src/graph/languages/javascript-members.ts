@@ -14,20 +14,45 @@ const COPIES_INTO = /(^|\.)(assign|extend|mixin|merge)$/i;
 const MAKES_CLASS = /\.(extend|createClass|create)$/;
 const LEADS_TO_TOP = /^(assignment_expression|variable_|lexical_|expression_st|export_)/;
 
-/** Declares what `Type.prototype.name = function …` or a top-level `object.name = function …` adds. */
-export function declareAssignedMethod(assignment: Node, out: Collector): void {
+/** Declares what `Type.prototype.name = function …` or `object.name = function …` adds for good, and tells whether it adds a method. */
+export function declareAssignedMethod(assignment: Node, out: Collector): boolean {
   const [left, right] = [childOf(assignment, "left"), childOf(assignment, "right")];
   let func = right;
   while (func?.type === "assignment_expression") func = childOf(func, "right");
-  if (!left || !func || !FUNCTION_VALUE.test(func.type)) return;
+  if (!left || !func || !FUNCTION_VALUE.test(func.type)) return false;
   const object = childOf(left, "object");
-  const owner = ownerNamed(object);
-  if (!owner || !(object?.text.endsWith(".prototype") || isTopLevel(assignment))) return;
+  const owner = object && ownerOfAssigned(assignment, object);
+  if (!owner) return false;
   // In `a.b = a.c = function …`, only the last name spans the function, or it would be a local of the first.
   out.define(func === right ? assignment : left, childOf(left, "property"), "function", {
     ...functionTraits(func, out, false),
     owner,
   });
+  return true;
+}
+
+/**
+ * Returns the object that an assignment gives a method, unless it may only patch one for a while. The
+ * path is empty for a constructor's `this`, since the constructor is then the method's container.
+ */
+function ownerOfAssigned(assignment: Node, object: Node): Path | undefined {
+  if (object.text.endsWith(".prototype") || isTopLevel(assignment)) return ownerNamed(object);
+  const body = assignment.parent?.parent;
+  const func = body?.type === "statement_block" ? body.parent : undefined;
+  if (!func || !/function/.test(func.type)) return undefined;
+  if (object.type === "this")
+    return func.type === "function_declaration" && /^[A-Z]/.test(childOf(func, "name")?.text ?? "")
+      ? []
+      : undefined;
+  return object.type === "identifier" && isBuiltBy(func, object.text) ? [object.text] : undefined;
+}
+
+/** Whether a function makes an object and returns it. */
+function isBuiltBy(func: Node, name: string): boolean {
+  const body = childOf(func, "body");
+  const last = childOf(body, -1);
+  const isReturned = last?.type === "return_statement" && childOf(last, 0)?.text === name;
+  return isReturned && body?.text.includes(` ${name} = {}`) === true;
 }
 
 /**

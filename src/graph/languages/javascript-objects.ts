@@ -8,6 +8,7 @@ import { DYNAMIC, type Traits, UNSEEN } from "../facts.ts";
 import { childOf, childrenOf, unquoted } from "../nodes.ts";
 import { literalIn } from "./javascript-literals.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
+import { cachedFunction } from "./typescript-react.ts";
 
 /** Matches the code of any object that has a function in it, and spares most data a closer look. */
 const MAY_HOLD_FUNCTION = /=>|\)\s*[:{]/;
@@ -81,7 +82,7 @@ function declareNamedEntry(
   out: Collector,
   typed: boolean,
 ): void {
-  const func = others.length === 0 ? functionDeclaredBy(declaration) : undefined;
+  const func = others.length === 0 ? functionDeclaredBy(declaration, out) : undefined;
   if (!declaration || !func) {
     out.define(entry, member, "variable", { value: [variable], isAlias: true, ...NO_SIGNATURE });
     return;
@@ -107,11 +108,10 @@ function declarationsBeside(holder: Node): Map<string | undefined, Node[]> {
   return groupBy(declarations, (declaration) => childOf(declaration, "name")?.text);
 }
 
-/** Returns the function that a declaration makes, unless it gives it a type. React's `useCallback` keeps a function's parameters. */
-function functionDeclaredBy(declaration: Node | undefined): Node | undefined {
+/** Returns the function that a declaration makes, unless it gives it a type. */
+function functionDeclaredBy(declaration: Node | undefined, out: Collector): Node | undefined {
   if (declaration?.type !== "variable_declarator") return declaration;
   const value = childOf(declaration, "type") ? undefined : childOf(declaration, "value");
-  const isCached = /^(React\.)?useCallback\(/.test(value?.text ?? "");
-  const func = isCached ? childOf(childOf(value, "arguments"), 0) : value;
+  const func = cachedFunction(value, out) ?? value;
   return FUNCTION_VALUE.test(func?.type ?? "") ? func : undefined;
 }

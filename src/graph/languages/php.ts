@@ -2,29 +2,14 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import {
-  CONSTRUCTOR,
-  DYNAMIC,
-  type Parameter,
-  type Path,
-  SELF,
-  SELF_TYPE,
-  SUPER,
-  UNKNOWN,
-} from "../facts.ts";
+import { CONSTRUCTOR, DYNAMIC, type Parameter, type Path, UNKNOWN } from "../facts.ts";
 import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { defineNamespace, NAME_PATTERN, namespace } from "./namespaces.ts";
 import { declareDocumentedVariables, documented } from "./php-doc.ts";
+import { phpPathOf } from "./php-values.ts";
 import { isPhpGlobal, phpBaseLacks } from "./standard-names.ts";
-
-const RELATIVE: Record<string, string> = {
-  $this: SELF,
-  self: SELF_TYPE,
-  static: SELF_TYPE,
-  parent: SUPER,
-};
 
 const declaring =
   (workspace: Workspace): Module["files"] =>
@@ -164,6 +149,7 @@ export const php: Language = {
       member_call_expression: ["object", "name"],
       nullsafe_member_call_expression: ["object", "name"],
       member_access_expression: ["object", "name"],
+      nullsafe_member_access_expression: ["object", "name"],
       scoped_call_expression: ["scope", "name"],
       class_constant_access_expression: [0, 1],
       qualified_name: ["prefix", -1],
@@ -174,29 +160,14 @@ export const php: Language = {
       nullsafe_member_call_expression: [null, "arguments"],
       scoped_call_expression: [null, "arguments"],
     },
-    wrappers: { named_type: 0, optional_type: 0, parenthesized_expression: 0 },
+    wrappers: { named_type: 0, optional_type: 0, parenthesized_expression: 0, clone_expression: 0 },
+    subscripts: { subscript_expression: 0 },
     scopes: ["anonymous_function", "arrow_function"],
     argument: (node) =>
       node.text.startsWith("...")
         ? "spread"
         : childOf(node, "name") && { keyword: childOf(node, "name")?.text ?? "" },
-    pathOf(node, out): Path | undefined {
-      if (node.type === "qualified_name") return node.text.split("\\").map((step) => step || "@");
-      if (node.type === "union_type") {
-        const [type, ...others] = childrenOf(node).filter(
-          ({ text }) => !/^(null|false)$/.test(text),
-        );
-        return others.length === 0 ? out.pathOf(type) : undefined;
-      }
-      if (node.type === "scoped_property_access_expression")
-        return [
-          ...out.pathOf(childOf(node, "scope")),
-          childOf(node, "name")?.text.slice(1) ?? UNKNOWN,
-        ];
-      if (node.type === "object_creation_expression") return out.instanceOf(childOf(node, 0));
-      if (!/^(variable_name|relative_scope|name)$/.test(node.type)) return undefined;
-      return [Object.hasOwn(RELATIVE, node.text) ? (RELATIVE[node.text] ?? UNKNOWN) : node.text];
-    },
+    pathOf: phpPathOf,
     declarations: {
       named_label_statement: (node, out) => out.skip(node),
       goto_statement: (node, out) => out.skip(node),

@@ -6,12 +6,12 @@ import {
   CALL,
   CONSTRUCTOR,
   DYNAMIC,
+  INSTANCE,
   NOTHING,
   type Parameter,
   type Path,
   SELF,
   SELF_TYPE,
-  SUPER,
   UNSEEN,
   WILDCARD,
 } from "../facts.ts";
@@ -19,14 +19,12 @@ import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { isDynamicClass, isDynamicModule } from "./python-dynamic.ts";
 import { importPythonModule, placeOfPythonModule } from "./python-modules.ts";
+import { pythonPathOf } from "./python-values.ts";
 import { isPythonGlobal, pythonBaseLacks } from "./standard-names.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 const PLAIN_DECORATOR =
   /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|lru_cache|cache|(async)?contextmanager|overload|runtime_checkable)\b/;
-/** Matches an annotation of one type, which may be in quotes or allow `None`. */
-const SPELLED_TYPE =
-  /^["']?(?:(?:\w+\.)?Optional\[["']?([\w.]+)["']?\]|([\w.]+)(?: \| None)?)["']?$/;
 
 function decoratorsOf(node: Node): string[] {
   const wrapper = node.parent?.type === "decorated_definition" ? node.parent : undefined;
@@ -154,16 +152,18 @@ function declareLoop(node: Node, out: Collector): void {
   else declareTargets(left, out);
 }
 
-/** Declares the name after `as`. In a `with`, it holds what `__enter__` returns. */
+/** Declares the name after `as`. In a `with`, it holds what `__enter__` returns, and in an `except` the error. */
 function declareAlias(node: Node, out: Collector): void {
   const alias = childOf(node, "alias");
-  const name = node.parent?.type === "with_item" ? childOf(alias, 0) : undefined;
+  const holder = node.parent?.type ?? "";
+  const name = /^(with_item|except_clause)$/.test(holder) ? childOf(alias, 0) : undefined;
   if (name?.type !== "identifier") {
     declareTargets(alias, out);
     return;
   }
   const isAsync = node.parent?.parent?.parent?.firstChild?.type === "async";
-  const value = [...out.pathOf(childOf(node, 0)), isAsync ? "__aenter__" : "__enter__", CALL];
+  const steps = holder === "with_item" ? [isAsync ? "__aenter__" : "__enter__", CALL] : [INSTANCE];
+  const value = [...out.pathOf(childOf(node, 0)), ...steps];
   out.define(name, name, "variable", { value });
 }
 
@@ -190,6 +190,10 @@ export const python: Language = {
   dynamic: true,
   inheritsConstructors: true,
   impliesAbstract: true,
+  collectionMethods: {
+    list: { item: ["pop"], list: ["copy"] },
+    map: { item: ["get", "pop"], list: ["values"] },
+  },
   isGlobal: isPythonGlobal,
   standardBaseLacks: pythonBaseLacks,
   supplyingLines: [
@@ -210,8 +214,9 @@ export const python: Language = {
     members: { attribute: ["object", "attribute"] },
     calls: { call: ["function", "arguments"] },
     wrappers: { type: 0, await: 0, parenthesized_expression: 0, generic_type: 0 },
-    pointers: /^Optional$/,
+    pointers: /^(Annotated|ClassVar|Final|Optional)$/,
     lists: ["list", "List", "set", "Set", "Sequence", "Iterable", "Iterator"],
+    maps: ["dict", "Dict", "Mapping"],
     scopes: [
       "function_definition",
       "lambda",
@@ -228,18 +233,7 @@ export const python: Language = {
           : undefined,
     adjustArguments: (read, list) =>
       list.type === "generator_expression" ? { ...read, count: 1 } : read,
-    pathOf(node, out): Path | undefined {
-      if (node.type === "call" && childOf(node, "function")?.text === "super") return [SUPER];
-      if (node.type === "type" && node.text === "Self") return [SELF_TYPE];
-      const isGenericBase =
-        node.type === "subscript" && node.parent?.parent?.type === "class_definition";
-      if (isGenericBase) return out.pathOf(childOf(node, "value"));
-      if (node.type === "binary_operator" && childOf(node, "right")?.type === "none")
-        return out.pathOf(childOf(node, "left"));
-      const isAnnotation = /^(string|subscript)$/.test(node.type) && node.parent?.type === "type";
-      const type = isAnnotation && SPELLED_TYPE.exec(node.text);
-      return type ? (type[1] ?? type[2])?.split(".") : undefined;
-    },
+    pathOf: pythonPathOf,
     declarations: {
       module: (node, out) => {
         if (isDynamicModule(node, out.code)) out.markOpen(DYNAMIC);
@@ -259,7 +253,10 @@ export const python: Language = {
         for (const name of node.descendantsOfType("dotted_name"))
           if (/^[a-z_]\w*$/.test(name.text)) out.bind(name);
       },
-      named_expression: (node, out) => out.bind(childOf(node, "name")),
+      named_expression: (node, out) => {
+        const name = childOf(node, "name");
+        out.define(node, name, "variable", { value: out.pathOf(childOf(node, "value")) });
+      },
       keyword_argument: (node, out) => out.take(childOf(node, "name")),
       global_statement: (node, out) => out.skip(node),
     },

@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { getOrCreate } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
-import { DYNAMIC, type Supertype } from "../facts.ts";
+import { DYNAMIC, INSTANCE, SELF_TYPE, type Supertype } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 
 /** Matches the modules that bring a class only macros, or names that every object may have. */
@@ -69,7 +69,7 @@ export function declareMixins(call: Node, method: string, given: Node[], out: Co
   if (!type || !isOwn) return;
   const mixins = given.slice(isSent ? 1 : 0).filter((mixin) => mixin.type !== "self");
   if (mixins.some(({ text }) => /^(::)?Singleton$/.test(text)))
-    out.define(call, "instance", "variable", { static: true });
+    out.define(call, "instance", "variable", { static: true, value: [SELF_TYPE, INSTANCE] });
   supertypesOf(type, out).unshift(
     ...mixins.map((mixin) => ({
       path: out.pathOf(mixin),

@@ -220,7 +220,12 @@ export const ruby: Language = {
       in_clause: bindPattern,
       match_pattern: bindPattern,
       test_pattern: bindPattern,
-      exception_variable: (node, out) => out.bind(node),
+      exception_variable: (node, out) => {
+        const [type, ...others] = childrenOf(childOf(node.parent, "exceptions"));
+        const value = others.length === 0 ? out.instanceOf(type) : undefined;
+        const name = childOf(node, 0);
+        if (name?.type === "identifier") out.define(name, name, "variable", { value });
+      },
       for: (node, out) => out.bind(childOf(node, "pattern")),
       operator_assignment: (node, out) => {
         const left = childOf(node, "left");

@@ -3,13 +3,12 @@
 import type { Node } from "web-tree-sitter";
 import { getOrCreate, groupBy } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
-import { CALL, INSTANCE, NOTHING, type Path } from "../facts.ts";
+import { CALL, INSTANCE, LIST, NOTHING, type Path } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
+import { propertiesOf } from "./typescript-react.ts";
 
 const HANDS_OVER_ITEMS = /^(forEach|map|flatMap|filter|find|findIndex|findLast|some|every)$/;
-/** Matches React's type of a component, whose argument is the type of its properties. */
-const COMPONENT = /^(React\.)?(FC|FunctionComponent)</;
 const LOADS_MODULE = /^import\(\s*["']([^"']+)["']\s*\)$/;
 /** Matches a call that asks a container for a class. A map or a registry may give anything for one. */
 const ASKS_FOR_CLASS =
@@ -39,8 +38,8 @@ export function typeFromContext(parameter: Node, out: Collector): Path | undefin
   const holder = func.parent;
   if (holder?.type === "variable_declarator") {
     const declared = childOf(childOf(holder, "type"), 0);
-    if (COMPONENT.test(declared?.text ?? ""))
-      return indexOf() === 0 ? out.instanceOf(childOf(childOf(declared, -1), 0)) : undefined;
+    const properties = propertiesOf(declared);
+    if (properties) return indexOf() === 0 ? out.instanceOf(properties) : undefined;
     const type = out.instanceOf(declared);
     return type && [...type, parameterName(indexOf())];
   }
@@ -67,10 +66,22 @@ export function typeFromFallback(node: Node, out: PathReader): Path | undefined 
   return isFallback ? out.pathOf(right) : undefined;
 }
 
-/** Returns what `ReturnType<typeof name>` stands for. */
-export function resultOfFunctionNamed({ text }: Node): Path | undefined {
-  const name = /^ReturnType<typeof ([\w$]+)>$/.exec(text)?.[1];
-  return name ? [name, CALL] : undefined;
+/** Returns what `ReturnType<typeof name>` stands for, or a `Record`, whose values are reached as a list's are. */
+export function typeFromUtility(type: Node, out: PathReader): Path | undefined {
+  const name = /^ReturnType<typeof ([\w$]+)>$/.exec(type.text)?.[1];
+  if (name) return [name, CALL];
+  const value = type.text.startsWith("Record<") && out.instanceOf(childOf(childOf(type, -1), 1));
+  return value ? [...value, LIST] : undefined;
+}
+
+/** Returns what a parameter of type `T` holds, if its function declares `<T extends Cart>`. */
+export function typeFromConstraint(parameter: Node, out: Collector): Path | undefined {
+  const name = childOf(childOf(parameter, "type"), 0)?.text ?? "";
+  if (!out.isTypeParameter(name, parameter.startIndex)) return undefined;
+  const declaration = childrenOf(childOf(parameter.parent?.parent, "type_parameters")).find(
+    (item) => childOf(item, "name")?.text === name,
+  );
+  return out.instanceOf(childOf(childOf(declaration, "constraint"), 0));
 }
 
 /** Returns what a local `let name;` holds, if all that is ever assigned to it is a new object of one class. */

@@ -98,9 +98,11 @@ export function declareAssignment(node: Node, out: Collector): void {
   const [left, right] = [childOf(node, "left"), childOf(node, "right")];
   if (left?.type !== "member_expression" || !right) return;
   const [object, name] = [childOf(left, "object"), childOf(left, "property")];
-  if (object?.type === "this")
-    out.define(node, name?.text, "variable", { setOnSelf: true, value: out.pathOf(right) });
-  else if (/^(module\.)?exports$/.test(object?.text ?? "")) exportAs(node, name?.text, right, out);
+  if (object?.type === "this") {
+    if (!declareAssignedMethod(node, out))
+      out.define(node, name?.text, "variable", { setOnSelf: true, value: out.pathOf(right) });
+  } else if (/^(module\.)?exports$/.test(object?.text ?? ""))
+    exportAs(node, name?.text, right, out);
   else if (left.text === WHOLE_EXPORT) declareWholeExport(node, left, right, out);
   else declareAssignedMethod(node, out);
 }

@@ -4,12 +4,13 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { CALL, type Path, type Traits } from "../facts.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
-import { literalIn } from "./javascript-literals.ts";
+import { literalIn, resultOfWrapper } from "./javascript-literals.ts";
 import { nameGivenTo } from "./javascript-members.ts";
 import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
-import { typeFromAssignments, typeFromContext } from "./typescript-context.ts";
+import { typeFromAssignments, typeFromConstraint, typeFromContext } from "./typescript-context.ts";
 import { visibility } from "./typescript-exports.ts";
 import { FUNCTION_VALUE, functionIn, functionTraits } from "./typescript-parameters.ts";
+import { typeOfState } from "./typescript-react.ts";
 
 export const PATTERN_NAMES = ["identifier", "shorthand_property_identifier_pattern"];
 
@@ -23,6 +24,7 @@ export function declareVariables(node: Node, out: Collector, typed: boolean): vo
     const object = type ? undefined : literalIn(value);
     if (name?.type !== "identifier") {
       if (isImport) importUnpacked(name, path, seen, out);
+      else if (name?.type === "array_pattern") unpackList(name, typeOfState(value, out), seen, out);
       else unpack(name, out.instanceOf(type) ?? path, { ...seen, isAlias: isConstant }, out);
     } else if (isImport) {
       out.take(name);
@@ -41,6 +43,7 @@ export function declareVariables(node: Node, out: Collector, typed: boolean): vo
       const assigned = value || type ? undefined : typeFromAssignments(name, out);
       out.define(item, name, "variable", {
         value: out.instanceOf(type) ?? assigned ?? path,
+        ...(!type && resultOfWrapper(value, name.text, out)),
         ...seen,
       });
     }
@@ -57,7 +60,7 @@ function isReachable({ parent }: Node, name: Node): boolean {
 
 export function declareParameter(node: Node, out: Collector): void {
   const [pattern, type] = [childOf(node, "pattern"), childOf(node, "type")];
-  const value = out.instanceOf(type) ?? typeFromContext(node, out);
+  const value = typeFromConstraint(node, out) ?? out.instanceOf(type) ?? typeFromContext(node, out);
   if (pattern?.type === "identifier") {
     out.define(node, pattern, "variable", { value });
     if (childOfType(node, "accessibility_modifier", "readonly"))
@@ -94,6 +97,16 @@ function unpack(
     out.define(bound, bound, "variable", { ...traits, value });
     if (value) out.refer(bound, value);
   }
+}
+
+/** Declares the names in `[a, b]`, of which only the `first` may have a known value. */
+function unpackList(pattern: Node, first: Path | undefined, seen: Traits, out: Collector): void {
+  const head = pattern.child(1);
+  for (const { bound } of namesIn(pattern))
+    out.define(bound, bound, "variable", {
+      ...seen,
+      value: bound.id === head?.id ? first : undefined,
+    });
 }
 
 function importUnpacked(

@@ -18,17 +18,17 @@ import {
 } from "../facts.ts";
 import { type Language, type SupplyingLine, type Syntax, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore, unquoted } from "../nodes.ts";
-import { isResult } from "./javascript-literals.ts";
+import { returnedAs } from "./javascript-literals.ts";
 import { declareListedMethods, nameGivenTo } from "./javascript-members.ts";
 import { declareObject } from "./javascript-objects.ts";
 import { isScriptGlobal, scriptBaseLacks } from "./standard-names.ts";
 import { splitStatements } from "./typescript-chunks.ts";
 import {
   declareParameterTypes,
-  resultOfFunctionNamed,
   typeFromArgument,
   typeFromContext,
   typeFromFallback,
+  typeFromUtility,
 } from "./typescript-context.ts";
 import {
   declareAssignment,
@@ -41,6 +41,7 @@ import {
 } from "./typescript-exports.ts";
 import { importScript, placeOfScript } from "./typescript-modules.ts";
 import { functionIn, functionTraits } from "./typescript-parameters.ts";
+import { resultOfHook } from "./typescript-react.ts";
 import { declareParameter, declareVariables, PATTERN_NAMES } from "./typescript-variables.ts";
 
 function declareClass(node: Node, out: Collector): void {
@@ -165,7 +166,7 @@ function syntaxOf(typed: boolean): Syntax {
       readonly_type: 0,
       generic_type: "name",
     },
-    pointers: /^(Promise|Readonly)$/,
+    pointers: /^(Awaited|NonNullable|Promise|Readonly|Required)$/,
     lists: ["Array", "ReadonlyArray", "Set", "Iterable"],
     maps: ["Map", "ReadonlyMap", "WeakMap"],
     listTypes: { array_type: 0 },
@@ -204,10 +205,11 @@ function syntaxOf(typed: boolean): Syntax {
           childOf(node, "constructor")?.text ?? "",
           childOf(node, "type_arguments"),
         );
-      if (type === "call_expression") return requiredModule(node) ?? typeFromArgument(node, out);
+      if (type === "call_expression")
+        return requiredModule(node) ?? typeFromArgument(node, out) ?? resultOfHook(node, out);
       if (type === "await_expression") return requiredModule(node);
       if (type === "binary_expression") return typeFromFallback(node, out);
-      if (type === "generic_type") return resultOfFunctionNamed(node);
+      if (type === "generic_type") return typeFromUtility(node, out);
       if (type !== "union_type") return undefined;
       const [only, ...rest] = childrenOf(node).filter(
         ({ text }) => !/^(null|undefined)$/.test(text),
@@ -258,7 +260,8 @@ function syntaxOf(typed: boolean): Syntax {
       object: (node, out) => {
         if (out.isTaken(node) || isExportedObject(node)) return;
         if (declareListedMethods(node, out, typed)) return;
-        if (isResult(node, out)) declareObject(node, RESULT, node, {}, out, typed);
+        const traits = returnedAs(node, out);
+        if (traits) declareObject(node, RESULT, node, traits, out, typed);
         else if (childOfType(node, "method_definition"))
           out.define(node, `<object at ${node.startIndex}>`, "class", {
             open: DYNAMIC,

@@ -106,6 +106,80 @@ test.each([
     "a call below a test for a file",
     php("$x = new Job;\nif (file_exists($x->path))\n  $x->run(1);"),
   ],
+  [
+    "the values of a dictionary",
+    {
+      "a.py":
+        "class C:\n    def go(self, a«¦, b»): pass\ndef f(d: dict[str, C]):\n    for c in d.values(): c.go(1)\n",
+    },
+  ],
+  [
+    "a union with `None`",
+    { "a.py": "class C:\n    def go(self, a«¦, b»): pass\ndef f(d: Union[C, None]): d.go(1)\n" },
+  ],
+  [
+    "an annotated type",
+    {
+      "a.py":
+        "class C:\n    def go(self, a«¦, b»): pass\ndef f(d: Annotated[C, Depends(x)]): d.go(1)\n",
+    },
+  ],
+  [
+    "a fallback in Python",
+    {
+      "a.py":
+        "class C:\n    def go(self, a«¦, b»): pass\ndef f(d=None):\n    x = d or C()\n    x.go(1)\n",
+    },
+  ],
+  ["a cast", { "a.py": "class C:\n    def go(self, a«¦, b»): pass\ndef f(d): cast(C, d).go(1)\n" }],
+  [
+    "a name that an expression binds",
+    {
+      "a.py": "class C:\n    def go(self, a«¦, b»): pass\ndef f(d):\n    if (x := C()): x.go(1)\n",
+    },
+  ],
+  [
+    "an error that Python catches",
+    {
+      "a.py":
+        "class C(Exception):\n    def go(self, a«¦, b»): pass\ndef f(d):\n    try: g()\n    except C as x: x.go(1)\n",
+    },
+  ],
+  [
+    "a variable that a comment types",
+    {
+      "a.php":
+        "<?php\nclass C { function go($a«¦, $b») {} }\nfunction f($d) {\n  /** @var C $x */\n  $x = $d->get('a');\n  $x->go(1); }\n",
+    },
+  ],
+  [
+    "a clone",
+    {
+      "a.php":
+        "<?php\nclass C { function go($a«¦, $b») {} function f() { $x = clone $this; $x->go(1); } }\n",
+    },
+  ],
+  [
+    "a fallback in PHP",
+    {
+      "a.php":
+        "<?php\nclass C { function go($a«¦, $b») {} }\nfunction f($d) { $x = $d ?? new C(); $x->go(1); }\n",
+    },
+  ],
+  [
+    "an item of a documented list",
+    {
+      "a.php":
+        "<?php\nclass C { function go($a«¦, $b») {} }\n/** @param C[] $d */\nfunction f($d) { $d[0]->go(1); }\n",
+    },
+  ],
+  [
+    "a property of what may be null",
+    {
+      "a.php":
+        "<?php\nclass C { function go($a«¦, $b») {} }\nclass D { public ?C $c; }\nfunction f(?D $d) { $d?->c?->go(1); }\n",
+    },
+  ],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });
@@ -160,6 +234,34 @@ test.each([
   [
     "a long string of names",
     { "m.py": `NAMES = (\n  """\n  parse\n  """.split()\n)\n${LOSES}`, "b.py": IMPORTS },
+  ],
+  [
+    "a dictionary's keys",
+    {
+      "a.py":
+        "class C:\n    def upper(self«¦, a»): pass\ndef f(d: dict[str, C]):\n    for k in d: k.upper()\n",
+    },
+  ],
+  [
+    "the cast of ctypes",
+    {
+      "a.py":
+        "from ctypes import cast\nclass C:\n    def label(self«¦, a»): pass\ndef f(x: C): cast(x, P).label()\n",
+    },
+  ],
+  [
+    "one of several errors",
+    {
+      "a.py":
+        "class C(Exception):\n    def go(self«¦, a»): pass\nclass D(Exception):\n    def go(self): pass\ndef f():\n    try: g()\n    except C as e: pass\n    except (D, E) as e: e.go()\n",
+    },
+  ],
+  [
+    "an object that is read as an array",
+    {
+      "a.php":
+        "<?php\nclass Bag { function get($a«¦, $b») {} }\nfunction f(Bag $b) { $b['x']->get(1); }\n",
+    },
   ],
 ])("it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);

@@ -95,6 +95,17 @@ test.each([
     },
   ],
   ["a name in a comment after code", { "m.rb": `A = 1 # see total\n${LOSES}`, "b.rb": TOTALS }],
+  [
+    "a singleton's instance",
+    { "a.rb": "class C\n  include Singleton\n  def go(a«¦, b»); end\nend\nC.instance.go(1)\n" },
+  ],
+  [
+    "a rescued error",
+    {
+      "a.rb":
+        "class C < StandardError\n  def go(a«¦, b»); end\nend\ndef f\n  g\nrescue C => x\n  x.go(1); end\n",
+    },
+  ],
 ])("it is a finding for %s", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [lastLine(files)], doubtful: [] });
 });
@@ -221,6 +232,13 @@ test.each([
       "n.rb": "module Sums\n  def total; end\nend\nCart.send :include, Sums\n",
       "m.rb": LOSES,
       "b.rb": TOTALS,
+    },
+  ],
+  [
+    "a method that moves down to a singleton's subclass",
+    {
+      "a.rb":
+        "class B\n  include Singleton\n«  def go; end¦»\nend\nclass C < B\n«¦  def go; end»\nend\nC.instance.go\n",
     },
   ],
 ])("it is no finding for %s", async (_, files) => {

@@ -97,6 +97,27 @@ const BROKEN = {
   "a component's properties": usingCart(
     "interface Props { x: Cart }\nconst F: React.FC<Props> = ({ x }) => x.refund();",
   ),
+  "a constraint": usingCart("export const f = <T extends Cart>(x: T) => x.refund();"),
+  "a record's value": usingCart("export const f = (x: Record<string, Cart>) => x[k].refund();"),
+  "a type without its null": usingCart("export const f = (x: NonNullable<Cart>) => x.refund();"),
+  "React's state": usingCart("const [x] = useState<Cart>();\nx.refund();"),
+  "React's context": usingCart("const C = createContext<Cart>(null);\nuseContext(C).refund();"),
+  "React's memo": usingCart("useMemo(() => new Cart(), []).refund();"),
+  "a method that a factory assigns": {
+    "a.js":
+      "export function createCart() {\n  const self = {};\n  self.«applyDiscount¦other» = function () {};\n  return self;\n}\n",
+    "b.js":
+      'import { createCart } from "./a";\nconst cart = createCart();\ncart.applyDiscount();\n',
+  },
+  "a method that a constructor function assigns": {
+    "a.js": "export function Cart() {\n  this.«applyDiscount¦other» = function () {};\n}\n",
+    "b.js": 'import { Cart } from "./a";\nconst cart = new Cart();\ncart.applyDiscount();\n',
+  },
+  "what a function that is called at once returns": {
+    "a.js":
+      "export const api = (function () {\n  function refund() {}\n  return { «refund¦repay»: refund };\n})();\n",
+    "b.js": 'import { api } from "./a";\napi.refund();\n',
+  },
   "a module that is loaded later": {
     "a.ts": FUNCTION,
     "b.ts": 'import("./a").then((loaded) => loaded.refund());\n',
@@ -184,6 +205,26 @@ const SOUND = {
     "a.ts": "export interface Cart {\n«  refund(): void;\n¦»}\n",
     "b.ts":
       'import { Cart } from "./a";\ntype Own = Cart & { id: 1«¦; refund(): void» };\nconst f = (x: Own) => x.refund();\n',
+  },
+  "a constructor's method that a base now brings": {
+    "a.js":
+      "export function Cart() {\n«  this.emit = function () {};¦  EventEmitter.call(this);»\n}\n",
+    "b.js": "const f = (cart) => cart.emit();\n",
+  },
+  "a constructor's method that is now conditional": {
+    "a.js":
+      "export function Cart(o) {\n«¦  if (o) {\n»  this.applyDiscount = function () {};\n«¦  }\n»}\n",
+    "b.js": "const f = (cart) => cart.applyDiscount();\n",
+  },
+  "a method that another file now assigns": {
+    "a.js":
+      "var Cart = (function () {\n  return {\n«    applyDiscount: function () {},\n¦»    x: 1,\n  };\n})();\n",
+    "c.js": "«¦Cart.applyDiscount = function () {};»\n",
+    "b.js": "Cart.applyDiscount();\n",
+  },
+  "the setter of React's state": {
+    "a.ts":
+      "export class Cart { «call() {}¦» }\nexport function f() { const [, set] = useState<Cart>(); set.call(); }\n",
   },
   "a bundle of another entry": {
     "package.json": '{ "name": "shop" }\n',

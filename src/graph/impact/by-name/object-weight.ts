@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { ITEM, ownerName, RESULT, referencedName, UNKNOWN } from "../../facts.ts";
+import { ITEM, ownerName, referencedName, UNKNOWN } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, sameNames } from "../../value.ts";
@@ -84,8 +84,8 @@ function typeNamesOf({ file, definition }: CodeSymbol): string[] {
   const own = [ownerName(definition) ?? ""].filter((name) => /^[\w$]+$/.test(name));
   if (file.language.family !== "script") return own;
   // What `createCart` returns is a cart.
-  if (definition.container.at(-1) === RESULT && FACTORY.test(own.join()))
-    return [own.join().replace(FACTORY, "")];
+  const maker = definition.container.at(-2) ?? "";
+  if (FACTORY.test(maker) && !/^[A-Z]/.test(own.join())) return [maker.replace(FACTORY, "")];
   const { dir, name } = posix.parse(file.path);
   const isNameless = /^(default|proto|)$/.test(own.join()) || /^[a-z]/.test(own.join());
   return isNameless ? [...own, name === "index" ? posix.basename(dir) : name] : own;

@@ -24,7 +24,7 @@ import { mayHaveMovedToDependency } from "./sole-owner.ts";
 
 /** Matches the ways in which a script gives an object a base, or members, without `class`. */
 const INHERITS =
-  /\binherits?\(|\bObject\.(create|assign)\(|setPrototypeOf|__proto__|\.prototype(\[| = [\w$])|\b(extend|mixin|merge)\(|\b(mixins|extends):/i;
+  /\binherits?\(|\bObject\.(create|assign)\(|setPrototypeOf|__proto__|\.prototype(\[| = [\w$])|\b(extend|mixin|merge)\(|\b(mixins|extends):|\.(call|apply)\(this\b/i;
 
 /** Returns why something else may have taken the removed method's place. */
 export async function doubtAboutReplacement(
@@ -68,7 +68,7 @@ async function isGoneFromObject(
 ): Promise<boolean> {
   const { name, container, owner } = was.definition;
   const text = (await graph.head.file(path))?.text ?? "";
-  if (!mentions(text, container.at(-1) ?? "")) return false;
+  if (!mentions(text, container.at(-1) ?? "") || text.includes(`.${name} = `)) return false;
   if (owner && (await beginsOutside(graph.base, owner, positionOf(was)))) return false;
   return !INHERITS.test(text) || weightOfName(name) >= ENOUGH || isRetired(graph, was);
 }
