@@ -20,6 +20,9 @@ export const LIST = "<list>";
 export const MAP = "<map>";
 /** The step that gives one item of the list before it. */
 export const ITEM = "<item>";
+/** The steps that give the receiver, and the one parameter, of the lambda that a function takes last. */
+export const LAMBDA_SELF = "<lambda self>";
+export const LAMBDA_PARAMETER = "<lambda parameter>";
 export const UNKNOWN = "?";
 /** The path of a null. It says nothing against what a variable holds at other times. */
 export const NOTHING = "<null>";
@@ -94,6 +97,8 @@ export interface Traits {
   isAlias?: boolean;
   /** What a function with several results returns after the first. */
   laterResults?: Path[];
+  /** What further steps from it give, such as the `ITEM` of a type that is a list. */
+  steps?: Record<string, Path | undefined>;
   /** A function's parameters. They are absent if they cannot be read. */
   parameters?: Parameter[];
   /** The decorators or attributes that may give it other parameters than those written. */
@@ -121,6 +126,8 @@ export interface Traits {
   extended?: Path;
   /** True for an extension whose result is of the very type of its object. */
   givesReceiver?: boolean;
+  /** True for a Kotlin property that a call of its name does not mean. */
+  isNoCallee?: boolean;
   /** True for a field that a method sets on its object. */
   setOnSelf?: boolean;
   /** A digest of a function's head without its comments and spacing. */

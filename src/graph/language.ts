@@ -175,6 +175,8 @@ export interface Language {
 
   /** The methods of a list and of a map that give one of its items, and those that give a list of them. */
   collectionMethods?: Record<"list" | "map", { item: string[]; list: string[] }>;
+  /** The same for their properties. A holder of one object, such as `Lazy`, counts as a list. */
+  collectionProperties?: ReadonlyMap<string, "item" | "list">;
   /** The members of a pointer or a pair that give what it holds, which the graph takes it to be already. */
   unwrappers?: ReadonlyMap<string, "method" | "field">;
   /** The members that the `pointers` of the syntax have themselves, and so do not pass on. */

@@ -11,6 +11,8 @@ import {
   INSTANCE,
   ITEM,
   isType,
+  LAMBDA_PARAMETER,
+  LAMBDA_SELF,
   LIST,
   MAP,
   mostOpen,
@@ -44,7 +46,13 @@ const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
 
 function isOperation(step: string): boolean {
-  return step.startsWith(CALL) || step === INSTANCE || step === ITEM;
+  return step.startsWith(CALL) || [INSTANCE, ITEM, LAMBDA_SELF, LAMBDA_PARAMETER].includes(step);
+}
+
+/** Returns what a definition itself says that a step from it gives. */
+function writtenStep({ laterResults, steps }: Definition, step: string): Path | undefined {
+  if (step.startsWith(CALL)) return laterResults?.[Number(step.slice(CALL.length)) - 1];
+  return isOperation(step) ? steps?.[step] : undefined;
 }
 
 const importsByOffset = new WeakMap<Facts, Map<number, Definition[]>>();
@@ -190,16 +198,15 @@ export class Resolver {
     }
     if (from.kind === "missing") return this.stepInNamespaces(from.namespaces ?? [], name, usedAs);
     if (from.kind !== "symbols" || name === UNKNOWN) return NOT_KNOWN;
-    if (name !== CALL && name.startsWith(CALL)) {
-      const [only, ...others] = from.symbols;
-      const value = only?.definition.laterResults?.[Number(name.slice(CALL.length)) - 1];
-      return only && value && others.length === 0
-        ? this.into(only.definition).evaluate(value, positionOf(only))
-        : NOT_KNOWN;
-    }
+    const [first] = from.symbols;
+    const [written, ...rivals] = from.symbols.map(({ definition }) =>
+      writtenStep(definition, name),
+    );
+    if (first && written && rivals.every((other) => String(other) === String(written)))
+      return this.into(first.definition).evaluate(written, positionOf(first));
+    if (name !== CALL && name.startsWith(CALL)) return NOT_KNOWN;
     if (from.namesake && !isOperation(name)) return this.step(from.namesake, name, usedAs);
     // Where a call needs no brackets, a method's name stands for its result, and a reader's call for its field.
-    const [first] = from.symbols;
     if (first?.file.language.syntax.bareCalls) {
       if (name === CALL && from.instance) return from;
       if (name !== CALL && first.definition.kind === "function")

@@ -86,6 +86,7 @@ export function canBeUsedAs(definition: Definition, usedAs: UsedAs, language: La
   if (definition.kind === "import" || usedAs === "any") return true;
   if (usedAs === "type")
     return isType(definition) || (definition.kind === "variable" && language.hoists === true);
+  if (definition.isNoCallee) return false;
   return !language.separateFunctions || definition.kind !== "variable" || !definition.isMember;
 }
 

@@ -10,8 +10,11 @@ import { blankUnparsable, declareMacro } from "./cpp-preprocessor.ts";
 import { defineNamespace } from "./namespaces.ts";
 import { cppBaseLacks, isCGlobal } from "./standard-names.ts";
 
-const GIVES_ITS_ARGUMENT = /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$/;
+const GIVES_ITS_ARGUMENT =
+  /^(\w+::)*(\w+_cast|make_unique|make_shared|MakeRefCounted)<[^()]*>$|^QSharedPointer<[^()]*>::create$/;
+const GIVES_ITS_VALUE = /^(std::(move|as_const)|qAsConst|asConst)$/;
 const MAKES_OBJECT = /^(std::)?make_(unique|shared)</;
+
 /** The description serves both languages, since the grammar of C++ reads nearly all of C. */
 export const cpp: Language = {
   family: "c",
@@ -129,7 +132,8 @@ export const cpp: Language = {
       const callee = node.type === "call_expression" ? childOf(node, "function") : undefined;
       if (callee && GIVES_ITS_ARGUMENT.test(callee.text))
         return out.instanceOf(childOf(callee.descendantsOfType("template_argument_list")[0], 0));
-      if (callee?.text === "std::move") return out.pathOf(childOf(childOf(node, "arguments"), 0));
+      if (GIVES_ITS_VALUE.test(callee?.text ?? ""))
+        return out.pathOf(childOf(childOf(node, "arguments"), 0));
       // The grammar nests `a::b::c` to the right.
       const rest = node.type === "qualified_identifier" ? childOf(node, "name") : undefined;
       if (!rest) return undefined;

@@ -2,9 +2,10 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { CONSTRUCTOR, type Parameter, SUPER, UNSEEN } from "../facts.ts";
+import { CONSTRUCTOR, type Parameter, SUPER, type Traits, UNSEEN } from "../facts.ts";
 import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
-import { extensionTraits } from "./extensions.ts";
+import { declareIfExtension, isExtensionBlock } from "./csharp-extensions.ts";
+import { iteratedItemOf, lambdaSteps } from "./csharp-values.ts";
 import { defineNamespace } from "./namespaces.ts";
 
 /** Matches `async` as a variable's name, which the grammar cannot read. It is parsed under another. */
@@ -34,26 +35,25 @@ export function declareMember(node: Node, out: Collector): void {
   const isConstructor = node.type === "constructor_declaration";
   const hasCode = childOf(node, "body") !== undefined || /=>|[gs]et\s*\{/.test(node.text);
   const isInInterface = node.parent?.parent?.type === "interface_declaration";
-  const isExtension = childrenOf(childOf(list, 0)).some(({ text }) => text === "this");
   const type = childOf(node, "returns") ?? childOf(node, "type");
   out.take(name);
+  const given = childOf(node, "value") ?? childOf(node, "body");
+  const made = given?.type === "arrow_expression_clause" ? childOf(given, 0) : given;
+  if (made?.type === "implicit_object_creation_expression")
+    out.noteCreation(type, childOfType(made, "argument_list"));
   out.noteType(type);
   if (isConstructor && /\bstatic\b/.test(head)) return;
-  out.define(node, isConstructor ? CONSTRUCTOR : name, list ? "function" : "variable", {
+  const traits: Traits = {
     parameters: list && !list.text.includes("#if") ? parametersOf(list) : undefined,
     value: out.instanceOf(type),
+    steps: lambdaSteps(list, out),
     abstract: /\babstract\b/.test(head) || (isInInterface && !hasCode),
     overrides: /\b(override|new)\b/.test(head),
     static: /\bstatic\b/.test(head),
-    ...(isExtension &&
-      extensionTraits(
-        {
-          extended: childOf(childOf(list, 0), "type"),
-          result: type,
-          typeParameters: childOfType(node, "type_parameter_list"),
-        },
-        out,
-      )),
+  };
+  out.define(node, isConstructor ? CONSTRUCTOR : name, list ? "function" : "variable", {
+    ...traits,
+    ...declareIfExtension(node, traits, out),
   });
   // A constructor that names no other calls `base()`.
   const isBare = isConstructor && !childOfType(node, "constructor_initializer") && !node.hasError;
@@ -62,6 +62,10 @@ export function declareMember(node: Node, out: Collector): void {
 }
 
 export function declareType(node: Node, out: Collector): void {
+  if (isExtensionBlock(node, out)) {
+    out.take(childOf(node, "name"));
+    return;
+  }
   const head = textBefore(node, childOf(node, "name"));
   const isInterface = node.type === "interface_declaration";
   const supertypes = childrenOf(childOfType(node, "base_list")).flatMap((base) => {
@@ -102,7 +106,7 @@ export function declareVariables(node: Node, out: Collector): void {
   for (const item of declaratorsOf(node)) {
     const name = childOf(item, "name") ?? childOf(item, "left");
     const initial = item === node ? undefined : childOf(item, 1);
-    const inferred = initial ? out.pathOf(initial) : out.itemOf(childOf(node, "right"));
+    const inferred = initial ? out.pathOf(initial) : iteratedItemOf(childOf(node, "right"), out);
     const value = type?.type === "implicit_type" ? inferred : out.instanceOf(type);
     if (initial?.type === "implicit_object_creation_expression")
       out.noteCreation(type, childOfType(initial, "argument_list"));

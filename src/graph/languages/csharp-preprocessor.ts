@@ -13,8 +13,6 @@ const EMPTY_COLLECTION = /\[\](?<=(?:[=:(,]|=>|\?\s|\breturn)\s{0,80}\[\])/g;
 /** Matches the head of a block of extension members, such as `extension<T>(List<T> list)`. */
 export const EXTENSION_BLOCK =
   /extension(?<=^[ \t]{0,80}extension)(?:<[^(){};\n]{1,80}>)? ?\([^{};\n]{3,300}(?=\s*\{)/gm;
-/** The name of the class that such a block is read as. */
-export const EXTENSION_CLASS = "extend";
 /** Matches a sign that code is a part of a declaration's head: a keyword, a base, or parameters at its end. */
 const DECLARES =
   /\b(public|private|protected|internal|static|override|namespace|class|struct|record|interface)\b|^\s*:|\w[>\]?]* \w+(<[^()]{0,80}>)?\([^;]{0,400}\)\s*(\{\s*|=>.*\s*)?$/m;
@@ -23,7 +21,7 @@ const DECLARES =
 export function withoutNewSyntax(code: string): string {
   return code
     .replace(EMPTY_COLLECTION, "0 ")
-    .replace(EXTENSION_BLOCK, (head) => `class ${EXTENSION_CLASS}`.padEnd(head.length));
+    .replace(EXTENSION_BLOCK, (head) => "class extend".padEnd(head.length));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Describes C# to the graph.
 
 import { groupBy, unique } from "../../core/collections.ts";
-import { type Arguments, CONSTRUCTOR, DYNAMIC, SELF, SUPER, WILDCARD } from "../facts.ts";
+import { type Arguments, CONSTRUCTOR, DYNAMIC, ITEM, SELF, SUPER, WILDCARD } from "../facts.ts";
 import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
@@ -68,10 +68,15 @@ export const csharp: Language = {
   collectionMethods: {
     list: {
       item: [...words("ElementAt First FirstOrDefault Last LastOrDefault Single SingleOrDefault")],
-      list: [...words("OrderBy Skip Take ToArray ToList Where")],
+      list: [...words("AsEnumerable OrderBy Skip Take ToArray ToList Where")],
     },
-    map: { item: [], list: [] },
+    map: { item: [ITEM], list: [] },
   },
+  collectionProperties: new Map([
+    ["Value", "item"],
+    ["Object", "item"],
+    ["Values", "list"],
+  ]),
   // A `global using` in any file serves all of them.
   isSeenUnimported: () => true,
   // Entity Framework has the methods of sequences once more, as in `FirstAsync`.
@@ -125,7 +130,9 @@ export const csharp: Language = {
     pointers: /^(Task|ValueTask)$/,
     lists: [
       ...words("List IList IReadOnlyList IEnumerable ICollection IReadOnlyCollection HashSet"),
+      ...words("Lazy IOptions Mock"),
     ],
+    maps: ["Dictionary", "IDictionary", "IReadOnlyDictionary", "ConcurrentDictionary"],
     listTypes: { array_type: "type" },
     subscripts: { element_access_expression: "expression" },
     casts: { cast_expression: "type", as_expression: "right" },
@@ -191,7 +198,11 @@ export const csharp: Language = {
       enum_member_declaration: declareVariables,
       variable_declaration: declareVariables,
       parameter: declareVariables,
-      parameter_list: (node, out) => out.bind(childOf(node, "name")),
+      parameter_list: (node, out) => {
+        const rest = childOf(node, "name");
+        if (rest)
+          out.define(rest, rest, "variable", { value: out.instanceOf(childOf(node, "type")) });
+      },
       foreach_statement: declareVariables,
       declaration_expression: declareVariables,
       declaration_pattern: declareVariables,

@@ -7,10 +7,12 @@ import {
   type Arguments,
   CALL,
   INSTANCE,
+  ITEM,
   LIST,
   laterResult,
   type Parameter,
   type Path,
+  type Supertype,
   UNKNOWN,
   WILDCARD,
 } from "../facts.ts";
@@ -58,7 +60,15 @@ function declareConformance(value: Node | undefined, type: Node | undefined, out
   const [name, step, ...rest] = out.pathOf(value);
   const isNew = step === INSTANCE || (step === "()" && /\(nil\)$/.test(value?.text ?? ""));
   const path = out.pathOf(type);
-  if (!value || !name || !isNew || rest.length > 0 || path[0] === UNKNOWN || String(path) === name)
+  if (
+    !value ||
+    !name ||
+    name.startsWith("<") ||
+    !isNew ||
+    rest.length > 0 ||
+    path[0] === UNKNOWN ||
+    String(path) === name
+  )
     return;
   out.define(value, name, "extension", {
     value: [name, INSTANCE],
@@ -69,19 +79,33 @@ function declareConformance(value: Node | undefined, type: Node | undefined, out
 
 function declareType(node: Node, out: Collector): void {
   const type = childOf(node, "type");
-  const isInterface = type?.type === "interface_type";
-  const items = childrenOf(
-    isInterface ? type : type?.type === "struct_type" ? childOf(type, 0) : undefined,
-  );
-  const embedded = items
-    .filter((item) => !childOf(item, "name"))
-    .map((item) => childOf(item, "type") ?? childOf(item, 0));
   const value = node.type === "type_alias" ? out.pathOf(type) : undefined;
+  const kind = value ? "type" : type?.type === "interface_type" ? "interface" : "class";
+  const held = /^(slice|array|map)_type$/.test(type?.type ?? "") && out.instanceOf(type);
   out.notScope(type);
-  out.define(node, childOf(node, "name"), value ? "type" : isInterface ? "interface" : "class", {
+  out.define(node, childOf(node, "name"), kind, {
     value,
-    supertypes: embedded.map((base) => ({ path: out.pathOf(base) })),
+    supertypes: embeddedIn(type, out),
+    steps: held ? { [ITEM]: [...held, ITEM] } : undefined,
   });
+}
+
+const nameOfStruct = (node: Node): string => `<struct at ${node.startIndex}>`;
+
+/** Declares a struct that has no name, as the rows of a test's table are. */
+function declareStruct(node: Node, out: Collector): void {
+  if (/^type_(spec|alias)$/.test(node.parent?.type ?? "") || !childOf(childOf(node, 0), 0)) return;
+  out.notScope(node);
+  out.define(node, nameOfStruct(node), "class", { supertypes: embeddedIn(node, out) });
+}
+
+function embeddedIn(type: Node | undefined, out: Collector): Supertype[] {
+  const isStruct = type?.type === "struct_type";
+  return childrenOf(
+    isStruct ? childOf(type, 0) : type?.type === "interface_type" ? type : undefined,
+  )
+    .filter((item) => !childOf(item, "name"))
+    .map((item) => ({ path: out.pathOf(childOf(item, "type") ?? childOf(item, 0)) }));
 }
 
 function declareVariables(node: Node, out: Collector): void {
@@ -184,11 +208,14 @@ export const go: Language = {
       const only = read.count === 1 ? childOf(list, 0) : undefined;
       return only?.type === "call_expression" ? { ...read, sole: out.pathOf(only) } : read;
     },
-    pathOf: (node, out) =>
-      /^(new|make)\(/.test(out.code.slice(node.startIndex, node.startIndex + 5)) &&
-      /^(new|make)$/.test(childOf(node, "function")?.text ?? "")
-        ? out.instanceOf(childOf(childOf(node, "arguments"), 0))
-        : undefined,
+    pathOf(node, out): Path | undefined {
+      if (node.type === "struct_type" && node.parent?.type !== "type_alias")
+        return [nameOfStruct(node)];
+      const isMade =
+        /^(new|make)\(/.test(out.code.slice(node.startIndex, node.startIndex + 5)) &&
+        /^(new|make)$/.test(childOf(node, "function")?.text ?? "");
+      return isMade ? out.instanceOf(childOf(childOf(node, "arguments"), 0)) : undefined;
+    },
     declarations: {
       package_clause: (node, out) => out.skip(node),
       import_spec: declareImport,
@@ -197,6 +224,7 @@ export const go: Language = {
       method_elem: declareFunction,
       type_spec: declareType,
       type_alias: declareType,
+      struct_type: declareStruct,
       field_declaration: declareVariables,
       parameter_declaration: declareVariables,
       variadic_parameter_declaration: declareVariables,

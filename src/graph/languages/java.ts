@@ -4,7 +4,9 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
+  LIST,
   type Parameter,
+  type Path,
   SELF,
   SUPER,
   type Supertype,
@@ -13,6 +15,7 @@ import {
 } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
+import type { PathReader } from "../path-reader.ts";
 import { packageAt } from "./jvm-packages.ts";
 import { defineNamespace } from "./namespaces.ts";
 import { isJavaGlobal } from "./standard-names.ts";
@@ -25,6 +28,9 @@ const GENERATES_MEMBERS =
   /@(\w+\.)*(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|ToString|EqualsAndHashCode)\b/;
 
 const GENERATED_MEMBER = /^(get|set|is|with)[A-Z]|[bB]uild|^(of|canEqual)$/;
+
+const GIVES_ARGUMENT = words("requireNonNull checkNotNull");
+const OF_MOCKITO = words("mock spy verify");
 
 const HANDS_ITEMS = words(
   "allMatch anyMatch filter flatMap forEach ifPresent map noneMatch removeIf",
@@ -118,6 +124,18 @@ function declareLambda(node: Node, out: Collector): void {
   else if (list?.type !== "formal_parameters") out.bind(list);
 }
 
+/** Returns what a call gives, if it hands back its argument or mocks a class. */
+function resultOfCall(call: Node, out: PathReader): Path | undefined {
+  const name = childOf(call, "name")?.text ?? "";
+  if (!GIVES_ARGUMENT.has(name) && !(OF_MOCKITO.has(name) && out.code.includes("org.mockito")))
+    return undefined;
+  const object = childOf(call, "object");
+  if (object && !/^(Objects|Preconditions|Mockito)$/.test(object.text)) return undefined;
+  const first = childOf(childOf(call, "arguments"), 0);
+  if (first?.type === "class_literal") return out.instanceOf(childOf(first, 0));
+  return name === "mock" ? undefined : out.pathOf(first);
+}
+
 export const java: Language = {
   family: "java",
   grammar: "java",
@@ -170,13 +188,15 @@ export const java: Language = {
     pathOf(node, out): readonly string[] | undefined {
       if (node.type === "wildcard")
         return childOfType(node, "extends") && out.pathOf(childOf(node, -1));
+      if (node.type === "method_invocation") return resultOfCall(node, out);
       const isConstructor = node.type === "method_reference" && node.text.endsWith("::new");
       return isConstructor ? out.pathOf(childOf(node, 0)) : undefined;
     },
     lists: [
       ...words("List Set Collection Iterable Iterator ArrayList LinkedList HashSet Deque Optional"),
+      ...words("Queue ArrayDeque TreeSet Supplier Provider AtomicReference ThreadLocal"),
     ],
-    maps: ["Map", "HashMap", "LinkedHashMap", "ConcurrentMap", "ConcurrentHashMap"],
+    maps: ["Map", "HashMap", "LinkedHashMap", "TreeMap", "ConcurrentMap", "ConcurrentHashMap"],
     listTypes: { array_type: "element" },
     subscripts: { array_access: "array" },
     casts: { cast_expression: "type" },
@@ -186,6 +206,8 @@ export const java: Language = {
       "for_statement",
       "enhanced_for_statement",
       "catch_clause",
+      "switch_rule",
+
       "try_with_resources_statement",
     ],
     declarations: {
@@ -230,7 +252,12 @@ export const java: Language = {
       constant_declaration: declareVariables,
       local_variable_declaration: declareVariables,
       formal_parameter: declareVariables,
-      spread_parameter: declareVariables,
+      spread_parameter: (node, out) => {
+        const declarator = childOfType(node, "variable_declarator");
+        const item = out.instanceOf(declarator?.previousNamedSibling ?? undefined);
+        const name = childOf(declarator, "name");
+        if (name) out.define(name, name, "variable", { value: item && [...item, LIST] });
+      },
       catch_formal_parameter: declareVariables,
       enhanced_for_statement: declareVariables,
       resource: declareVariables,
@@ -239,6 +266,13 @@ export const java: Language = {
         const name = childOf(node, "name");
         if (name)
           out.define(name, name, "variable", { value: out.instanceOf(childOf(node, "right")) });
+      },
+      type_pattern: (node, out) => {
+        const name = childOf(node, -1);
+        // Only a case with an arrow is a scope of its own.
+        const isScoped = node.parent?.parent?.parent?.type === "switch_rule";
+        const value = isScoped ? out.instanceOf(childOf(node, 0)) : undefined;
+        if (name) out.define(name, name, "variable", { value });
       },
       lambda_expression: declareLambda,
       element_value_pair: (node, out) => out.take(childOf(node, "key")),

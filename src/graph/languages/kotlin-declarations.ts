@@ -3,8 +3,11 @@
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
+  CALL,
   CONSTRUCTOR,
   DYNAMIC,
+  LIST,
+  NOTHING,
   type Parameter,
   type Path,
   SELF,
@@ -14,8 +17,19 @@ import {
   UNSEEN,
 } from "../facts.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
+import { sameNames } from "../value.ts";
 import { extensionTraits } from "./extensions.ts";
-import { declareReceiver, TYPES, valueFromContext, valueOfType } from "./kotlin-values.ts";
+import {
+  declareReceiver,
+  lambdaSteps,
+  TYPES,
+  valueFromContext,
+  valueOfType,
+} from "./kotlin-values.ts";
+
+/** Matches a standard type that is no function, or a literal of one. */
+const PLAIN_VALUE =
+  /^((Boolean|Double|Int|Long|String|(Mutable)?(List|Map|Set)|true|false)\b|[\d"])/;
 
 function hasModifier(node: Node | null, modifier: RegExp): boolean {
   const modifiers = childrenOf(childOfType(node, "modifiers"));
@@ -43,15 +57,20 @@ export function declareAccessor(node: Node, out: Collector): void {
     declareReceiver(node, out, valueOfType(extended, out));
 }
 
+/** Whether a parameter is a `vararg`. A class's holds its modifiers, and a function's stands after them. */
+function takesSeveral(parameter: Node): boolean {
+  const before = parameter.previousNamedSibling;
+  return (
+    hasModifier(parameter, /vararg/) ||
+    (before?.type === "parameter_modifiers" && /\bvararg\b/.test(before.text))
+  );
+}
+
 function parametersOf(list: Node | undefined): Parameter[] {
   const parameters: Parameter[] = [];
   let isPastVararg = false;
   for (const item of childrenOf(list).filter(({ type }) => type.endsWith("parameter"))) {
-    // A class's parameter holds its modifiers and its default. A function's stands between them.
-    const before = item.previousNamedSibling;
-    const isVararg =
-      hasModifier(item, /vararg/) ||
-      (before?.type === "parameter_modifiers" && /\bvararg\b/.test(before.text));
+    const isVararg = takesSeveral(item);
     let next = item.nextSibling;
     while (next?.isExtra) next = next.nextSibling;
     parameters.push({
@@ -74,12 +93,16 @@ export function declareFunction(node: Node, out: Collector): void {
   out.define(node, childOfType(node, "simple_identifier"), "function", {
     // An `actual` function takes its defaults from the `expect` one.
     parameters: hasModifier(node, /actual/) ? undefined : [...receiver, ...parameters],
-    value: valueOfType(result, out) ?? (extended ? undefined : resultOf(body, parameters, out)),
+    value: valueOfType(result, out) ?? (extended ? undefined : resultOf(node, parameters, out)),
     ...(extended &&
       extensionTraits(
         { extended, result, typeParameters: childOfType(node, "type_parameters") },
         out,
       )),
+    steps: lambdaSteps(
+      childrenOf(list).findLast(({ type }) => type === "parameter"),
+      out,
+    ),
     // Java implements a `suspend` function with one more parameter.
     abstract: !body && !hasModifier(node, /external|expect|suspend/),
     overrides: hasModifier(node, /override/),
@@ -89,14 +112,13 @@ export function declareFunction(node: Node, out: Collector): void {
 }
 
 /** Returns what a body such as `= Cart()` gives. That is looked up outside the function, where no parameter is seen. */
-function resultOf(
-  body: Node | undefined,
-  parameters: readonly Parameter[],
-  out: Collector,
-): Path | undefined {
+function resultOf(node: Node, parameters: readonly Parameter[], out: Collector): Path | undefined {
+  const body = childOfType(node, "function_body");
   if (body?.firstChild?.type !== "=") return undefined;
   if (/^=\s*apply \{/.test(body.text)) return [SELF];
   const path = out.pathOf(childOf(body, 0));
+  // An overload that passes its call on gives what the others do.
+  if (sameNames(path, [childOfType(node, "simple_identifier")?.text ?? "", CALL])) return [NOTHING];
   return parameters.some(({ name }) => name === path[0]) ? undefined : path;
 }
 
@@ -105,12 +127,28 @@ export function declareConstructor(node: Node, out: Collector): void {
   out.define(node, CONSTRUCTOR, "function", { parameters: parametersOf(list) });
 }
 
+/**
+ * Whether a property holds nothing that can be called. Its type may show that, or a method of the
+ * same name, as a builder has. Any other type may be an alias of a function's, or have an `invoke`.
+ */
+function isNoCallee(node: Node, type: Node | undefined, out: Collector): boolean {
+  const isMember = node.type === "class_parameter" || node.parent?.parent?.type === "class_body";
+  if (!isMember) return false;
+  const written = type?.text ?? childOfType(node.parent, "=")?.nextNamedSibling?.text ?? "{";
+  if (/->|::|^\{|^fun\b/.test(written)) return false;
+  const name = childOfType(node, "simple_identifier")?.text;
+  return PLAIN_VALUE.test(written) || out.code.includes(`fun ${name}(`);
+}
+
 export function declareVariable(node: Node, out: Collector): void {
   const name = childOfType(node, "simple_identifier");
   const holder = node.parent?.type === "property_declaration" ? node.parent : undefined;
   const type = childOfType(node, ...TYPES);
+  const value = valueOfType(type, out) ?? valueFromContext(node.parent, out);
   out.define(name ?? node, name, "variable", {
-    value: valueOfType(type, out) ?? valueFromContext(node.parent, out),
+    value:
+      value && node.type.endsWith("parameter") && takesSeveral(node) ? [...value, LIST] : value,
+    isNoCallee: isNoCallee(node, type, out) || undefined,
     setOnSelf: node.type === "class_parameter",
     ...(holder && visibility(holder)),
   });

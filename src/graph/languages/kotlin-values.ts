@@ -2,7 +2,17 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { CALL, type Path, SELF, SUPER, UNKNOWN } from "../facts.ts";
+import {
+  CALL,
+  LAMBDA_PARAMETER,
+  LAMBDA_SELF,
+  LIST,
+  type Path,
+  SELF,
+  SUPER,
+  type Traits,
+  UNKNOWN,
+} from "../facts.ts";
 import { words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
@@ -17,6 +27,19 @@ const HANDS_ITEMS = words(`any associate associateBy count filter filterNot find
   flatMap forEach groupBy map mapNotNull none onEach sortedBy sumOf`);
 /** Further standard functions whose lambda has no receiver. */
 const RUNS_PLAINLY = words("assertFailsWith assertThrows forEachIndexed lazy repeat synchronized");
+
+/** The functions of containers and of mocking libraries that give an object of their type argument. */
+const GIVES_TYPE = words("mock mockk spyk get");
+const DELEGATES_TO_TYPE = words("inject viewModel viewModels activityViewModels");
+/** The functions that make a collection, with the type that they give. */
+const MAKES_COLLECTION = new Map([
+  ...[...words("ArrayList HashSet arrayListOf listOf mutableListOf mutableSetOf setOf")].map(
+    (name) => [name, "List"] as const,
+  ),
+  ...[...words("HashMap LinkedHashMap hashMapOf mapOf mutableMapOf")].map(
+    (name) => [name, "Map"] as const,
+  ),
+]);
 
 export const stepsOf = (type: Node): Node[] =>
   childrenOf(type).filter((part) => part.type === "type_identifier");
@@ -40,17 +63,45 @@ export function specialPathOf(node: Node, out: PathReader): Path | undefined {
       return node.text === "super" ? [SUPER] : undefined;
     case "indexing_expression":
       return [...out.pathOf(childOf(node, 0)), "get", CALL];
+    // The result may be of a supertype, but then the left side has all its members too.
     case "elvis_expression":
-      return childOf(node, -1)?.type === "jump_expression"
-        ? out.pathOf(childOf(node, 0))
-        : undefined;
+      return out.pathOf(childOf(node, 0));
+    case "call_expression":
+      return resultOfCall(node, out);
     default:
       return undefined;
   }
 }
 
+/** Returns what a call gives, if that is not its callee's result. */
+function resultOfCall(call: Node, out: PathReader): Path | undefined {
+  const part = standsFor(call);
+  if (part) return out.pathOf(part);
+  const { object, name } = partsOf(call);
+  const types = typeArgumentsOf(call);
+  if (types && GIVES_TYPE.has(name)) return soleTypeIn(types, out);
+  if (object) return undefined;
+  if (types) return out.collectionNamed(MAKES_COLLECTION.get(name) ?? "", types);
+  if (name === "requireNotNull" || name === "checkNotNull")
+    return out.pathOf(firstArgumentOf(call));
+  const first = MAKES_COLLECTION.get(name) === "List" && firstArgumentOf(call);
+  return first && first.type !== "spread_expression" ? [...out.pathOf(first), LIST] : undefined;
+}
+
+const typeArgumentsOf = (call: Node | undefined): Node | undefined =>
+  childOfType(childOf(call, 1), "type_arguments");
+
+const firstArgumentOf = (call: Node | undefined): Node | undefined =>
+  childOf(childOf(childOfType(childOf(call, 1), "value_arguments"), 0), 0);
+
+function soleTypeIn(types: Node | undefined, out: PathReader): Path | undefined {
+  return types?.namedChildCount === 1
+    ? valueOfType(childOf(childOf(types, 0), -1), out)
+    : undefined;
+}
+
 /** Returns the part that a call with a trailing lambda stands for, if that is not its callee's result. */
-export function standsFor(call: Node): Node | undefined {
+function standsFor(call: Node): Node | undefined {
   if (!childOfType(childOf(call, 1), "annotated_lambda")) return undefined;
   const { callee, object, name } = partsOf(call);
   // The grammar reads `f(a) { … }` as two calls.
@@ -83,20 +134,23 @@ export function declareReceiver(node: Node, out: Collector, value?: Path): void 
   out.define(node.firstChild ?? node, SELF, "variable", { value });
 }
 
-/** Declares a lambda's receiver and its `it`, which are known if a standard function runs it. */
+/** Declares a lambda's receiver and its `it`. They are known if a standard function runs it, or one of the repository's. */
 export function declareLambda(node: Node, out: Collector): void {
-  const { callee, object, name } = partsOf(callOf(node));
-  const isWith = partsOf(callee).callee?.text === "with";
-  const argument = isWith ? childOf(childOf(childOf(childOf(callee, 1), 0), 0), 0) : undefined;
+  const call = callOf(node);
+  const { callee, object, name } = partsOf(call);
+  const argument = partsOf(callee).callee?.text === "with" ? firstArgumentOf(callee) : undefined;
   const receiver = name === "apply" || name === "run" ? object : argument;
   if (receiver) {
     declareReceiver(node, out, out.pathOf(receiver));
     return;
   }
-  const value = handedTo(object, name, out);
-  if (!value && !RUNS_PLAINLY.has(name || partsOf(callee).name)) declareReceiver(node, out);
-  if (!childOfType(node, "lambda_parameters") && /\bit\b/.test(node.text))
+  const handed = handedTo(object, name, out);
+  if (!handed && !RUNS_PLAINLY.has(name || partsOf(callee).name))
+    declareReceiver(node, out, fromCallee(call, LAMBDA_SELF, out));
+  if (!childOfType(node, "lambda_parameters") && /\bit\b/.test(node.text)) {
+    const value = handed ?? fromCallee(call, LAMBDA_PARAMETER, out);
     out.define(node.firstChild ?? node, "it", "variable", { value });
+  }
 }
 
 function handedTo(object: Node | undefined, name: string, out: PathReader): Path | undefined {
@@ -104,16 +158,43 @@ function handedTo(object: Node | undefined, name: string, out: PathReader): Path
   return object && HANDS_ITEMS.has(name) ? out.itemOf(object) : undefined;
 }
 
+/** Returns the path of what a function's declaration says of the lambda that trails its call. */
+function fromCallee(
+  call: Node | null | undefined,
+  step: string,
+  out: PathReader,
+): Path | undefined {
+  const { callee } = partsOf(call);
+  const named = callee?.type === "call_expression" ? partsOf(callee).callee : callee;
+  return named && [...out.pathOf(named), step];
+}
+
+/** Returns what a function hands the lambda that it takes as its `last` parameter. */
+export function lambdaSteps(last: Node | undefined, out: PathReader): Traits["steps"] {
+  const type = childOfType(last, "function_type");
+  if (!type) return undefined;
+  const receiver = childOfType(type, ".")?.previousNamedSibling ?? undefined;
+  const [only, ...others] = childrenOf(childOfType(type, "function_type_parameters"));
+  const parameter = only?.type === "parameter" ? childOfType(only, ...TYPES) : only;
+  return {
+    [LAMBDA_SELF]: valueOfType(receiver, out),
+    [LAMBDA_PARAMETER]: others.length === 0 ? valueOfType(parameter, out) : undefined,
+  };
+}
+
 /** Returns what a variable holds by its place: in a property, a loop or a lambda. */
 export function valueFromContext(holder: Node | null, out: PathReader): Path | undefined {
   if (holder?.type === "for_statement")
     return out.itemOf(childOfType(holder, "in")?.nextNamedSibling ?? undefined);
-  if (holder?.type === "lambda_parameters") {
-    const { object, name } = partsOf(callOf(holder.parent));
-    return holder.namedChildCount === 1 ? handedTo(object, name, out) : undefined;
+  if (holder?.type === "lambda_parameters" && holder.namedChildCount === 1) {
+    const call = callOf(holder.parent);
+    const { object, name } = partsOf(call);
+    return handedTo(object, name, out) ?? fromCallee(call, LAMBDA_PARAMETER, out);
   }
   if (holder?.type !== "property_declaration") return undefined;
   const delegate = childOf(childOfType(holder, "property_delegate"), 0);
+  if (DELEGATES_TO_TYPE.has(partsOf(delegate).name))
+    return soleTypeIn(typeArgumentsOf(delegate), out);
   if (partsOf(delegate).name !== "lazy")
     return out.pathOf(childOfType(holder, "=")?.nextNamedSibling ?? undefined);
   const body = childOfType(childOf(childOf(childOf(delegate, 1), -1), -1), "statements");

@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { type Arguments, type Path, SELF, SUPER, WILDCARD } from "../facts.ts";
+import { type Arguments, SELF, SUPER, WILDCARD } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { java } from "./java.ts";
@@ -15,13 +15,7 @@ import {
   declareType,
   declareVariable,
 } from "./kotlin-declarations.ts";
-import {
-  declareLambda,
-  declareReceiver,
-  specialPathOf,
-  standsFor,
-  stepsOf,
-} from "./kotlin-values.ts";
+import { declareLambda, declareReceiver, specialPathOf, stepsOf } from "./kotlin-values.ts";
 import { defineNamespace } from "./namespaces.ts";
 
 /**
@@ -118,7 +112,10 @@ function declareImport(node: Node, out: Collector): void {
 
 /** Whether a text declares the property of which a name is an accessor. */
 function hasPropertyFor(accessor: string, text: string): boolean {
-  const [, property] = /^[gs]et([A-Z]\w*)$/.exec(accessor) ?? [];
+  // Those of a record, of an annotation and of a collection's `size` have no prefix.
+  const isBare = /@JvmRecord|\bannotation class |\boverride val (size|length)\b/.test(text);
+  const [, property] =
+    (isBare ? /^(?:[gs]et(?=[A-Z]))?(\w+)$/ : /^[gs]et([A-Z]\w*)$/).exec(accessor) ?? [];
   const declaration = `\\bva[lr] ([^\\n=:]{0,100}\\.)?\`?(is)?${property}\\b`;
   return property !== undefined && new RegExp(declaration, "i").test(text);
 }
@@ -145,6 +142,7 @@ export const kotlin: Language = {
     },
     map: { item: ["get", "getValue"], list: [] },
   },
+  collectionProperties: new Map([["values", "list"]]),
   // Java knows a property by its accessors, and anything by its `@JvmName`.
   generates: (name, text, user) =>
     /^(component\d|(INSTANCE|DefaultImpls|CREATOR|serializer|entries)$)/.test(name) ||
@@ -179,10 +177,7 @@ export const kotlin: Language = {
       "setter",
       "function_type",
     ],
-    pathOf(node, out): Path | undefined {
-      const part = node.type === "call_expression" ? standsFor(node) : undefined;
-      return part ? out.pathOf(part) : specialPathOf(node, out);
-    },
+    pathOf: specialPathOf,
     adjustArguments: (_, list) => argumentsIn(list),
     bodyOf: (node) => childOfType(node, "function_body", "{"),
     declarations: {

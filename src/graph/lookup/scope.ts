@@ -48,8 +48,7 @@ export async function lookUpName(
   // A wildcard inside a function may bring in anything. Those of C++ are among the ambient modules.
   const hasWildcard = !language.mergesFiles && localsAt(resolver, WILDCARD, place).length > 0;
   const open = hasWildcard ? DYNAMIC : CLOSED;
-  const mayBeOfReceiver = receiversAt(place, name).some(({ definition }) => definition.value);
-  if (!resolver.isLocal || mayBeOfReceiver)
+  if (!resolver.isLocal || (await hasKnownReceiver(resolver, place, name)))
     return lookUpOutside(resolver, name, place, usedAs, open);
 
   // All functions of a class or a file see the same things outside themselves.
@@ -174,11 +173,29 @@ export function receiversAt({ file, facts, offset }: FilePosition, name: string)
     .reverse();
 }
 
-/** Returns the parts of a receiver's type, or none if that is not known. */
-export async function typeOfReceiver(
+async function hasKnownReceiver(
   resolver: Resolver,
-  receiver: CodeSymbol,
-): Promise<CodeSymbol[]> {
+  place: FilePosition,
+  name: string,
+): Promise<boolean> {
+  // The outermost comes first, so that each finds those around it in the cache.
+  for (const receiver of receiversAt(place, name).reverse())
+    if ((await typeOfReceiver(resolver, receiver)).length > 0) return true;
+  return false;
+}
+
+/**
+ * Returns the parts of a receiver's type, or none if that is not known. The answer is cached, since
+ * each lambda's depends on those of all the lambdas around it.
+ */
+async function typeOfReceiver(resolver: Resolver, receiver: CodeSymbol): Promise<CodeSymbol[]> {
+  const known = resolver.workspace.memo("receivers", () => new WeakMap<Definition, CodeSymbol[]>());
+  const type = known.get(receiver.definition) ?? (await traceReceiver(resolver, receiver));
+  if (resolver.isLocal && resolver.isCacheable) known.set(receiver.definition, type);
+  return type;
+}
+
+async function traceReceiver(resolver: Resolver, receiver: CodeSymbol): Promise<CodeSymbol[]> {
   let [value, inner] = [await resolver.follow(receiver), resolver.into(receiver.definition)];
   // A variable stands for what it holds.
   while (value.kind === "symbols" && !value.instance && value.symbols.length === 1) {

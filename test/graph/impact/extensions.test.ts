@@ -71,6 +71,13 @@ test.each([
       ...inCSharp(SLUG, "text.Slug()", ""),
     },
   ],
+  [
+    "one in an extension block",
+    inCSharp(
+      "int size;\n  extension(Cart c) {\n    public void Send(«¦int a») {}\n  }",
+      "cart.Send()",
+    ),
+  ],
   ["a Kotlin extension's parameter", inKotlin("fun Cart.send(«¦a: Int») {}", "cart.send()")],
   [
     "one that Kotlin imports by name",
@@ -137,6 +144,13 @@ test.each([
       ...inCSharp("Cart Should<T>(this T t) => null;", "cart.Should().Put()", "using Lib;"),
       "Cart.cs": CART.replace("Put()", "Put(«¦int a»)"),
     },
+  ],
+  [
+    "a new call that passes a block's object on",
+    inCSharp(
+      "int size;\n  extension(Cart c) {\n    public void Send(int a) {}\n«¦    public void Go() => Send(c, 1);\n»  }",
+      "",
+    ),
   ],
   ["a common name", inCSharp("void Trim(this string s, int a«¦, int b») {}", "text.Trim(' ')")],
   [

@@ -1,6 +1,6 @@
 // Weighs whether a call reaches an extension, by the type of its object and by what is in scope.
 
-import { EXTENSION_CLASS } from "../../languages/csharp-preprocessor.ts";
+import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
 import { isImportedByName, isInScope } from "../../lookup/extension-scope.ts";
 import { Resolver } from "../../resolver.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
@@ -56,8 +56,12 @@ export async function mayBeOfObject(
     const extended = await extendedType(head, other);
     return !type.isOwn || !extended || type.names.has(extended.name);
   }
-  const holder = container.at(-1) ?? "";
-  return !isMember || type.names.has(holder) || holder === EXTENSION_CLASS;
+  // A block may also give a type properties and static methods.
+  return (
+    !isMember ||
+    type.names.has(container.at(-1) ?? "") ||
+    other.file.text.search(EXTENSION_BLOCK) >= 0
+  );
 }
 
 /** Whether a Kotlin extension is a class's member, which a base class or a receiver may bring into scope. */
