@@ -9,10 +9,18 @@ const MAX_PATH_LENGTH = 10;
 
 /** Cuts expressions and types down to paths, by a language's tables. */
 export class PathReader {
+  private readonly known = new Map<string, unknown>();
+
   constructor(
     protected readonly syntax: Syntax,
     readonly code: string,
   ) {}
+
+  /** Works something out once for this piece of code, however many nodes ask. */
+  memo<T>(key: string, make: () => T): T {
+    if (!this.known.has(key)) this.known.set(key, make());
+    return this.known.get(key) as T;
+  }
 
   /**
    * Returns the path of an expression or a type. With `callee`, a node that is both a member and a

@@ -1,13 +1,9 @@
 // Finds the literal of an object in an expression, and what a function with no declared type returns.
 
 import type { Node } from "web-tree-sitter";
-import { getOrCreate } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { RESULT, type Traits } from "../facts.ts";
 import { childOf } from "../nodes.ts";
-
-/** The traits of the literals that a function returns, by their offsets. */
-const returned = new WeakMap<Collector, Map<number, Traits>>();
 
 /** Returns the literal that an expression is, through what leaves its members as they are. */
 export function literalIn(node: Node | undefined): Node | undefined {
@@ -40,8 +36,7 @@ export function resultOf(body: Node | undefined, out: Collector, traits: Traits 
   const [first] = literals;
   if (!first || literals.length < results.length)
     return { value: out.commonPathOf(results), valueAt: results[0]?.startIndex };
-  const known = getOrCreate(returned, out, () => new Map<number, Traits>());
-  for (const { startIndex } of literals) known.set(startIndex, traits);
+  for (const { startIndex } of literals) returnedIn(out).set(startIndex, traits);
   return { value: [RESULT], valueAt: first.startIndex };
 }
 
@@ -57,5 +52,10 @@ export function resultOfWrapper(call: Node | undefined, variable: string, out: C
 
 /** Returns the traits of a literal, if a function that has been read returns it. */
 export function returnedAs(object: Node, out: Collector): Traits | undefined {
-  return returned.get(out)?.get(object.startIndex);
+  return returnedIn(out).get(object.startIndex);
+}
+
+/** The traits of the literals that functions return, by their offsets. */
+function returnedIn(out: Collector): Map<number, Traits> {
+  return out.memo("returned literals", () => new Map());
 }

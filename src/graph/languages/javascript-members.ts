@@ -21,7 +21,7 @@ export function declareAssignedMethod(assignment: Node, out: Collector): boolean
   while (func?.type === "assignment_expression") func = childOf(func, "right");
   if (!left || !func || !FUNCTION_VALUE.test(func.type)) return false;
   const object = childOf(left, "object");
-  const owner = object && ownerOfAssigned(assignment, object);
+  const owner = object && ownerOfAssigned(assignment, object, out);
   if (!owner) return false;
   // In `a.b = a.c = function …`, only the last name spans the function, or it would be a local of the first.
   out.define(func === right ? assignment : left, childOf(left, "property"), "function", {
@@ -35,7 +35,7 @@ export function declareAssignedMethod(assignment: Node, out: Collector): boolean
  * Returns the object that an assignment gives a method, unless it may only patch one for a while. The
  * path is empty for a constructor's `this`, since the constructor is then the method's container.
  */
-function ownerOfAssigned(assignment: Node, object: Node): Path | undefined {
+function ownerOfAssigned(assignment: Node, object: Node, out: Collector): Path | undefined {
   if (object.text.endsWith(".prototype") || isTopLevel(assignment)) return ownerNamed(object);
   const body = assignment.parent?.parent;
   const func = body?.type === "statement_block" ? body.parent : undefined;
@@ -44,15 +44,17 @@ function ownerOfAssigned(assignment: Node, object: Node): Path | undefined {
     return func.type === "function_declaration" && /^[A-Z]/.test(childOf(func, "name")?.text ?? "")
       ? []
       : undefined;
-  return object.type === "identifier" && isBuiltBy(func, object.text) ? [object.text] : undefined;
+  const built = out.memo(`built by ${func.id}`, () => objectBuiltBy(func));
+  return built === object.text ? [built] : undefined;
 }
 
-/** Whether a function makes an object and returns it. */
-function isBuiltBy(func: Node, name: string): boolean {
+/** Returns the name of the variable that a function starts as an empty object, and returns. */
+function objectBuiltBy(func: Node): string | undefined {
   const body = childOf(func, "body");
   const last = childOf(body, -1);
-  const isReturned = last?.type === "return_statement" && childOf(last, 0)?.text === name;
-  return isReturned && body?.text.includes(` ${name} = {}`) === true;
+  const result = last?.type === "return_statement" ? childOf(last, 0) : undefined;
+  const isBuilt = result?.type === "identifier" && body?.text.includes(` ${result.text} = {}`);
+  return isBuilt ? result.text : undefined;
 }
 
 /**

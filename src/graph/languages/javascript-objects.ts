@@ -16,16 +16,19 @@ const MAY_HOLD_FUNCTION = /=>|\)\s*[:{]/;
 const UNLISTED = /^(\.\.\.|\[|__proto__)/;
 /** An entry declares no type, so a new value leaves its signature as it was. */
 const NO_SIGNATURE: Traits = { shape: "" };
+/** A function that lies deeper in an object is beyond the reach of a path. */
+const MAX_DEPTH = 8;
 
 /** Whether an object has a function, an entry that only names a variable, or an object of that kind. */
-export function isObjectOfFunctions(object: Node): boolean {
+export function isObjectOfFunctions(object: Node, depth = 0): boolean {
+  if (depth > MAX_DEPTH) return false;
   const hasShorthand = /[{,]\s*[\w$]+\s*[,}]/.test(object.text);
   if (!hasShorthand && !MAY_HOLD_FUNCTION.test(object.text)) return false;
   return childrenOf(object).some((entry) => {
     if (entry.type !== "pair") return /^(method_def|shorthand)/.test(entry.type);
     const value = childOf(entry, "value");
     const inner = literalIn(value);
-    return inner ? isObjectOfFunctions(inner) : FUNCTION_VALUE.test(value?.type ?? "");
+    return inner ? isObjectOfFunctions(inner, depth + 1) : FUNCTION_VALUE.test(value?.type ?? "");
   });
 }
 
@@ -45,7 +48,6 @@ export function declareObject(
   const isListed = !entries.some(({ text }) => UNLISTED.test(text));
   out.take(object);
   out.define(holder, name, "class", { open: isListed ? UNSEEN : DYNAMIC, ...seen });
-  let locals: Map<string | undefined, Node[]> | undefined;
   for (const entry of entries) {
     const isShorthand = entry.type === "shorthand_property_identifier";
     const [key, value] = isShorthand
@@ -64,8 +66,7 @@ export function declareObject(
       // A default export lists the module's own functions, as `module.exports` does.
       out.define(entry, member, "import", { value: [member] });
     } else {
-      locals ??= declarationsBeside(holder);
-      declareNamedEntry(entry, member, value.text, locals.get(value.text) ?? [], out, typed);
+      declareNamedEntry(entry, member, value.text, out, typed);
     }
   }
 }
@@ -78,10 +79,10 @@ function declareNamedEntry(
   entry: Node,
   member: string,
   variable: string,
-  [declaration, ...others]: Node[],
   out: Collector,
   typed: boolean,
 ): void {
+  const [declaration, ...others] = declarationsBeside(entry, out).get(variable) ?? [];
   const func = others.length === 0 ? functionDeclaredBy(declaration, out) : undefined;
   if (!declaration || !func) {
     out.define(entry, member, "variable", { value: [variable], isAlias: true, ...NO_SIGNATURE });
@@ -92,20 +93,20 @@ function declareNamedEntry(
   if (definition) definition.nameLine = out.lineOf(declaration);
 }
 
-/** Groups the functions and constants of the block that a local object stands in, by name. */
-function declarationsBeside(holder: Node): Map<string | undefined, Node[]> {
-  let block = holder.parent;
+/** Groups the functions and constants of the block that a local object's entry stands in, by name. */
+function declarationsBeside(entry: Node, out: Collector): Map<string | undefined, Node[]> {
+  let block = entry.parent;
   // An arrow's parameters hide what the block around it declares.
   while (block && !/^(statement_block|arrow_function)$/.test(block.type)) block = block.parent;
-  const declarations = childrenOf(block?.type === "statement_block" ? block : undefined).flatMap(
-    (statement) =>
-      /^function_/.test(statement.type)
-        ? statement
-        : statement.firstChild?.type === "const"
-          ? childrenOf(statement)
-          : [],
+  if (block?.type !== "statement_block") return new Map();
+  return out.memo(`declarations ${block.id}`, () =>
+    groupBy(childrenOf(block).flatMap(declarationsOf), (item) => childOf(item, "name")?.text),
   );
-  return groupBy(declarations, (declaration) => childOf(declaration, "name")?.text);
+}
+
+function declarationsOf(statement: Node): Node[] {
+  if (statement.type.startsWith("function_")) return [statement];
+  return statement.firstChild?.type === "const" ? childrenOf(statement) : [];
 }
 
 /** Returns the function that a declaration makes, unless it gives it a type. */

@@ -1,7 +1,6 @@
 // Reads what RSpec's helpers stand for.
 
 import type { Node } from "web-tree-sitter";
-import { getOrCreate } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { INSTANCE } from "../facts.ts";
 import { childOf } from "../nodes.ts";
@@ -9,8 +8,6 @@ import type { PathReader } from "../path-reader.ts";
 
 const GIVES_SUBJECT =
   /\bsubject!?( *[({=]| do\b)|:subject\b|def subject|\|subject\b|include_(context|examples)|it_(behaves|should_behave)_like.* do$/m;
-const givesClass = new WeakMap<PathReader, boolean>();
-const givesSubject = new WeakMap<PathReader, boolean>();
 
 /** Declares what RSpec's `let(:name) { … }` or `subject { … }` gives, for the group around it. */
 export function declareExampleHelper(
@@ -33,7 +30,7 @@ export function isDescribedClass(node: Node, out: PathReader): boolean {
   return (
     out.code.startsWith("described_class.", node.startIndex) &&
     node.type === "identifier" &&
-    !getOrCreate(givesClass, out, () => /(:|def )described_class\b/.test(out.code))
+    !out.memo("gives class", () => /(:|def )described_class\b/.test(out.code))
   );
 }
 
@@ -42,7 +39,7 @@ export function isImpliedSubject(node: Node, out: PathReader): boolean {
   return (
     out.code.startsWith("subject.", node.startIndex) &&
     node.type === "identifier" &&
-    !getOrCreate(givesSubject, out, () => GIVES_SUBJECT.test(out.code))
+    !out.memo("gives subject", () => GIVES_SUBJECT.test(out.code))
   );
 }
 

@@ -1,7 +1,6 @@
 // Declares Ruby's classes and modules, with what they mix in.
 
 import type { Node } from "web-tree-sitter";
-import { getOrCreate } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { DYNAMIC, INSTANCE, SELF_TYPE, type Supertype } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
@@ -13,12 +12,9 @@ const MIXES_IN = /^:?(include|prepend|extend)$/;
 /** Matches the methods to which Ruby hands the class that takes a module or a base. */
 const HOOK = /^(included|extended|prepended|inherited)$/;
 
-/** The supertypes of each class and module, by its node's id. Calls in its body add to them. */
-const supertypesByNode = new WeakMap<Collector, Map<number, Supertype[]>>();
-
+/** Returns the supertypes of a class or a module. Calls in its body add to them. */
 function supertypesOf(type: Node, out: Collector): Supertype[] {
-  const all = getOrCreate(supertypesByNode, out, () => new Map<number, Supertype[]>());
-  return getOrCreate(all, type.id, () => []);
+  return out.memo(`supertypes ${type.id}`, () => []);
 }
 
 function around(node: Node, types: RegExp): Node | undefined {

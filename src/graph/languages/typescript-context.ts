@@ -1,7 +1,7 @@
 // Reads the type of a parameter, a variable or an expression from the code around it.
 
 import type { Node } from "web-tree-sitter";
-import { getOrCreate, groupBy } from "../../core/collections.ts";
+import { groupBy } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
 import { CALL, INSTANCE, LIST, NOTHING, type Path } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
@@ -13,9 +13,6 @@ const LOADS_MODULE = /^import\(\s*["']([^"']+)["']\s*\)$/;
 /** Matches a call that asks a container for a class. A map or a registry may give anything for one. */
 const ASKS_FOR_CLASS =
   /(?:\binject|(?:\bapp|[cC]ontainer|[iI]njector|[mM]odule(?:Ref|Fixture)?|TestBed)\.(?:get|resolve))(?:<\w+>)?\(([A-Z][a-z]\w*)\)$/;
-
-type Assignments = Map<string | undefined, Node[]>;
-const searchedBlocks = new WeakMap<Collector, Map<number, Assignments>>();
 
 /** The name under which a function type holds the type of one of its parameters. */
 const parameterName = (index: number): string => `<parameter ${index}>`;
@@ -97,10 +94,8 @@ export function typeFromAssignments(name: Node, out: Collector): Path | undefine
 }
 
 /** Groups a block's assignments by their left side. A block is searched once, however many variables it has. */
-function assignmentsIn(block: Node, out: Collector): Assignments {
-  const known = searchedBlocks.get(out) ?? new Map<number, Assignments>();
-  searchedBlocks.set(out, known);
-  return getOrCreate(known, block.id, () =>
+function assignmentsIn(block: Node, out: Collector): Map<string | undefined, Node[]> {
+  return out.memo(`assignments ${block.id}`, () =>
     groupBy(
       block.descendantsOfType(["assignment_expression", "augmented_assignment_expression"]),
       (assignment) => childOf(assignment, "left")?.text,

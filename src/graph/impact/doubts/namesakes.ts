@@ -1,0 +1,108 @@
+// Finds another definition of a missing name, which a use may reach by a way that the graph does not follow.
+
+import type { ChangeGraph } from "../../change-graph.ts";
+import { CALL, type Definition, type Facts, referencedName, SELF, SELF_TYPE } from "../../facts.ts";
+import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
+import { mayTake, withoutReceiver } from "../../signature.ts";
+import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
+import type { Missing } from "../../value.ts";
+import { mayBeOfObject } from "../by-name/extension.ts";
+import { lineBefore } from "../changed-symbols.ts";
+
+/** Matches Rust's `impl<T> Trait for T`. */
+const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
+const OPENS_NAMESPACE = /^(?=\w*BEGIN)\w*NAMESPACE\w*\s*$/m;
+const CONDITIONAL_NAMESPACE = /^#el.*\r?\nnamespace /m;
+
+/**
+ * Looks for another definition of the same name. Where lookup rests on conventions, that may be the
+ * one that is meant.
+ */
+export async function doubtFromNamesakes(
+  graph: ChangeGraph,
+  use: Use,
+  missing: Missing,
+): Promise<string | undefined> {
+  const { language } = use.file;
+  const name = referencedName(use.reference);
+  const [first] = use.reference.path;
+  const isOnSelf =
+    first === SELF || first === SELF_TYPE || (missing.within === "scope" && language.implicitSelf);
+  const isSuspect = ({ definition, file, facts }: CodeSymbol): boolean => {
+    const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
+    // `declare global` and `declare module` add names to other modules.
+    if (
+      /^["']/.test(definition.container[0] ?? "") ||
+      /\.d\.ts$/.test(file.path) ||
+      file.text.includes("declare global")
+    )
+      return true;
+    // Each build may put the file in another namespace.
+    if (missing.within !== "type" && CONDITIONAL_NAMESPACE.test(file.text)) return true;
+    if (missing.within === "type" || definition.isMember) {
+      // A subclass, a mixin's host, an extension method or a trait may supply a member.
+      return (
+        definition.isMember &&
+        (language.dynamic
+          ? isOnSelf === true ||
+            use.reference.path.includes(CALL) ||
+            (isNew && isInSubtype(definition, facts, missing)) ||
+            definition.container.includes("ClassMethods")
+          : (isNew || IMPLEMENTED_FOR_ALL.test(file.text)) &&
+            !language.overloads &&
+            isInInterface(definition, facts))
+      );
+    }
+    // A namespace that a macro opens is not seen, so the definition may be in any.
+    if (language.mergesFiles && OPENS_NAMESPACE.test(file.text)) return true;
+    // An exported macro is at its crate's root, wherever it is written.
+    if (file.text.includes(`macro_rules! ${name}`)) return true;
+    return (
+      missing.within === "scope" && language.isSeenUnimported?.(definition, file.text) === true
+    );
+  };
+  const namesakes = await findNamesakes(graph.head, name, language.family);
+  const namesake = (await findExtension(graph, use, namesakes)) ?? namesakes.find(isSuspect);
+  return namesake && `${namesake.file.path} defines something of that name`;
+}
+
+/** Finds, among the definitions of a use's name, one that may be an extension which takes it. */
+async function findExtension(
+  { head }: ChangeGraph,
+  use: Use,
+  namesakes: readonly CodeSymbol[],
+): Promise<CodeSymbol | undefined> {
+  for (const other of namesakes) {
+    const { file, facts, definition } = other;
+    const isRead = definition.isExtension && facts.errors.length === 0;
+    const mayServe = isRead
+      ? mayTake(withoutReceiver(other), use) && (await mayBeOfObject(head, use, other))
+      : declaresExtension(file, definition.name);
+    if (mayServe) return other;
+  }
+  return undefined;
+}
+
+/** Whether a file declares an extension method of this name, as C# or Kotlin writes one. */
+export function declaresExtension({ text, language }: SourceFile, name: string): boolean {
+  if (language.grammar === "kotlin")
+    return new RegExp(`\\b(fun|va[lr]) [^\\n(=]{0,200}\\.${name.replace(/\W/g, ".")}\\b`).test(
+      text,
+    );
+  if (text.search(EXTENSION_BLOCK) >= 0 && language.family === "csharp") return true;
+  return new RegExp(`\\b${name.replace(/\W/g, ".")}(<[^(]*>)?\\(\\s*(\\[\\w+\\] )?this `).test(
+    text,
+  );
+}
+
+/** Whether a member's class extends one of the types that lack it. */
+function isInSubtype({ container }: Definition, facts: Facts, { types = [] }: Missing): boolean {
+  return definitionsIn(facts, container.at(-1) ?? "")
+    .flatMap(({ supertypes = [] }) => supertypes)
+    .some(({ path }) => types.some(({ definition }) => definition.name === path.at(-1)));
+}
+
+function isInInterface({ container }: Definition, facts: Facts): boolean {
+  return definitionsIn(facts, container.at(-1) ?? "").some(({ kind }) => kind === "interface");
+}
