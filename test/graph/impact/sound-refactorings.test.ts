@@ -127,6 +127,21 @@ test.each([
       "b.ts": 'import { open } from "./a";\nopen().refund(1);\n',
     },
   ],
+  [
+    "a literal that becomes a call",
+    {
+      "a.ts": 'export const api = { orders: «{ listOpenOrders() {} }¦crud("orders")», go() {} };\n',
+      "b.ts": 'import { api } from "./a";\napi.orders.listOpenOrders();\n',
+    },
+  ],
+  [
+    "a constant with the name of an interface",
+    {
+      "a.ts":
+        "export interface Editor { insert: (t: string«¦, u: 1») => void; x: 1 }\nexport const Editor = { ...all, y() {} };\n",
+      "b.ts": 'import { Editor } from "./a";\nEditor.insert("a");\n',
+    },
+  ],
 ])("in a script, it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });
@@ -247,6 +262,13 @@ test.each([
       "a.py":
         "class C:\n    def __init__(self):\n        «self.a, self.b = 1, 2¦with x as (self.a, self.b): pass»\n",
       "b.py": "from a import C\nC().b\n",
+    },
+  ],
+  [
+    "a command, which reads its arguments itself",
+    {
+      "a.py":
+        '@app.command()\ndef main(«¦name: str»): pass\nif __name__ == "__main__":\n    main()\n',
     },
   ],
 ])("in Python, it is no finding for %s", async (_, files) => {

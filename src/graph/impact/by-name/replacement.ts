@@ -9,7 +9,7 @@ import { packageFiles } from "../../languages/go-packages.ts";
 import { memberOfModule } from "../../lookup/module.ts";
 import { extendedBy, memberOfType } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
-import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
+import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source-file.ts";
 import { positionOf, sameNames, type Value } from "../../value.ts";
 import { linesMentioning } from "../change-index.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
@@ -69,6 +69,8 @@ async function isGoneFromObject(
   const { name, container, owner } = was.definition;
   const text = (await graph.head.file(path))?.text ?? "";
   if (!mentions(text, container.at(-1) ?? "") || text.includes(`.${name} = `)) return false;
+  // A class or a literal that has become something else may have any member.
+  if (!owner && definitionsIn(was.facts, container.at(-1) ?? "").some(isType)) return false;
   if (owner && (await beginsOutside(graph.base, owner, positionOf(was)))) return false;
   return !INHERITS.test(text) || weightOfName(name) >= ENOUGH || isRetired(graph, was);
 }

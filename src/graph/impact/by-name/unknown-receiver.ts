@@ -97,6 +97,13 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   // A C++ method that is written outside its class is judged by its declaration inside.
   if (file.language.mergesFiles && was.definition.owner?.length) return false;
   if (family === "script" && !isMember) return mayReachScriptFunction(use, now, was);
+  // An interface is no value, so its name before a dot is that of a constant beside it.
+  if (
+    family === "script" &&
+    was.definition.abstract &&
+    path.at(-2) === was.definition.container.at(-1)
+  )
+    return false;
   if (path.length === 1)
     return (
       now.kind === "missing" &&

@@ -12,7 +12,7 @@ import { textOf } from "./lines.ts";
 
 /** Matches the decorators whose job is to keep old calls working, or to supply arguments. */
 const ADAPTS =
-  /deprec|compat|legacy|positional|inject|provide|depend|param|arg|dispatch|fixture|capture|wire/i;
+  /deprec|compat|legacy|positional|inject|provide|depend|param|arg|dispatch|fixture|capture|wire|command|configurable/i;
 /** Matches the ways in which a decorator reads the parameters of what it wraps. */
 const READS_PARAMETERS =
   /\b(signature|get(full)?argspec|get_type_hints)\(|co_varnames|__annotations__/;
