@@ -16,7 +16,8 @@ const INFERRED = /^auto$|::(const_)?(reverse_)?iterator$/;
 const MACRO_LINE = /^[ \t]*[A-Z_][A-Z\d_]{3,}( ?\(|\r?$)/m;
 
 /** Matches a directive or a macro among parameters, such as `LIB_ARGS`. */
-const MAY_HIDE_PARAMETERS = /#|\b[A-Z_]{4,}\((?!\w+\) ?\*)|_(ARGS?|PARAMS?|PARAMETERS)\s*[,)]/;
+const MAY_HIDE_PARAMETERS =
+  /#|\b[A-Z_]{4,}\((?!\w+\) ?\*)|_(ARGS?|PARAMS?|PARAMETERS)\s*[,)]|^\([A-Z_]{5,}\)$/;
 
 /** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
 function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
@@ -30,7 +31,7 @@ function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node;
 }
 
 function parametersOf(list: Node): Parameter[] {
-  const items = childrenOf(list).filter(({ text }) => text !== "void");
+  const items = childrenOf(list).filter(({ text }) => text !== "void" && text !== "VOID");
   const parameters = items.map(
     (item): Parameter => ({
       name: declaratorOf(childOf(item, "declarator")).name?.text ?? "_",

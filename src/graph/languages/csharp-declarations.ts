@@ -82,6 +82,9 @@ export function declareType(node: Node, out: Collector): void {
     open: /\bpartial\b/.test(head) || /struct|record/.test(node.type) ? UNSEEN : undefined,
   });
   declarePrimaryConstructor(node, out);
+  // A struct always has a constructor that takes nothing.
+  const keyword = childOfType(node, "struct");
+  if (keyword) out.define(keyword, CONSTRUCTOR, "function", { parameters: [] });
   // A primary constructor calls the base's, as in `class Square(int side) : Shape(side)`.
   const bases = childOfType(node, "base_list");
   const call = childOfType(bases, "primary_constructor_base_type") ?? bases;
@@ -89,15 +92,13 @@ export function declareType(node: Node, out: Collector): void {
   if (list) out.noteCreation(childOf(call, 0), list);
 }
 
-/** Declares the constructor in `record Point(int X, int Y)`. A struct also keeps the one that takes nothing. */
+/** Declares the constructor in `record Point(int X, int Y)`. */
 function declarePrimaryConstructor(type: Node, out: Collector): void {
   const [name, list] = [childOf(type, "name"), childOfType(type, "parameter_list")];
   if (!name || !list) return;
   // It is placed at the name. Around the list, it would make locals of the parameters, which are members.
   const parameters = list.text.includes("#if") ? undefined : parametersOf(list);
   out.define(name, CONSTRUCTOR, "function", { parameters });
-  if (childOfType(type, "struct"))
-    out.define(list.firstChild ?? list, CONSTRUCTOR, "function", { parameters: [] });
 }
 
 export function declareVariables(node: Node, out: Collector): void {

@@ -101,7 +101,9 @@ export const csharp: Language = {
       ? "the compiler may supply such a constructor"
       : undefined;
   },
-  membersOfPointers: words("Dispose Exception Id IsCanceled IsCompleted Result Start Status Wait"),
+  membersOfPointers: words(
+    "Dispose Exception HasValue Id IsCanceled IsCompleted Result Start Status Value Wait",
+  ),
   builtins: new Set([
     ...words("Equals GetHashCode ToString GetType ReferenceEquals MemberwiseClone Deconstruct"),
     ...words("PrintMembers GetValueOrDefault HasFlag nameof value"),

@@ -152,3 +152,16 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(expected);
 });
+
+test.each([
+  ["//include 'core', 'shop-app'\ninclude 'shop-app-api'", []],
+  ["//include 'shop-app'\ninclude ':shop-app'", ["Api.java:1 <- App.java:1"]],
+])("a project of the Gradle settings %j", async (settings, expected) => {
+  const files = {
+    "settings.gradle": `${settings}\n`,
+    "shop-app/build.gradle": "",
+    "shop-app-api/Api.java": "class Api { static void run(«¦int times») {} }\n",
+    "shop-app/App.java": "class App { void go() { Api.run(); } }\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

@@ -86,3 +86,31 @@ test.each([
     "app.c": '#include "sd.h"\nvoid f() { sd_notify(1); }\n',
   }),
 );
+
+test("C: a macro may stand for no parameter", () =>
+  expectMarkedLines({
+    "app.c": "int open(VOID);\nint shut(NOTHING);\n«¦void f() { open(); shut(); }\n»",
+  }));
+
+test("C#: a struct keeps its empty constructor, and a nullable one its `Value`", () =>
+  expectMarkedLines({
+    "Money.cs": "struct Money {\n  public Money(«¦int a») {}\n«  public int Value;\n¦»}\n",
+    "App.cs": `class App {
+  object F(Money? some) => some.Value + new Money();
+  object G(Money one) => one.Value; // broken
+}
+`,
+  }));
+
+test("Kotlin: an outer receiver takes the call that the inner one refuses", () =>
+  expectMarkedLines({
+    "Page.kt": `class Row {
+  fun add(a: Int«¦, b: Int») {}
+}
+class Page {
+  fun add(a: Int) {}
+  fun row(fill: Row.() -> Unit) {}
+}
+`,
+    "app.kt": "fun Page.f() = row { add(1) }\n",
+  }));

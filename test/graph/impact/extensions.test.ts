@@ -152,6 +152,13 @@ test.each([
       "",
     ),
   ],
+  [
+    "a plain name on an unknown object, for one of the repository's type",
+    inKotlin(
+      "fun Cart.newInstance(«¦a: Int») {}\nfun g(c: Cart) = c.newInstance(«¦1»)",
+      "load().constructors.first().newInstance()",
+    ),
+  ],
   ["a common name", inCSharp("void Trim(this string s, int a«¦, int b») {}", "text.Trim(' ')")],
   [
     "a gap that the library may have closed",

@@ -1,13 +1,14 @@
 // Weighs whether a call reaches an extension, by the type of its object and by what is in scope.
 
+import { referencedName } from "../../facts.ts";
 import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
 import { isImportedByName, isInScope } from "../../lookup/extension-scope.ts";
 import { Resolver } from "../../resolver.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
 import { isForOtherBuilds, textOf } from "../doubts/lines.ts";
-import { extendedType, typeOfObject } from "../object-type.ts";
-import { ENOUGH } from "./name-weight.ts";
+import { extendedType, type ObjectType, typeOfObject } from "../object-type.ts";
+import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 
 export { isImportedByName };
 
@@ -35,6 +36,7 @@ export async function weightOfExtended(
   if (!type?.isOwn && overloads.every((overload) => isForOtherBuilds(overload, use)))
     return undefined;
   const isImported = isImportedByName(use, extension);
+  if (!type && !isImported && isLikelyOfLibrary(use, extended)) return undefined;
   const place = { ...use, offset: use.reference.offset };
   if (!isImported && !(await isInScope(new Resolver(head), place, extension)))
     return mayComeWithObject(use, extension) ? 0 : undefined;
@@ -68,4 +70,19 @@ export async function mayBeOfObject(
 function mayComeWithObject({ file }: Use, extension: CodeSymbol): boolean {
   const isPrivate = extension.file.path !== file.path && /^[^(]*\bprivate /.test(textOf(extension));
   return file.language.impliesReceiver === true && extension.definition.isMember && !isPrivate;
+}
+
+/**
+ * Whether a plain name, on an object of unknown type, is more likely a library's than an extension
+ * for the repository's types. The graph mostly knows their objects, or those are named after them.
+ */
+function isLikelyOfLibrary(
+  { reference }: Use,
+  extended: readonly (ObjectType | undefined)[],
+): boolean {
+  if (weightOfName(referencedName(reference)) > 1) return false;
+  const written = reference.path.slice(0, -1).flatMap(wordsIn);
+  return extended.every(
+    (type) => type?.isDeclared && !wordsIn(type.name).some((word) => written.includes(word)),
+  );
 }

@@ -25,7 +25,10 @@ export async function doubtAboutBuild(
     : doubtAboutUnbuiltFile(head, path);
 }
 
-/** A folder with Gradle settings of its own is a build apart, unless one of the two includes another. */
+/**
+ * A folder with Gradle settings of its own is a build apart, unless one of the two includes another.
+ * And a project that the settings comment out is not built at all.
+ */
 async function doubtAboutGradleBuild(
   head: Workspace,
   path: string,
@@ -36,7 +39,9 @@ async function doubtAboutGradleBuild(
       .flatMap((folder) => [`${folder}settings.gradle`, `${folder}settings.gradle.kts`])
       .findLast((candidate) => head.has(candidate));
   const [own, other] = [settingsOf(path), settingsOf(changed)];
-  if (!own || own === other) return undefined;
+  if (!own) return undefined;
+  if (own === other)
+    return (await isCommentedOut(head, own, path)) ? `${own} leaves its project out` : undefined;
   const [ownText = "", otherText = ""] = await Promise.all([
     head.text(own),
     other && head.text(other),
@@ -45,6 +50,17 @@ async function doubtAboutGradleBuild(
     /includeBuild|projectDir/.test(ownText) ||
     otherText.includes(posix.basename(posix.dirname(own)));
   return isLinked ? undefined : `${own} makes it a build apart, which may take a published release`;
+}
+
+async function isCommentedOut(head: Workspace, settings: string, path: string): Promise<boolean> {
+  const project = foldersAbove(path).findLast(
+    (folder) => head.has(`${folder}build.gradle`) || head.has(`${folder}build.gradle.kts`),
+  );
+  const name = posix.basename(project ?? "");
+  const lines = ((await head.text(settings)) ?? "")
+    .split("\n")
+    .filter((line) => name && line.split(/["':/]/).includes(name));
+  return lines.length > 0 && lines.every((line) => /^\s*\/\//.test(line));
 }
 
 /** A C# project that refers to packages alone, as a sample often does, is built with a published release. */

@@ -124,6 +124,10 @@ export async function doubtAboutKotlinCall(
     ({ definition }) => definition.isMember && definition.name === name,
   );
   if (isOfObject && imports.length > 0) return "an imported function may take it";
+  // A call that one receiver does not take goes on to those around it.
+  const mayGoOn =
+    reference.path.length === 1 &&
+    receiversAt({ file, facts, offset: reference.offset }, name).length > 1;
   const isRival = (symbol: CodeSymbol): boolean => {
     const { definition, file: home } = symbol;
     // A class and a factory function can share a name.
@@ -131,7 +135,11 @@ export async function doubtAboutKotlinCall(
     return (
       home.language === kotlin &&
       definition.kind === "function" &&
-      (!definition.isMember || definition.isExtension || !definition.parameters || home === file) &&
+      (!definition.isMember ||
+        definition.isExtension ||
+        !definition.parameters ||
+        home === file ||
+        mayGoOn) &&
       mayTake(symbol, use) &&
       !overloads.some((overload) => overload.definition === definition)
     );

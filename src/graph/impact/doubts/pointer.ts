@@ -50,5 +50,6 @@ function namesPointer(declared: CodeSymbol): boolean {
     .split(separator)
     .find((part) => mentions(part, definition.name));
   const generics = own?.match(/\b\w+(?=<|::new\b)/g) ?? [];
-  return generics.some((name) => file.language.syntax.pointers?.test(name));
+  const isNullable = own?.includes(`? ${definition.name}`) ?? false;
+  return isNullable || generics.some((name) => file.language.syntax.pointers?.test(name));
 }
