@@ -2,7 +2,16 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { CONSTRUCTOR, INSTANCE, LIST, type Parameter, type Path, UNSEEN } from "../facts.ts";
+import {
+  CALL,
+  CONSTRUCTOR,
+  INSTANCE,
+  ITEM,
+  LIST,
+  type Parameter,
+  type Path,
+  UNSEEN,
+} from "../facts.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import { withoutProse } from "./conditionals.ts";
 
@@ -21,7 +30,7 @@ const MAY_HIDE_PARAMETERS =
 
 /** Digs through `*`, `&`, `[]` and `=` to the name, and to the parameters if it is a function. */
 function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node; initial?: Node } {
-  if (!node || !/_declarator$/.test(node.type)) return { name: node };
+  if (!node || !/(?<!binding)_declarator$/.test(node.type)) return { name: node };
   const inner = childOf(node, "declarator") ?? childOf(node, -1);
   const found = declaratorOf(inner);
   if (node.type === "init_declarator") return { ...found, initial: childOf(node, "value") };
@@ -77,10 +86,24 @@ export function aliasedBy(type: Node | undefined, out: Collector): Path {
   return value && value.at(-1) !== INSTANCE ? value : out.pathOf(type);
 }
 
+/** Declares the names of `auto [a, b]`. Only the second of a loop over a map is known. */
+function declareBindings(node: Node, names: Node, out: Collector): void {
+  const [, second, third] = childrenOf(names);
+  if (node.type === "for_range_loop" && second && !third) {
+    const value = [...out.pathOf(childOf(node, "right")), "values", CALL, ITEM];
+    out.define(second, second, "variable", { value });
+  }
+  out.bind(names);
+}
+
 export function declare(node: Node, out: Collector): void {
   const type = childOf(node, "type");
   for (const declarator of node.childrenForFieldName("declarator")) {
     const { name, parameters, initial } = declaratorOf(declarator);
+    if (name?.type === "structured_binding_declarator") {
+      declareBindings(node, name, out);
+      continue;
+    }
     if (!name || /^abstract|parameter_list/.test(name.type)) continue;
     const steps = /^(qualified_|template_)/.test(name.type) ? out.pathOf(name) : [name.text];
     const last = name

@@ -192,6 +192,10 @@ export function valueFromContext(holder: Node | null, out: PathReader): Path | u
     return handedTo(object, name, out) ?? fromCallee(call, LAMBDA_PARAMETER, out);
   }
   if (holder?.type !== "property_declaration") return undefined;
+  const getter = childOfType(holder, "getter") ?? holder.nextNamedSibling;
+  const result = getter?.type === "getter" ? childOfType(getter, "function_body") : undefined;
+  if (result?.firstChild?.type === "=" && !childOfType(holder, "=", "."))
+    return out.pathOf(childOf(result, 0));
   const delegate = childOf(childOfType(holder, "property_delegate"), 0);
   if (DELEGATES_TO_TYPE.has(partsOf(delegate).name))
     return soleTypeIn(typeArgumentsOf(delegate), out);

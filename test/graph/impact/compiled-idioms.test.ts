@@ -13,8 +13,10 @@ fun each(visit: (Cart) -> Unit) {}
 fun mail(fill: lib.Mail.() -> Unit) {}
 `,
     "app.kt": `val injected by inject<Cart>()
+val latest get() = Cart()
 fun f(some: Cart?, byId: Map<Int, Cart>, vararg all: Cart) {
   injected.send() // broken
+  latest.send() // broken
   mockk<Cart>().send() // broken
   mutableListOf<Cart>()[0].send() // broken
   listOf(Cart())[0].send() // broken
@@ -130,6 +132,20 @@ test("C++: Qt's shared pointers and constant views", () =>
 void f(QList<Cart*> all) {
   for (auto* cart : qAsConst(all)) cart->send(); // broken
   QSharedPointer<Cart>::create()->send(); // broken
+}
+`,
+  }));
+
+test("C++: of the names that `auto [a, b]` binds, only a map's value is known", () =>
+  expectMarkedLines({
+    "app.cc": `struct Cart { void send(«¦int a»); };
+Cart id;
+void f(std::map<lib::Id, Cart> byId, std::vector<Cart> all) {
+  for (auto& [id, cart] : byId) cart.send(); // broken
+  for (auto& [id, cart] : byId) id.send();
+  for (auto [size, mail] : all) mail.send();
+  auto [count, post] = all[0];
+  post.send();
 }
 `,
   }));
