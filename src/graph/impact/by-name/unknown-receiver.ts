@@ -19,6 +19,7 @@ import { type ChangedSymbol, lineBefore, mayBreakUses } from "../changed-symbols
 import { describeCall } from "../describe-call.ts";
 import { doubtAboutLenientCall } from "../doubts/lenient-call.ts";
 import { doubtAboutRubyCall } from "../doubts/ruby.ts";
+import { isOnNamesakeConstant } from "../doubts/script.ts";
 import { doubtAboutSoleArgument } from "../doubts/sole-argument.ts";
 import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
@@ -97,13 +98,7 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   // A C++ method that is written outside its class is judged by its declaration inside.
   if (file.language.mergesFiles && was.definition.owner?.length) return false;
   if (family === "script" && !isMember) return mayReachScriptFunction(use, now, was);
-  // An interface is no value, so its name before a dot is that of a constant beside it.
-  if (
-    family === "script" &&
-    was.definition.abstract &&
-    path.at(-2) === was.definition.container.at(-1)
-  )
-    return false;
+  if (isOnNamesakeConstant(use, was)) return false;
   if (path.length === 1)
     return (
       now.kind === "missing" &&

@@ -17,7 +17,7 @@ import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { declaresExtension } from "./namesakes.ts";
 import { doubtAboutRubyCall } from "./ruby.ts";
-import { doubtAboutIntersection } from "./script.ts";
+import { doubtAboutSignature } from "./script.ts";
 import { doubtAboutSoleArgument } from "./sole-argument.ts";
 import { mayBeStandardMember } from "./standard-member.ts";
 import { doubtAboutSuppliers } from "./suppliers/all.ts";
@@ -42,7 +42,7 @@ export async function doubtAboutLostOverload(
     (await doubtAboutUnincludedClass(graph, use, now.overloads)) ??
     (await doubtAboutSoleArgument(graph, use, now)) ??
     (await doubtAboutOtherNamespace(graph, use, now)) ??
-    (await doubtAboutIntersection(graph, use, now));
+    (await doubtAboutSignature(graph, use, now));
   if (excuse) return excuse;
   const [kept] = now.overloads;
   if (!language.overloads || !was || !kept || was.definition.name === CONSTRUCTOR) return undefined;
@@ -95,7 +95,7 @@ export async function doubtAboutCallee(
     (target && language.doubtAboutCall?.(use, target)) ??
     (await doubtAboutKotlinCall(graph, use, overloads, "new")) ??
     (await doubtAboutUnincludedClass(graph, use, overloads)) ??
-    (await doubtAboutIntersection(graph, use, callee)) ??
+    (await doubtAboutSignature(graph, use, callee)) ??
     (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;
   const imported = target && (await doubtAboutImportedOverload(graph, use, target));

@@ -47,16 +47,26 @@ function gainsUnlistedMembers({ change }: ChangeGraph, { file, definition }: Cod
   );
 }
 
-/** In TypeScript's `A & B`, the signatures that both give a member are its overloads. */
-export async function doubtAboutIntersection(
+/** Whether a call is on the name of the method's interface. That is no value, so a constant shares the name. */
+export function isOnNamesakeConstant(
+  { reference }: Use,
+  { file, definition }: CodeSymbol,
+): boolean {
+  const isSignature = file.language.family === "script" && definition.abstract === true;
+  return isSignature && reference.path.at(-2) === definition.container.at(-1);
+}
+
+/** Returns why a call may not be held to a type's signature. In `A & B`, those of both are overloads. */
+export async function doubtAboutSignature(
   { head }: ChangeGraph,
   use: Use,
   { overloads }: Callee,
 ): Promise<string | undefined> {
   const { family } = use.file.language;
-  const target = overloads[0]?.definition;
-  if (family !== "script" || !target?.abstract) return undefined;
-  const rivals = (await findNamesakes(head, target.name, family)).filter(
+  const [target] = overloads;
+  if (family !== "script" || !target?.definition.abstract) return undefined;
+  if (isOnNamesakeConstant(use, target)) return "a constant has the interface's name";
+  const rivals = (await findNamesakes(head, target.definition.name, family)).filter(
     (other) => other.definition.abstract && mayTake(other, use),
   );
   const type = rivals.length > 0 ? await typeOfObject(head, use) : undefined;
