@@ -142,6 +142,13 @@ test.each([
       "b.ts": 'import { Editor } from "./a";\nEditor.insert("a");\n',
     },
   ],
+  [
+    "an old parameter that now only goes into a key",
+    {
+      "a.js":
+        'export function load(a, mode) {\n  «mode = mode || "plain";¦const key = "load-" + mode;»\n}\nload(1);\n',
+    },
+  ],
 ])("in a script, it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });

@@ -11,6 +11,8 @@ import { dropsOtherUse } from "./retirement.ts";
 /** Matches the names of a parameter that holds several values. */
 const BUNDLE = /^(\{…\}|opts|options|params|config|settings)$/;
 const CALLBACK = /^(callback|cb|done|next)$/;
+/** Matches a name whose use throws if it is undefined. */
+const ENTERED = /(?<![\w$.])[\w$]+(?=[.[(])|(?<= of )[\w$]+/g;
 /** Matches `@param {Type} name`. An optional one is `[name]`, or has a type that ends in `=`. */
 const DOCUMENTED_AS_REQUIRED = /@param \{(?!.*\b(?:undefined|void)\b).*[^=\n]\} ([\w$]+)/g;
 
@@ -34,6 +36,10 @@ export async function doubtAboutLenientCall(
       (await isTypeError(graph.head, use, is, taken.slice(count)))
       ? undefined
       : "the function can do without that argument";
+  if (kind === "shortfall" && is.file.language.allowsMissingArguments)
+    return wasAlwaysLeftOut(was, is, count)
+      ? "the function may do without that argument, as it did"
+      : undefined;
   const isLenient = use.file.language.allowsExtraArguments || is.file.language.allowsExtraArguments;
   if (kind !== "surplus" || !isLenient) return undefined;
   // Where surplus arguments are ignored, they do harm only if one now lands on another parameter, or
@@ -43,6 +49,22 @@ export async function doubtAboutLenientCall(
     (await replacesParameter(graph, was, is, count))
     ? undefined
     : "the surplus arguments are ignored";
+}
+
+/**
+ * Whether the parameters that a call leaves out are old ones, which the function only prints or
+ * computes with. That throws nothing, and may be harmless, as in a cache's key.
+ */
+function wasAlwaysLeftOut(was: CodeSymbol, is: CodeSymbol, count: number): boolean {
+  const before = namesOf(was);
+  const entered = textOf(is).match(ENTERED);
+  return (is.definition.parameters ?? []).every(
+    ({ name, optional, takes }, index) =>
+      index < count ||
+      optional ||
+      takes === "rest" ||
+      (before[index] === name && name !== "{…}" && !entered?.includes(name)),
+  );
 }
 
 /** Whether a parameter is a callback that its function mentions again. Middleware often ignores its `next`. */
