@@ -146,7 +146,7 @@ test.each([
   const guard = `if (!(${guarded} instanceof Code)) throw new Exception();`;
   const files = {
     "Block.php": "<?php\nclass Block { «function content() {}¦» }\n",
-    "Code.php": "<?php\nclass Code extends Block { «¦function content() {}» }\n",
+    "Code.php": "<?php\nclass Code extends Block { function content() {} }\n",
     "render.php": `<?php\nfunction render(Block $block, $other) {\n  ${guard}\n${"  step();\n".repeat(20)}  return $block->content();\n}\n`,
   };
   expect(await alarms(...marked(files))).toEqual(found);
