@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { foldersAbove } from "../../core/text/paths.ts";
 import { type Path, UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
+import { mentions } from "../source-file.ts";
 import { readCargoManifest } from "./cargo-manifest.ts";
 
 const MAIN_FILE = /(^|\/)(lib|main)\.rs$/;
@@ -58,6 +59,19 @@ async function declarerOf(origin: LookupOrigin): Promise<LookupOrigin | undefine
       return { ...origin, path, container: [] };
   }
   return placerOf(origin);
+}
+
+/** Whether the modules above a file do not name it, and nothing else takes it in, so that it is never compiled. */
+export async function isLeftOut(origin: LookupOrigin): Promise<boolean> {
+  const { workspace, path } = origin;
+  const own = await folderOf(origin);
+  const parents = await parentsOf(origin, own);
+  if (parents.length === 0 || (await placerOf(origin))) return false;
+  const manifest = workspace.above(path, "Cargo.toml") ?? [];
+  const texts = await Promise.all(parents.concat(manifest).map((other) => workspace.text(other)));
+  return !texts.some(
+    (text = "") => mentions(text, posix.basename(own)) || mentions(text, "automod"),
+  );
 }
 
 /** A module that places this file with `#[path = "…"]`. The file must suit each that does, so any will do. */

@@ -165,3 +165,15 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(expected);
 });
+
+test.each([
+  ["declares", "mod app;", ["lib.rs:2 <- app.rs:1"]],
+  ["leaves out", "", []],
+])("a Rust file that its crate %s", async (_, line, expected) => {
+  const files = {
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs": `${line}\nfn run(«¦times: u8») {}\n`,
+    "src/app.rs": "fn go() { crate::run(); }\n",
+  };
+  expect(await alarms(...marked(files))).toEqual(expected);
+});

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { foldersAbove } from "../../../core/text/paths.ts";
 import { projectOf } from "../../languages/csharp-usings.ts";
+import { isLeftOut } from "../../languages/rust-modules.ts";
 import { mentions } from "../../source-file.ts";
 import type { Workspace } from "../../workspace.ts";
 import { BUILD_FILE } from "./moved.ts";
@@ -20,6 +21,7 @@ export async function doubtAboutBuild(
   changed: string,
 ): Promise<string | undefined> {
   if (/\.(java|kt)$/.test(path)) return doubtAboutGradleBuild(head, path, changed);
+  if (path.endsWith(".rs")) return doubtAboutModule(head, path);
   return path.endsWith(".cs")
     ? doubtAboutProject(head, path, changed)
     : doubtAboutUnbuiltFile(head, path);
@@ -61,6 +63,14 @@ async function isCommentedOut(head: Workspace, settings: string, path: string): 
     .split("\n")
     .filter((line) => name && line.split(/["':/]/).includes(name));
   return lines.length > 0 && lines.every((line) => /^\s*\/\//.test(line));
+}
+
+function doubtAboutModule(head: Workspace, path: string): Promise<string | undefined> {
+  return head.memo(`unbuilt ${path}`, async () =>
+    (await isLeftOut({ workspace: head, path, container: [] }))
+      ? `no module declares ${path}`
+      : undefined,
+  );
 }
 
 /** A C# project that refers to packages alone, as a sample often does, is built with a published release. */
