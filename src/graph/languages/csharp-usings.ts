@@ -5,6 +5,8 @@ import { foldersAbove } from "../../core/text/paths.ts";
 import type { LookupOrigin } from "../language.ts";
 import type { Workspace } from "../workspace.ts";
 
+const GLOBAL_USING = "^[^/]{0,3}global using [A-Za-z0-9_.]+;";
+
 /** Returns the nearest `.csproj` above a file. */
 export function projectOf(workspace: Workspace, path: string): string | undefined {
   return workspace.memo(`csproj ${posix.dirname(path)}`, () =>
@@ -19,7 +21,7 @@ export async function globalUsingsOf({ workspace, path }: LookupOrigin): Promise
   const project = projectOf(workspace, path);
   if (!project) return [];
   return workspace.memo(`global usings ${project}`, async () => {
-    const lines = await workspace.matches("^[^/]{0,3}global using [A-Za-z0-9_.]+;", "csharp");
+    const lines = await workspace.matches(GLOBAL_USING, "csharp");
     const inCode = [...lines]
       .filter(([, files]) => files.some((file) => projectOf(workspace, file) === project))
       .map(([line]) => line.slice(line.lastIndexOf(" ") + 1, -1));
@@ -29,4 +31,18 @@ export async function globalUsingsOf({ workspace, path }: LookupOrigin): Promise
     const inProject = [...elements].map(([, name = ""]) => name);
     return [...inCode, ...inProject].map((name) => name.split("."));
   });
+}
+
+/** Whether any file imports a namespace for whole projects. A project may take that file in by a link or an import. */
+export async function isImportedGlobally(
+  workspace: Workspace,
+  namespace: string,
+): Promise<boolean> {
+  const lines = await workspace.matches(GLOBAL_USING, "csharp");
+  if ([...lines.keys()].some((line) => line.endsWith(` ${namespace};`))) return true;
+  const settings = (await workspace.filesWith("Using")).filter((path) =>
+    /\.(props|targets)$/.test(path),
+  );
+  const texts = await Promise.all(settings.map((path) => workspace.text(path)));
+  return texts.some((text) => text?.includes(`<Using Include="${namespace}"`));
 }

@@ -114,3 +114,17 @@ class Page {
 `,
     "app.kt": "fun Page.f() = row { add(1) }\n",
   }));
+
+test.each([
+  ["Directory.Build.props", '<Using Include="Shop.Tools"/>', ""],
+  ["shared/Tests.props", '<Using Include="Shop.Tools"/>', ""],
+  ["shared/Usings.cs", "global using Shop.Tools;", ""],
+  ["shared/Usings.cs", "global using Shop.Other;", " // broken"],
+])("C#: a class moves to another namespace, and %s has %s", (path, text, mark) =>
+  expectMarkedLines({
+    [path]: `${text}\n`,
+    "Runner.cs": "namespace Shop.«Helpers¦Tools»;\nclass Runner { public static void Run() {} }\n",
+    "app/App.csproj": "<Project />",
+    "app/App.cs": `using Shop.Helpers;\nclass App { void F() { Runner.Run(); } }${mark}\n`,
+  }),
+);

@@ -5,8 +5,9 @@ import { groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { type Definition, SUPER } from "../../facts.ts";
 import type { Language } from "../../language.ts";
+import { isImportedGlobally } from "../../languages/csharp-usings.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
-import { definitionsNamed } from "../../uses.ts";
+import { definitionsNamed, findNamesakes } from "../../uses.ts";
 import { type Missing, sameNames } from "../../value.ts";
 import { changedFilesFrom, filesEditing, linesMentioning } from "../change-index.ts";
 import { loadFileChanges } from "../changed-symbols.ts";
@@ -32,6 +33,8 @@ export async function doubtAboutRemoval(
   if (inRuby) return inRuby;
   const host = await findUnsoughtHost(graph, was);
   if (host) return `${host} still declares it, where the graph does not seek it`;
+  if (within === "namespace" && (await isMovedIntoReach(graph, was)))
+    return "its class moves to a namespace that a `global using` may bring";
   const isFoundByName =
     language.homeOf !== undefined || (within === "scope" && was.file.path === use.file.path);
   return (
@@ -78,6 +81,21 @@ async function findUnsoughtHost(
       (reopensTypes || other.definition.kind === definition.kind) &&
       sameNames(other.definition.container, container),
   )?.file.path;
+}
+
+/** Whether a C# member's class is now in a namespace that some projects import for all their files. */
+async function isMovedIntoReach(
+  { head }: ChangeGraph,
+  { file, definition }: CodeSymbol,
+): Promise<boolean> {
+  if (file.language.family !== "csharp" || !definition.isMember) return false;
+  for (const other of await findNamesakes(head, definition.name, "csharp")) {
+    const { container } = other.definition;
+    const isOfClass = container.at(-1) === definition.container.at(-1);
+    if (isOfClass && (await isImportedGlobally(head, container.slice(0, -1).join("."))))
+      return true;
+  }
+  return false;
 }
 
 /** Finds a file that gains a line such as `window.name = …` or `Type.prototype.name = …`. */
