@@ -377,6 +377,20 @@ test.each([
       "b.rb": "class Shop\n  def f; Shop::Busy; end\nend\n",
     },
   ],
+  [
+    "a constant that only older platforms lacked",
+    {
+      "a.rb":
+        "class Cart\n«  if !defined?(KINDS)\n    KINDS = 1\n  end\n¦»  def f; KINDS; end\nend\n",
+    },
+  ],
+  [
+    "a method that only older platforms lacked",
+    {
+      "a.rb":
+        "class Cart\n«  unless method_defined?(:paid?)\n    def paid?; end\n  end\n¦»  def f; paid?; end\nend\n",
+    },
+  ],
 ])("in Ruby, it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { CONSTRUCTOR, DYNAMIC, FOREIGN, referencedName, UNSEEN } from "../../fac
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
 import { filesEditing } from "../change-index.ts";
-import { conditionsAround } from "./lines.ts";
+import { conditionsAround, linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { doubtFromNamesakes } from "./namesakes.ts";
@@ -15,6 +15,9 @@ import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
 import { doubtAboutScriptMember } from "./script.ts";
 import { mayBeStandardMember } from "./standard-member.ts";
 
+/** Matches a test that Ruby or Python lacks a name, with that name. */
+const ASKS_IF_ABSENT =
+  /(?:\bunless |!|\bnot )[\w:.]*(?:defined\?|respond_to\?|hasattr\([\w.]+,)[( :"']+(?:\w+::)*(\w+[?!]?)/;
 const GENERATED_NAME =
   /^(_|R$|BuildConfig$|Q[A-Z]|Immutable|AutoValue|Dagger|Mock)|(_|_pb2|_pb2_grpc|Grpc|Protos?|OuterClass|Builder|Parser|Lexer|Binding)$/;
 
@@ -59,12 +62,7 @@ export async function doubtAboutAbsence(
     return "the file declares it ahead";
   if (was && (await mayBeMisread(graph, was))) return `a part of ${was.file.path} does not parse`;
 
-  const isPolyfill =
-    was &&
-    [`function_exists('${name}'`, `function_exists("${name}"`, `HAVE_${name.toUpperCase()}`].some(
-      (guard) => was.file.text.includes(guard),
-    );
-  if (isPolyfill) return "it may have stood in for a standard function";
+  if (was && isPolyfill(was, name)) return "it may have stood in for a standard one";
   const wasForSomeBuilds =
     was?.file.language.family === "csharp" &&
     conditionsAround(was.file, was.definition.nameLine).length > 0 &&
@@ -85,6 +83,20 @@ export async function doubtAboutAbsence(
   return (
     (was && (await doubtAboutRemoval(graph, use, missing, was))) ??
     doubtFromNamesakes(graph, use, missing)
+  );
+}
+
+/** Whether a definition's file made it only where the platform lacked it. */
+function isPolyfill({ file, definition }: CodeSymbol, name: string): boolean {
+  const guards = [
+    `function_exists('${name}'`,
+    `function_exists("${name}"`,
+    `HAVE_${name.toUpperCase()}`,
+  ];
+  const lead = linesOf(file).slice(Math.max(0, definition.nameLine - 4), definition.lines.end);
+  return (
+    guards.some((guard) => file.text.includes(guard)) ||
+    lead.some((line) => ASKS_IF_ABSENT.exec(line)?.[1] === name)
   );
 }
 
