@@ -54,7 +54,7 @@ const STANDARD =
   addAll all any append appendLine asSequence chunked coerceAtLeast coerceAtMost coerceIn contains copy copyTo count distinct drop
   filter find first firstOrNull flatMap fold forEach getOrDefault getOrElse getOrNull getValue indexOf isEmpty isNotEmpty iterator
   joinToString last lastOrNull map max min minus none orEmpty plus putAll reduce remove removeAll reversed single sorted sum take
-  toList toMap toMutableList toSet zip`);
+  toList toMap toMutableList toSet zip lowercase uppercase replaceFirstChar sumOf toHexString`);
 
 /** Those of them that any object may have. */
 const OF_ANY = words("also apply copy invoke let run runCatching takeIf takeUnless to use");

@@ -159,6 +159,14 @@ test.each([
       "load().constructors.first().newInstance()",
     ),
   ],
+  [
+    "a stand-in for the standard library's, which goes with its import",
+    inKotlin(
+      "«fun String.toBooleanStrict() = true¦»",
+      "",
+      "package app\n«import shop.toBooleanStrict\n¦»fun String.g() = toBooleanStrict()",
+    ),
+  ],
   ["a common name", inCSharp("void Trim(this string s, int a«¦, int b») {}", "text.Trim(' ')")],
   [
     "a gap that the library may have closed",

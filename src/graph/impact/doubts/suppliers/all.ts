@@ -2,6 +2,7 @@
 
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { qualifiedName, referencedName } from "../../../facts.ts";
+import { linesMentioning } from "../../change-index.ts";
 import { textOf } from "../lines.ts";
 import { isRetired } from "../retirement.ts";
 import { supplyingImports } from "./imports.ts";
@@ -25,6 +26,7 @@ export async function doubtAboutSuppliers(
     ...(await supplyingSupertypes(graph, lost)),
     ...(await supplyingLines(graph, lost)),
     ...standardNames(lost),
+    ...defaultImports(graph, lost),
   ];
   const plain = suppliers.find((supplier) => supplier.plain);
   if (plain || suppliers.length === 0) return plain?.reason;
@@ -49,5 +51,21 @@ function standardNames({ use, was, within, types }: LostName): Supplier[] {
   const wrapsGlobal = textOf(was).includes(`\\${first}(`);
   return names.some(language.isGlobal) || wrapsGlobal
     ? [{ reason: "the language may provide it" }]
+    : [];
+}
+
+/**
+ * Finds that a Kotlin file drops its import of a function and keeps the use, as it does when the
+ * standard library gains that function.
+ */
+function defaultImports(graph: ChangeGraph, { use, was }: LostName): Supplier[] {
+  const { name, kind } = was.definition;
+  if (use.file.language.grammar !== "kotlin" || kind === "class") return [];
+  const isDropped = linesMentioning(graph, "LEFT", name).some(
+    ({ file, row }) =>
+      file.path === use.file.path && row.text.trim() === `import ${qualifiedName(was.definition)}`,
+  );
+  return isDropped
+    ? [{ reason: "its import goes too, so the language may provide it", plain: true }]
     : [];
 }
