@@ -5,7 +5,7 @@ import { CALL, INSTANCE, ITEM, LIST, MAP, NOTHING, type Path, UNKNOWN } from "./
 import type { Child, Syntax } from "./language.ts";
 import { childOf } from "./nodes.ts";
 
-const MAX_PATH_LENGTH = 10;
+const MAX_PATH_LENGTH = 24;
 
 /** Cuts expressions and types down to paths, by a language's tables. */
 export class PathReader {

@@ -10,8 +10,6 @@ import { isForOtherBuilds, textOf } from "../doubts/lines.ts";
 import { extendedType, type ObjectType, typeOfObject } from "../object-type.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 
-export { isImportedByName };
-
 /** The weight of an extension that is in scope, for an object of which nothing is known. */
 const IN_SCOPE = 1;
 /** The weight of one for the object's type, if no library has a part in that type. */

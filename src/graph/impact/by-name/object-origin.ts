@@ -1,7 +1,7 @@
 // Traces an object back through its declarations, in the languages that write out nearly all types.
 // There, an object whose type the graph cannot tell is most often a library's.
 
-import { type Path, UNKNOWN } from "../../facts.ts";
+import { CALL, type Path, UNKNOWN } from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { type FilePosition, positionOf } from "../../value.ts";
@@ -9,6 +9,7 @@ import type { Workspace } from "../../workspace.ts";
 import { linesOf } from "../doubts/lines.ts";
 
 const MAX_DECLARATIONS = 8;
+const TYPE_ARGUMENTS = /(?<=\w)[<[].*[>\]]/;
 /** Matches a bracket, a semicolon, or a comma that is not among a type's arguments. */
 const BETWEEN_DECLARATIONS = /[;(){}]|,(?![^<[]{0,200}[>\]])/;
 
@@ -21,28 +22,33 @@ export async function mayBeOwnObject(
   { file, facts, reference }: Use,
   method: CodeSymbol,
 ): Promise<boolean> {
-  const type = method.definition.container.at(-1) ?? "";
   let path: Path | undefined = reference.path.slice(0, -1);
   let place: FilePosition = { file, facts, offset: reference.offset };
+  // Only `->` reaches through a holder to what it holds.
+  let isOnHolder = linesOf(file)[reference.line - 1]?.includes(`.${method.definition.name}`);
   for (let count = 0; count < MAX_DECLARATIONS; count++) {
-    if (!path || path[0] === UNKNOWN) return mentions(file.text, type);
+    if (!path || path[0] === UNKNOWN) return namesType(file.text, method);
     const declared = await lastDeclarationOn(head, path, place);
     if (!declared) return false;
-    if (namesTypeOf(declared, method)) return true;
+    isOnHolder &&= path.findLast((step) => step !== CALL) === declared.definition.name;
+    const own = ownPartOfLine(declared);
+    if (namesType(own, method))
+      return !isOnHolder || namesType(own.replace(TYPE_ARGUMENTS, ""), method);
     [path, place] = [declared.definition.value, positionOf(declared)];
   }
   return false;
 }
 
-/** Whether a declaration's own part of its line has the method's type, and not another package's of that name. */
-function namesTypeOf({ file, definition }: CodeSymbol, method: CodeSymbol): boolean {
+function ownPartOfLine({ file, definition }: CodeSymbol): string {
   const line = linesOf(file)[definition.nameLine - 1] ?? "";
-  const own =
-    line.split(BETWEEN_DECLARATIONS).find((part) => mentions(part, definition.name)) ?? "";
-  return [...own.matchAll(/(?:(\w+)\.)?\b(\w+)\b(?!::)/g)].some(
-    ([, qualifier, name]) =>
-      name === method.definition.container.at(-1) &&
-      (!qualifier || mentions(method.file.path, qualifier)),
+  return line.split(BETWEEN_DECLARATIONS).find((part) => mentions(part, definition.name)) ?? "";
+}
+
+/** Whether a text has the method's type, and not another package's of that name. */
+function namesType(text: string, { file, definition }: CodeSymbol): boolean {
+  const type = (definition.container.at(-1) ?? "").replace(/\W/g, "\\$&");
+  return [...text.matchAll(new RegExp(`(?:\\b(\\w+)\\.)?\\b${type}\\b(?!::)`, "g"))].some(
+    ([, qualifier]) => !qualifier || mentions(file.path, qualifier),
   );
 }
 

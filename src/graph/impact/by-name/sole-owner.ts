@@ -1,6 +1,7 @@
 // Tells when a function's name can have meant nothing else, whatever object it is called on.
 
 import type { ChangeGraph } from "../../change-graph.ts";
+import { isImportedByName } from "../../lookup/extension-scope.ts";
 import { mayTake } from "../../signature.ts";
 import type { CodeSymbol, Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
@@ -10,7 +11,6 @@ import { BUILD_FILE, changesFileMatching, MANIFEST } from "../doubts/moved.ts";
 import { doubtAboutObject } from "../doubts/object.ts";
 import { dropsOtherUse } from "../doubts/retirement.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
-import { isImportedByName } from "./extension.ts";
 import { mayMimicLibrary } from "./library.ts";
 import { weightOfName } from "./name-weight.ts";
 

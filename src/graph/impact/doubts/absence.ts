@@ -6,7 +6,7 @@ import { CONSTRUCTOR, DYNAMIC, FOREIGN, referencedName, UNSEEN } from "../../fac
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
 import { filesEditing } from "../change-index.ts";
-import { conditionsAround, linesOf } from "./lines.ts";
+import { isForOtherBuilds, linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
 import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { doubtFromNamesakes } from "./namesakes.ts";
@@ -63,11 +63,8 @@ export async function doubtAboutAbsence(
   if (was && (await mayBeMisread(graph, was))) return `a part of ${was.file.path} does not parse`;
 
   if (was && isPolyfill(was, name)) return "it may have stood in for a standard one";
-  const wasForSomeBuilds =
-    was?.file.language.family === "csharp" &&
-    conditionsAround(was.file, was.definition.nameLine).length > 0 &&
-    conditionsAround(use.file, use.reference.line).length === 0;
-  if (wasForSomeBuilds) return "only some builds had it, so the others get it from elsewhere";
+  if (was && isForOtherBuilds(was, use))
+    return "only some builds had it, so the others get it from elsewhere";
 
   const touched = filesEditing(graph, "RIGHT", name);
   const others = await Promise.all(touched.map(({ path }) => graph.head.file(path)));
