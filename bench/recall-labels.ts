@@ -1,7 +1,16 @@
 // The cases of `recall` in which the caller that is left behind still works, each with the reason.
-// They are model-labelled, by reading the code. Not every case has been read.
+// They are model-labelled, by reading the code. Every case of the unseen histories was read without
+// sight of Assay's result. Of the other histories, only some misses were read.
 
 export const SOUND_CASES: Record<string, Record<string, string>> = {
+  "videojs/video.js": {
+    ec69d5e620:
+      "the new parameter falls back to this.el_, so the old call behaves as before; the other renamed method is defined in the file itself",
+  },
+  "apache/commons-io": {
+    "95cb90dab5":
+      "the old calls are of the JDK's Path.resolve and the file uses nothing gone (though CopyDirectoryVisitor would miss the new PathUtils.resolve)",
+  },
   "nodejs/undici": {
     a1be71ebea: "the function tests whether its new parameter is given",
     "862c0354ce": "the new parameter is documented as optional, and is only passed on to zlib",
