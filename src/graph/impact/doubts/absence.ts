@@ -12,7 +12,7 @@ import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "./moved.ts";
 import { doubtFromNamesakes } from "./namesakes.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "./quiet-removal.ts";
 import { doubtAboutRemoval, mayBeInherited, mayBeMisread } from "./removal.ts";
-import { doubtAboutScriptMember } from "./script.ts";
+import { doubtAboutBuiltExport, doubtAboutScriptMember } from "./script.ts";
 import { mayBeStandardMember } from "./standard-member.ts";
 
 /** Matches a test that Ruby or Python lacks a name, with that name. */
@@ -78,8 +78,9 @@ export async function doubtAboutAbsence(
   }
   if (!was && (await mayBeGenerated(graph, name, missing))) return "it may be generated";
   return (
-    (was && (await doubtAboutRemoval(graph, use, missing, was))) ??
-    doubtFromNamesakes(graph, use, missing)
+    (await (was
+      ? doubtAboutRemoval(graph, use, missing, was)
+      : doubtAboutBuiltExport(graph, use, missing))) ?? doubtFromNamesakes(graph, use, missing)
   );
 }
 

@@ -1,17 +1,20 @@
-// Finds reasons why a script's use of a member that is removed or altered may work all the same.
+// Finds reasons why a script's use of a member that is missing or altered may work all the same.
 
 import { changedLines, contains } from "../../../core/change/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { referencedName } from "../../facts.ts";
 import { type Callee, mayTake } from "../../signature.ts";
-import type { CodeSymbol, Use } from "../../source-file.ts";
+import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import type { Missing } from "../../value.ts";
+import { changedFilesMatching } from "../change-index.ts";
 import { typeOfObject } from "../object-type.ts";
 import { isCalledIfThere, isSurelyCalled, unpackedBy } from "./called.ts";
 
 /** Matches an entry that spreads another object, and not a function's rest parameter. */
 const SPREADS = /(^\s*|[{,] )\.\.\.[\w$(]/;
+const BUNDLER_SETTINGS =
+  /(^|\/)((rollup|rolldown|vite|vitest|webpack|babel|karma)\.conf[^/]*|\.babelrc[^/]*)$/;
 
 /** Returns why a script may do without a member that its type has lost, or may get it elsewhere. */
 export function doubtAboutScriptMember(
@@ -31,6 +34,30 @@ export function doubtAboutScriptMember(
   if (isCalledIfThere(use) || (unpackedBy(use) && !isSurelyCalled(use)))
     return "the code may allow for a member that is undefined";
   return file.text.includes(`.${name} = `) ? "the file sets a member of that name" : undefined;
+}
+
+/**
+ * Returns why a module may get, when it is built, an export that its source never had. A bundler's
+ * plugin can add one, as some do to let tests replace the others.
+ */
+export async function doubtAboutBuiltExport(
+  graph: ChangeGraph,
+  { file, reference: { path, role } }: Use,
+  { searched }: Missing,
+): Promise<string | undefined> {
+  if (file.language.family !== "script") return undefined;
+  const gainsPlugin = changedFilesMatching(graph, BUNDLER_SETTINGS).some((settings) =>
+    changedLines(settings, "RIGHT").some(({ text }) => /plugin/i.test(text)),
+  );
+  if (gainsPlugin) return "a new plugin of the build may add it";
+  if (role === "import") return undefined;
+  const name = path.at(-1) ?? "";
+  const holders = await graph.base.filesWith(name, "script");
+  if (searched.some((module) => holders.includes(module.path))) return undefined;
+  for (const holder of holders)
+    if (mentions((await graph.base.text(holder)) ?? "", path.join(".")))
+      return `${holder} already used it, so the build may add it`;
+  return undefined;
 }
 
 /** Whether the change spreads something into an object's literal, sets a computed key of it, or hands it to a function. */
