@@ -20,10 +20,16 @@ import { defineNamespace } from "./namespaces.ts";
 
 /**
  * Matches what the grammar misreads: the `fun` of `fun interface`, the `actual` of a parameter, and
- * an annotation at the margin, after which it can take a declaration for an expression.
+ * a trailing comma in square brackets.
  */
-const MISREAD =
-  /\bfun(?= interface\b)|\bactual(?= va[lr] [^\n=]{0,200},\r?$)|^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
+const MISREAD = /\bfun(?= interface\b)|\bactual(?= va[lr] [^\n=]{0,200},\r?$)|,(?=\s{1,200}\])/gm;
+
+/** Matches an annotation at the margin, after which the grammar can take a declaration for an expression. */
+const OUTER_ANNOTATION =
+  /^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
+
+/** Matches the supertype of an unnamed object that delegates, whose body the grammar takes for a lambda. */
+const DELEGATION = /(?<=\bobject ?): [\w.<>, ?*]{1,200} by [\w.]{1,200}(?= \{)/g;
 
 /** Matches the start of a primary constructor on a line of its own, which the grammar cannot read. */
 const LATE_CONSTRUCTOR =
@@ -38,6 +44,8 @@ const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 function preprocess(code: string): string {
   return (code.endsWith("\n") ? code : `${code}\n`)
     .replace(LATE_CONSTRUCTOR, (text) => `(${blank(text.slice(0, -1))}`)
+    .replace(OUTER_ANNOTATION, blank)
+    .replace(DELEGATION, blank)
     .replace(MISREAD, blank);
 }
 
