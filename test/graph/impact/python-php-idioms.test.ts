@@ -266,3 +266,15 @@ test.each([
 ])("it is no finding for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });
+
+test.each([
+  ["an interface that extends a library's", "implements Bag", ["b.php:2"]],
+  ["a library's base", "extends \\Lib\\Base", []],
+])("a method that a PHP class with %s loses", async (_, head, expected) => {
+  const files = {
+    "bag.php": "<?php\ninterface Bag extends \\Lib\\Sized {}\n",
+    "a.php": `<?php\nabstract class Cart ${head} {\n«  function refund() {}\n¦»}\n`,
+    "b.php": "<?php\nclass Gift extends Cart { function f() { $this->refund(); } }\n",
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual(expected);
+});

@@ -133,10 +133,17 @@ export async function mayBeInherited(
 
 /** Whether each supertype was either read, or is a standard one that has no such member. */
 function basesAreKnownToLack({ types = [] }: Missing, name: string): boolean {
+  // A PHP object gets nothing from its interfaces' bases. In Go or TypeScript it can.
+  const [own] = types;
+  const isPhpClass =
+    own?.file.language.family === "php" &&
+    own.definition.kind === "class" &&
+    !own.definition.abstract;
   return types.every(({ definition, file }) =>
     (definition.supertypes ?? []).every(
       ({ path, contract }) =>
         (contract && !file.language.contractsBringCode) ||
+        (isPhpClass && definition.kind === "interface") ||
         file.language.standardBaseLacks?.(path, name) ||
         (path.length === 1 &&
           types.some((type) => type.definition !== definition && type.definition.name === path[0])),
