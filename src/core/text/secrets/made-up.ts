@@ -9,6 +9,8 @@ const PLACEHOLDER =
 const FILLER = /^[\w-]{0,16}?([A-Za-z\d]{3,7})\1{3,}[A-Za-z\d]{0,6}$/;
 const VENDOR_PREFIX = /^(?:AKIA|ASIA|AIza|[a-z]{2,5}[_-])/;
 const PASSWORD_IN_URL = /:\/\/[^\s:/]*:([^\s@]+)@/;
+/** How the tokens of forges and registries begin, which stand in a URL in a password's place. */
+const TOKEN_PREFIX = /^(?:gh[oprsu]_|github_pat_|glpat-|npm_|pypi-|hf_)/;
 const ALPHABET = /^.{0,40}abcdefgh/i;
 /** Only words such as `test` and `pass`, or else a blank to fill in. */
 const STAND_IN_PASSWORD =
@@ -20,8 +22,12 @@ const STAND_IN_PASSWORD =
  */
 export function isMadeUp(value: string): boolean {
   const password = PASSWORD_IN_URL.exec(value)?.[1];
-  // People choose passwords, so words in one prove nothing.
-  if (password) return STAND_IN_PASSWORD.test(password) || PLACEHOLDER.test(password);
+  if (password) {
+    if (TOKEN_PREFIX.test(password) && isMadeUp(password)) return true;
+    // People choose passwords, so words in one prove nothing.
+    const own = password.replace(TOKEN_PREFIX, "");
+    return STAND_IN_PASSWORD.test(own) || PLACEHOLDER.test(own);
+  }
   if (!value.includes("PRIVATE KEY") && PLACEHOLDER.test(value)) return true;
   if (FILLER.test(value) || ALPHABET.test(value)) return true;
   const own = value.replace(VENDOR_PREFIX, "");

@@ -29,6 +29,8 @@ test.each([
   ["postgres://till:", "[PASSWORD]@db.acme.com/till"],
   ["postgres://till:", "testpass123@db.acme.com/till"],
   ["https://token:", "MY_FORGE_TOKEN@git.acme.com"],
+  ["https://x-access-token:", "ghp_secrettoken@git.acme.com"],
+  ["https://oauth2:", "glpat-not-a-real-one-for-tests@git.acme.com"],
   ["http://ann:", "1234@shop.acme.com"],
 ])("%s%s is masked, but is no secret", async (prefix, rest) => {
   const text = `use("${prefix}${rest}")`;
@@ -45,6 +47,7 @@ test.each([
   ["sk_test_", (seed) => randomText(seed, 24)],
   ["xoxb-", (seed) => `${randomText(seed, 12, DIGITS)}-${randomText(-seed, 24)}`],
   ["xoxb-", (seed) => `123456789012-1234567890123-${randomText(seed, 24)}`],
+  ["https://ann:npm_", (seed) => `${randomText(seed, 20)}@npm.acme.com`],
   ["postgres://till:", (seed) => `Summer${2000 + seed}@db.acme.com/till`],
 ])("every random key that begins with %s is a secret", async (prefix, rest) => {
   const keys = Array.from({ length: 2000 }, (_, seed) => prefix + rest(seed + 1));
