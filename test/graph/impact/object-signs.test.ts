@@ -138,3 +138,20 @@ test.each([
 ])("a call is no finding on %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });
+
+test.each([
+  ["two methods that nothing here has", "", "$item->isFinal(); $item->hasHooks();", []],
+  ["one such method", "", "$item->isFinal();", ["b.php:2"]],
+  [
+    "two that a base may bring",
+    "extends Base",
+    "$item->isFinal(); $item->hasHooks();",
+    ["b.php:2"],
+  ],
+])("an object with %s", async (_, base, calls, expected) => {
+  const files = {
+    "a.php": `<?php\nclass LineItem ${base} {\n  function dropCoupon(«¦$code») {}\n}\n`,
+    "b.php": `<?php\nfunction f($item) { ${calls} $item->dropCoupon(); }\n`,
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual(expected);
+});

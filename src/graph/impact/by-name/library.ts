@@ -3,8 +3,9 @@
 import { isTest } from "../../../core/change/file-kinds.ts";
 import { INSTANCE, ITEM, type Path, referencedName, UNKNOWN } from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
-import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
-import { enclosingDefinitions, type FilePosition, positionOf } from "../../value.ts";
+import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source-file.ts";
+import { findNamesakes } from "../../uses.ts";
+import { enclosingDefinitions, type FilePosition, positionOf, sameNames } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
@@ -81,6 +82,7 @@ export async function isLibraryObject(
   if (path.length < 2) return false;
   const place = { file, facts, offset };
   if (await beginsOutside(head, path, place)) return !(await isOwnGlobal(use, method));
+  if (await hasForeignMethods(head, use, method)) return true;
   const object = await new Resolver(head).evaluate(path.slice(0, -1), place);
   if (object.kind !== "symbols") return object.kind === "list" || object.kind === "map";
   const isShort = weightOfName(referencedName(reference)) < ENOUGH;
@@ -92,6 +94,30 @@ export async function isLibraryObject(
     if (isMade && !file.language.dynamic) return true;
     if (value && (isMade || isShort) && (await beginsOutside(head, value, positionOf(symbol))))
       return true;
+  }
+  return false;
+}
+
+/**
+ * Whether the function around a call uses two methods on its object that the repository has nowhere.
+ * That proves nothing if the method's type has a base or a catch-all, which may bring them.
+ */
+async function hasForeignMethods(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
+  const { file, facts, reference } = use;
+  const [type] = definitionsIn(method.facts, method.definition.container.at(-1) ?? "");
+  const around = enclosingDefinitions({ file, facts, offset: reference.offset });
+  const span = around.findLast(({ kind }) => kind === "function")?.span;
+  if (!span || type?.kind !== "class" || type.open || type.supertypes?.length) return false;
+  const object = reference.path.slice(0, -1);
+  const names = facts.references
+    .filter(({ offset, arguments: given }) => given && offset >= span[0] && offset < span[1])
+    .filter(({ path }) => !object.includes(UNKNOWN) && sameNames(path.slice(0, -1), object))
+    .map(referencedName)
+    .filter((name) => !file.language.builtins.has(name) && !mentions(method.file.text, name));
+  let foreign = 0;
+  for (const name of new Set(names)) {
+    if ((await findNamesakes(head, name, file.language.family)).length === 0) foreign++;
+    if (foreign === 2) return true;
   }
   return false;
 }
