@@ -1,5 +1,10 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "redis/redis": { adbb534f03: "a function gains a parameter, and an example does not pass it" },
+  "spectreconsole/spectre.console": {
+    fd4b96944e: "an interface gains `IsKeyAvailable`, and a tool's class lacks it",
+    "5f97f2300c": "an interface gains `ReadKeyAsync`, and a tool's class lacks it",
+  },
   "mobxjs/mobx": {
     "89ef1a1f71": "`fail` and `deprecated` are removed, and the source still calls them",
     "2befc56957": "version 4 stops exporting `decorate`, and its tests still call it",
@@ -117,6 +122,10 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "excalidraw/excalidraw": {
+    "31e8476c78": "the manual's manifest asks for React 19, and its lock file has 18",
+    ecef5d12f4: "the manual goes back to React 18",
+  },
   "mobxjs/mobx": { aae6183876: "a plugin of Babel is downgraded" },
   "redis/redis-py": { "40e5fc131b": "a package for development comes from git" },
   "apollographql/apollo-client": {
