@@ -5,11 +5,16 @@ import { INSTANCE, ITEM, type Path, referencedName, UNKNOWN } from "../../facts.
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
-import { enclosingDefinitions, type FilePosition, positionOf, sameNames } from "../../value.ts";
+import { enclosingDefinitions, type FilePosition, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
-import { isNamedAsOwner, isOnSelf, weightOfObjectName } from "./object-weight.ts";
+import {
+  callsOnSameObject,
+  isNamedAsOwner,
+  isOnSelf,
+  weightOfObjectName,
+} from "./object-weight.ts";
 
 /** Matches a type of TypeScript that stands for others: a union, a type parameter or a utility. */
 const MAY_BE_ANY_TYPE =
@@ -108,10 +113,8 @@ async function hasForeignMethods(head: Workspace, use: Use, method: CodeSymbol):
   const around = enclosingDefinitions({ file, facts, offset: reference.offset });
   const span = around.findLast(({ kind }) => kind === "function")?.span;
   if (!span || type?.kind !== "class" || type.open || type.supertypes?.length) return false;
-  const object = reference.path.slice(0, -1);
-  const names = facts.references
-    .filter(({ offset, arguments: given }) => given && offset >= span[0] && offset < span[1])
-    .filter(({ path }) => !object.includes(UNKNOWN) && sameNames(path.slice(0, -1), object))
+  const names = callsOnSameObject(use)
+    .filter(({ offset }) => offset >= span[0] && offset < span[1])
     .map(referencedName)
     .filter((name) => !file.language.builtins.has(name) && !mentions(method.file.text, name));
   let foreign = 0;

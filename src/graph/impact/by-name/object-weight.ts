@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { ITEM, ownerName, referencedName, UNKNOWN } from "../../facts.ts";
+import { ITEM, ownerName, type Reference, referencedName, UNKNOWN } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, sameNames } from "../../value.ts";
@@ -108,13 +108,19 @@ function isGivenType(use: Use, method: CodeSymbol): boolean {
   return /^\w+$/.test(object) && types.length > 0 && isDeclaredAs(use, object, types);
 }
 
+/** The calls nearby on the object of a use. There are none if a part of that object is unknown. */
+export function callsOnSameObject({ facts, reference }: Use): Reference[] {
+  const object = reference.path.slice(0, -1);
+  if (object.includes(UNKNOWN)) return [];
+  return facts.references.filter(
+    ({ path, arguments: given }) => given && sameNames(path.slice(0, -1), object),
+  );
+}
+
 /** Whether the code nearby calls, on the same object, a method with a telling name that only this type has. */
 async function usesOtherMember(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
-  const object = use.reference.path.slice(0, -1);
-  if (object.includes(UNKNOWN)) return false;
   const { file, definition } = method;
-  const others = use.facts.references
-    .filter(({ path, arguments: given }) => given && sameNames(path.slice(0, -1), object))
+  const others = callsOnSameObject(use)
     .map(referencedName)
     .filter((name) => name !== definition.name && weightOfName(name) > 1);
   const isOwn = (other: CodeSymbol): boolean =>
