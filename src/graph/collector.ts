@@ -38,6 +38,7 @@ export class Collector extends PathReader {
   private readonly notScopes = new Set<number>();
   /** The ranges of offsets in which each type parameter's name is in force. */
   private readonly hidden = new Map<string, [number, number][]>();
+  private readonly overwrites: Pick<Facts, "assignments" | "covers"> = {};
   private skipUntil = 0;
   private open: Openness = CLOSED;
 
@@ -75,8 +76,13 @@ export class Collector extends PathReader {
       ({ path: [first = ""], offset }) =>
         first !== this.syntax.blank && !this.isTypeParameter(first, offset),
     );
+    // A value of a type parameter is of no class that has the same name.
+    for (const definition of this.hidden.size > 0 ? definitions : [])
+      if (this.isTypeParameter(definition.value?.[0] ?? "", definition.span[1] - 1))
+        definition.value = [UNKNOWN];
     nest(definitions, this.scopes);
     return {
+      ...this.overwrites,
       definitions,
       references,
       open,
@@ -138,6 +144,18 @@ export class Collector extends PathReader {
       };
       this.references.push({ path: path.slice(0, length), ...reference });
     }
+  }
+
+  /** Records that a node gives a value to a name which is declared elsewhere. */
+  assign(node: Node, target: Path, value: Path, reachesOut?: boolean): void {
+    this.overwrites.assignments ??= [];
+    this.overwrites.assignments.push({ target, value, offset: node.startIndex, reachesOut });
+  }
+
+  /** Records that the names of `source` replace those that are defined between two offsets. */
+  cover(over: [number, number], source: Path): void {
+    this.overwrites.covers ??= [];
+    this.overwrites.covers.push({ source, over });
   }
 
   /** Records a call of a constructor by a keyword, such as `super(…)`. */

@@ -130,6 +130,8 @@ export interface Traits {
   isNoCallee?: boolean;
   /** True for a field that a method sets on its object. */
   setOnSelf?: boolean;
+  /** True for a field with no declared type, so that its value is only the first that it holds. */
+  isUntyped?: boolean;
   /** A digest of a function's head without its comments and spacing. */
   shape?: string;
 }
@@ -166,10 +168,27 @@ export interface Reference {
 /** What a reference has if it is a call, or stands in the place of a type. */
 export type Call = Pick<Reference, "arguments" | "lastLine" | "role" | "namesType">;
 
+/** A value that is given to a name which is declared elsewhere. */
+export interface Assignment {
+  target: Path;
+  value: Path;
+  offset: number;
+  /** True if it reaches an outer variable, even where its own scope seems to declare the name. */
+  reachesOut?: boolean;
+}
+
+/** An object or a module whose names replace those that are defined between two offsets. */
+export interface Cover {
+  source: Path;
+  over: [number, number];
+}
+
 /** What one piece of a file declares and uses. It is plain data, and is cached. */
 export interface Facts {
   definitions: Definition[];
   references: Reference[];
+  assignments?: Assignment[];
+  covers?: Cover[];
   /** The lines that the parser could not read. */
   errors: LineRange[];
   open: Openness;

@@ -29,6 +29,7 @@ import { fileModule, type LookupOrigin, type Module } from "./language.ts";
 import { memberOfCollection } from "./lookup/collection.ts";
 import { throughExtension } from "./lookup/extension.ts";
 import { memberOfModule } from "./lookup/module.ts";
+import { mayBeOverwritten } from "./lookup/overwritten.ts";
 import { lookUpName, selfAt } from "./lookup/scope.ts";
 import { inheritedMember, memberOfType, staticMember } from "./lookup/type.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
@@ -170,7 +171,11 @@ export class Resolver {
       ...real,
       ...values.flatMap((value) => (value.kind === "symbols" ? value.symbols : [])),
     ];
-    if (all.length === 0) return values[0] ?? NOT_KNOWN;
+    const isOneModule = symbols.every(
+      ({ definition, file }) =>
+        !file.language.dynamic || String(definition.value) === String(symbols[0]?.definition.value),
+    );
+    if (all.length === 0) return (isOneModule && values[0]) || NOT_KNOWN;
     const isFunction = all.every(
       ({ definition, file }) => definition.kind === "function" && file.language.separateFunctions,
     );
@@ -179,9 +184,10 @@ export class Resolver {
   }
 
   /** Resolves what an import or a variable stands for, or what a function returns. */
-  follow(symbol: CodeSymbol, usedAs: UsedAs = "any"): Promise<Value> {
+  async follow(symbol: CodeSymbol, usedAs: UsedAs = "any"): Promise<Value> {
     const { definition } = symbol;
-    if (!definition.value || this.isFollowing(definition)) return Promise.resolve(NOT_KNOWN);
+    if (!definition.value || this.isFollowing(definition)) return NOT_KNOWN;
+    if (await mayBeOverwritten(this, symbol)) return NOT_KNOWN;
     const place = { ...symbol, offset: definition.valueAt ?? definition.span[0] };
     return this.into(definition).evaluate(definition.value, place, usedAs);
   }
@@ -229,8 +235,10 @@ export class Resolver {
     );
     const typed = all.filter(({ definition }) => String(definition.value) !== NOTHING);
     // A field's declared type outweighs what is assigned to it.
-    const declared = typed.filter(({ definition: d }) => !d.setOnSelf && (d.value || !d.isMember));
-    const assigned = typed.filter(({ definition }) => definition.setOnSelf);
+    const assigned = typed.filter(({ definition: d }) => d.setOnSelf || d.isUntyped);
+    const declared = typed.filter(
+      ({ definition: d }) => !d.setOnSelf && !d.isUntyped && (d.value || !d.isMember),
+    );
     const carriers = [declared, assigned].find((some) => some.length > 0) ?? typed;
     const [carrier] = carriers.filter(({ definition }) => definition.value);
     if (all.length > 0) {

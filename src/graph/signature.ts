@@ -13,6 +13,7 @@ import {
   type Parameter,
 } from "./facts.ts";
 import type { Language } from "./language.ts";
+import { mayBeOverwritten } from "./lookup/overwritten.ts";
 import { findOwnMembers, findSupertypes, loadHierarchy } from "./lookup/type.ts";
 import type { Resolver } from "./resolver.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
@@ -44,6 +45,7 @@ export async function resolveCallee(resolver: Resolver, value: Value): Promise<C
   const overloads = isClass ? await constructorsOf(resolver, runnable) : runnable;
   const isKnown =
     overloads.length > 0 && overloads.every(({ definition }) => definition.parameters);
+  for (const symbol of runnable) if (await mayBeOverwritten(resolver, symbol)) return undefined;
   const open = mostOpen(value.open);
   const passesSelf =
     !isClass && value.viaType === true && overloads[0]?.definition.takesSelf === true;

@@ -2,12 +2,13 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { CONSTRUCTOR, DYNAMIC, type Parameter, type Path, UNKNOWN } from "../facts.ts";
+import { CONSTRUCTOR, DYNAMIC, type Parameter, UNKNOWN } from "../facts.ts";
 import { type Language, type Module, words } from "../language.ts";
 import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { defineNamespace, NAME_PATTERN, namespace } from "./namespaces.ts";
-import { declareDocumentedVariables, documented } from "./php-doc.ts";
+import { declareDocumentedVariables } from "./php-doc.ts";
+import { typeOfParameter, typeOfProperty, typeOfResult } from "./php-types.ts";
 import { phpPathOf } from "./php-values.ts";
 import { isPhpGlobal, phpBaseLacks } from "./standard-names.ts";
 
@@ -19,11 +20,6 @@ const declaring =
       `^( *((abstract|final|readonly) +)*(class|interface|trait|enum)| {0,4}function) +${NAME_PATTERN}`,
       "php",
     );
-
-/** Returns a value of the declared type. Only a comment can tell what an `array` holds. */
-function declared(type: Node | undefined, out: Collector): Path | undefined {
-  return /^\??(array|iterable)$/.test(type?.text ?? "") ? undefined : out.instanceOf(type);
-}
 
 function declareFunction(node: Node, out: Collector): void {
   const name = childOf(node, "name");
@@ -42,10 +38,7 @@ function declareFunction(node: Node, out: Collector): void {
     parameters: collectsRest
       ? [...parameters, { name: "", takes: "rest" }, { name: "", takes: "keywords" }]
       : parameters,
-    value:
-      declared(childOf(node, "return_type"), out) ??
-      documented(node, "return") ??
-      out.returnedBy(body),
+    value: typeOfResult(node, out),
     abstract: !body,
   });
 }
@@ -80,10 +73,7 @@ function declareType(node: Node, out: Collector): void {
 
 function declareParameter(node: Node, out: Collector): void {
   const name = childOf(node, "name")?.text;
-  const holder = node.type === "variadic_parameter" ? undefined : node.parent?.parent;
-  const value = holder
-    ? (declared(childOf(node, "type"), out) ?? documented(holder, "param", name))
-    : undefined;
+  const value = typeOfParameter(node, out);
   out.define(node, name, "variable", { value });
   if (node.type === "property_promotion_parameter")
     out.define(node, name?.slice(1), "variable", { value, setOnSelf: true });
@@ -193,9 +183,12 @@ export const php: Language = {
       variadic_parameter: declareParameter,
       property_promotion_parameter: declareParameter,
       property_declaration: (node, out) => {
-        const value = declared(childOf(node, "type"), out) ?? documented(node, "var");
-        for (const item of node.descendantsOfType("property_element"))
-          out.define(item, childOf(childOf(item, 0), 0), "variable", { value });
+        for (const item of node.descendantsOfType("property_element")) {
+          const name = childOf(childOf(item, 0), 0);
+          out.define(item, name, "variable", {
+            value: typeOfProperty(node, name?.text ?? "", out),
+          });
+        }
       },
       const_element: (node, out) => void out.define(node, childOf(node, 0), "variable"),
       enum_case: (node, out) => void out.define(node, childOf(node, "name"), "variable"),
@@ -205,6 +198,15 @@ export const php: Language = {
         if (field) out.define(node, field, "variable", { value, setOnSelf: true });
         else if (left?.type === "variable_name") out.define(node, left.text, "variable", { value });
         else if (left?.type === "list_literal") bindVariables(left, out);
+      },
+      reference_assignment_expression: (node, out) => {
+        const left = childOf(node, "left");
+        if (left?.type === "variable_name") bindVariables(left, out);
+      },
+      // A closure can assign a variable that it takes by reference.
+      anonymous_function_use_clause: (node, out) => {
+        for (const [, name = ""] of node.text.matchAll(/&\s*(\$\w+)/g))
+          out.assign(node, [name], [UNKNOWN], true);
       },
       comment: declareDocumentedVariables,
       foreach_statement: declareLoop,

@@ -19,6 +19,7 @@ import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { isDynamicClass, isDynamicModule } from "./python-dynamic.ts";
 import { importPythonModule, placeOfPythonModule } from "./python-modules.ts";
+import { noteFallbacks, noteOperator, noteOuterNames } from "./python-overwrites.ts";
 import { pythonPathOf } from "./python-values.ts";
 import { isPythonGlobal, pythonBaseLacks } from "./standard-names.ts";
 
@@ -123,11 +124,16 @@ function isOwnField(node: Node): boolean {
   return node.type === "attribute" && /^(self|cls)$/.test(childOf(node, "object")?.text ?? "");
 }
 
+function isUntypedField(assignment: Node): true | undefined {
+  const holder = assignment.parent?.parent?.parent;
+  return (holder?.type === "class_definition" && !childOf(assignment, "type")) || undefined;
+}
+
 function declareAssignment(node: Node, out: Collector): void {
   const left = childOf(node, "left");
   const value = out.instanceOf(childOf(node, "type")) ?? out.pathOf(childOf(node, "right"));
   if (left?.type === "identifier") {
-    out.define(node, left, "variable", { value });
+    out.define(node, left, "variable", { value, isUntyped: isUntypedField(node) });
   } else if (left && isOwnField(left)) {
     out.define(node, childOf(left, "attribute"), "variable", { value, setOnSelf: true });
   } else if (left && /pattern/.test(left.type)) {
@@ -258,7 +264,10 @@ export const python: Language = {
         out.define(node, name, "variable", { value: out.pathOf(childOf(node, "value")) });
       },
       keyword_argument: (node, out) => out.take(childOf(node, "name")),
-      global_statement: (node, out) => out.skip(node),
+      global_statement: noteOuterNames,
+      nonlocal_statement: noteOuterNames,
+      augmented_assignment: noteOperator,
+      try_statement: noteFallbacks,
     },
   },
 };

@@ -18,6 +18,7 @@ import { fileModule, type Language, type LookupOrigin, type Module, words } from
 import { childOf, childrenOf } from "../nodes.ts";
 import type { Workspace } from "../workspace.ts";
 import { enclosingNamespaces, NAME_PATTERN, namespace } from "./namespaces.ts";
+import { declareAssignment, declareOperatorAssignment } from "./ruby-assignments.ts";
 import {
   declareExampleHelper,
   describedClassAt,
@@ -227,30 +228,8 @@ export const ruby: Language = {
         if (name?.type === "identifier") out.define(name, name, "variable", { value });
       },
       for: (node, out) => out.bind(childOf(node, "pattern")),
-      operator_assignment: (node, out) => {
-        const left = childOf(node, "left");
-        if (left?.type === "identifier") out.bind(left);
-        if (left?.type === "instance_variable")
-          out.define(node, left, "variable", {
-            value: out.pathOf(childOf(node, "right")),
-            setOnSelf: true,
-          });
-      },
-      assignment: (node, out) => {
-        const left = childOf(node, "left");
-        const value = out.pathOf(childOf(node, "right"));
-        if (left?.type === "left_assignment_list") out.bind(left, ["identifier"]);
-        else if (left?.type === "call") out.refer(childOf(left, "method") ?? left, [UNKNOWN]);
-        else if (left?.type === "scope_resolution") {
-          const owner = left.text.replace(/^::/, "").split("::").slice(0, -1);
-          out.define(node, childOf(left, "name"), "variable", { value, owner });
-        } else if (left && /^(identifier|constant|instance_variable)$/.test(left.type)) {
-          out.define(node, left, "variable", {
-            value,
-            setOnSelf: left.type === "instance_variable",
-          });
-        }
-      },
+      operator_assignment: declareOperatorAssignment,
+      assignment: declareAssignment,
     },
   },
 };

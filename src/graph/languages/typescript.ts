@@ -21,6 +21,7 @@ import { childOf, childOfType, childrenOf, textBefore, unquoted } from "../nodes
 import { returnedAs } from "./javascript-literals.ts";
 import { declareListedMethods, nameGivenTo } from "./javascript-members.ts";
 import { declareObject } from "./javascript-objects.ts";
+import { noteAssignment, noteSpread } from "./javascript-overwrites.ts";
 import { isScriptGlobal, scriptBaseLacks } from "./standard-names.ts";
 import { splitStatements } from "./typescript-chunks.ts";
 import {
@@ -136,6 +137,7 @@ function syntaxOf(typed: boolean): Syntax {
       {
         ...(func ? functionTraits(func, out, typed) : { value: held }),
         abstract: isSignature && !childOfType(node, "?"),
+        ...(!typed && node.type === "public_field_definition" && { isUntyped: true }),
         static: /\bstatic\b/.test(head),
         ...(isExportedObject(node.parent) && { seen: "outside" }),
       },
@@ -229,7 +231,12 @@ function syntaxOf(typed: boolean): Syntax {
         out.define(node, name, "import", { value: out.pathOf(target) });
       },
       export_statement: (node, out) => declareExport(node, out, typed),
-      assignment_expression: declareAssignment,
+      assignment_expression: (node, out) => {
+        declareAssignment(node, out);
+        if (!typed) noteAssignment(node, out);
+      },
+      ...(!typed && { augmented_assignment_expression: noteAssignment }),
+      spread_element: noteSpread,
       function_declaration: declareFunction,
       generator_function_declaration: declareFunction,
       function_signature: declareFunction,
