@@ -39,13 +39,24 @@ function declaratorOf(node: Node | undefined): { name?: Node; parameters?: Node;
   return isFunction ? { ...found, parameters: childOf(node, "parameters") } : found;
 }
 
+/** Whether a parameter is a pack, or takes all that stands in braces. */
+function takesSeveral(parameter: Node): boolean {
+  return parameter.type.startsWith("variadic") || parameter.text.includes("initializer_list<");
+}
+
+/** Whether a node holds a constructor's arguments, in round brackets or in braces that name no field. */
+export function holdsArguments(node: Node | undefined): boolean {
+  if (node?.type !== "initializer_list") return node?.type === "argument_list";
+  return !childOfType(node, "initializer_pair");
+}
+
 function parametersOf(list: Node): Parameter[] {
   const items = childrenOf(list).filter(({ text }) => text !== "void" && text !== "VOID");
   const parameters = items.map(
     (item): Parameter => ({
       name: declaratorOf(childOf(item, "declarator")).name?.text ?? "_",
       optional: item.type === "optional_parameter_declaration",
-      takes: item.type.startsWith("variadic") ? "rest" : "position",
+      takes: takesSeveral(item) ? "rest" : "position",
     }),
   );
   return childOfType(list, "...") ? [...parameters, { name: "...", takes: "rest" }] : parameters;
@@ -114,10 +125,11 @@ export function declare(node: Node, out: Collector): void {
     if (!parameters || (isLocal && node.type === "declaration")) {
       // `Cart cart(owner);` is parsed as a function's declaration.
       const hasNames = /^\((?!void\))\w+(,\s*\w+)*\)$/.test(parameters?.text ?? "");
-      const given = initial?.type === "argument_list" ? initial : hasNames ? parameters : undefined;
-      // The arguments of a pointer or a reference are not those of what it points to.
+      const given = holdsArguments(initial) ? initial : hasNames ? parameters : undefined;
+      // The arguments of a pointer, a reference or an array are not those of its type.
       const isObject =
-        /^\w/.test(declarator.text) && !POINTERS.test(/(\w+)</.exec(type?.text ?? "")?.[1] ?? "");
+        /^\w[\w:]*\s*[({=]/.test(declarator.text) &&
+        !POINTERS.test(/(\w+)</.exec(type?.text ?? "")?.[1] ?? "");
       if (given && isObject) out.noteCreation(type, given);
       const isAlias = node.type === "type_definition";
       out.define(isAlias ? name : (last ?? name), steps.at(-1), isAlias ? "type" : "variable", {

@@ -3,7 +3,7 @@
 import { type Arguments, CONSTRUCTOR, ITEM, type Path, SELF, UNKNOWN, WILDCARD } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType } from "../nodes.ts";
-import { aliasedBy, declare, declareType, POINTERS } from "./cpp-declarations.ts";
+import { aliasedBy, declare, declareType, holdsArguments, POINTERS } from "./cpp-declarations.ts";
 import { importHeader } from "./cpp-includes.ts";
 import { isReachedByUsing, namespacesInReach } from "./cpp-namespaces.ts";
 import { blankUnparsable, declareMacro } from "./cpp-preprocessor.ts";
@@ -36,7 +36,7 @@ export const cpp: Language = {
       gives: "names",
     },
     {
-      line: /^\s{0,4}[A-Z][A-Z\d]*_[A-Z\d_]+(\([^;]*|\s*)$|^[A-Z][A-Z\d_]{3,}\(/,
+      line: /^( {0,4}|\t{1,2})[A-Z][A-Z\d]*_[A-Z\d_]+(\([^;]*|\s*)$|^[A-Z][A-Z\d_]{3,}\(/,
       gives: "members",
     },
   ],
@@ -151,12 +151,15 @@ export const cpp: Language = {
       preproc_function_def: declareMacro,
       namespace_definition: (node, out) => {
         out.take(childOf(node, "name"));
+        // What an inline namespace holds belongs to the one around it.
+        if (childOfType(node, "inline")) return;
         defineNamespace(out, node, childOf(node, "name")?.text.split("::") ?? [], true);
       },
       namespace_alias_definition: (node, out) => {
-        out.define(node, childOf(node, "name"), "import", {
-          value: childOf(node, -1)?.text.split("::"),
-        });
+        const name = childOf(node, "name");
+        // An alias at the margin is followed from each use, which sees more headers than it does.
+        if (node.startPosition.column === 0) out.take(name);
+        else out.define(node, name, "import", { value: childOf(node, -1)?.text.split("::") });
         out.skip(node);
       },
       using_declaration: (node, out) => {
@@ -176,6 +179,12 @@ export const cpp: Language = {
         const type = childOf(callee?.descendantsOfType("template_argument_list")[0], 0);
         if (callee?.text.endsWith(">") && /^[\w:]+$/.test(type?.text ?? ""))
           out.noteCreation(type, childOf(node, "arguments"));
+      },
+      compound_literal_expression: (node, out) => {
+        const [type, list] = [childOf(node, "type"), childOf(node, "value")];
+        // In `Cart{1, 2}`, the type stands in no brackets. C's `(Cart[]){a, b}` calls nothing.
+        if (type?.startIndex === node.startIndex && holdsArguments(list))
+          out.noteCreation(type, list);
       },
       field_initializer: (node, out) => {
         const name = childOf(node, 0);

@@ -2,8 +2,6 @@
 
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CLOSED, CONSTRUCTOR, referencedName } from "../../facts.ts";
-import { FileGroup } from "../../file-group.ts";
-import { visibleFiles } from "../../languages/cpp-includes.ts";
 import { selfAt } from "../../lookup/scope.ts";
 import { loadHierarchy } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
@@ -12,6 +10,7 @@ import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { positionOf } from "../../value.ts";
 import { loadFileChanges } from "../changed-symbols.ts";
+import { doubtAboutCppConstructor, doubtAboutOtherNamespace } from "./cpp.ts";
 import { doubtAboutKotlinCall } from "./kotlin.ts";
 import { linesOf } from "./lines.ts";
 import { hasUnexplainedMention } from "./mention.ts";
@@ -39,7 +38,7 @@ export async function doubtAboutLostOverload(
   );
   const excuse =
     (await doubtAboutKotlinCall(graph, use, now.overloads, "old")) ??
-    (await doubtAboutUnincludedClass(graph, use, now.overloads)) ??
+    (await doubtAboutCppConstructor(graph, use, now.overloads)) ??
     (await doubtAboutSoleArgument(graph, use, now)) ??
     (await doubtAboutOtherNamespace(graph, use, now)) ??
     (await doubtAboutSignature(graph, use, now));
@@ -94,7 +93,7 @@ export async function doubtAboutCallee(
   const excuse =
     (target && language.doubtAboutCall?.(use, target)) ??
     (await doubtAboutKotlinCall(graph, use, overloads, "new")) ??
-    (await doubtAboutUnincludedClass(graph, use, overloads)) ??
+    (await doubtAboutCppConstructor(graph, use, overloads)) ??
     (await doubtAboutSignature(graph, use, callee)) ??
     (await doubtAboutRubyCall(graph.head, use, callee));
   if (excuse) return excuse;
@@ -128,40 +127,6 @@ export async function doubtAboutCallee(
       (!symbol.definition.parameters || symbol.definition.wrappers?.length || fits(symbol)),
   );
   return taker && `${taker.file.path} defines something of that name which may take it`;
-}
-
-/** C++ can create an object only if its class is included. Without that, the name is a library's function. */
-async function doubtAboutUnincludedClass(
-  { head }: ChangeGraph,
-  { file, reference }: Use,
-  overloads: readonly CodeSymbol[],
-): Promise<string | undefined> {
-  const isPlainCall = reference.path.length === 1 && reference.role !== "new";
-  if (!file.language.mergesFiles || !isPlainCall || overloads[0]?.definition.name !== CONSTRUCTOR)
-    return undefined;
-  const visible = await visibleFiles({ workspace: head, path: file.path, container: [] });
-  return overloads.some((overload) => visible.includes(overload.file.path))
-    ? undefined
-    : "the file does not include that class, so a library's function may be meant";
-}
-
-/** C++ adds up a function's overloads from each namespace that is used, or that an argument's type is in. */
-async function doubtAboutOtherNamespace(
-  { head }: ChangeGraph,
-  { file, reference: { path, arguments: given } }: Use,
-  callee: Callee,
-): Promise<string | undefined> {
-  const target = callee.overloads[0]?.definition;
-  if (!file.language.mergesFiles || path.length > 1 || !given || !target || target.isMember)
-    return undefined;
-  const visible = await visibleFiles({ workspace: head, path: file.path, container: [] });
-  const taker = (await (await FileGroup.of(head, visible)).declared(target.name)).find(
-    (other) =>
-      other.definition.parameters &&
-      !other.definition.isMember &&
-      !findMismatch({ ...callee, overloads: [other] }, given, file.language),
-  );
-  return taker && `${taker.file.path} has an overload in another namespace`;
 }
 
 /** Returns a doubt if a parse error in an overload's file may hide another. */

@@ -27,6 +27,7 @@ export async function doubtAboutSuppliers(
     ...(await supplyingLines(graph, lost)),
     ...standardNames(lost),
     ...defaultImports(graph, lost),
+    ...namespaceAliases(graph, lost),
   ];
   const plain = suppliers.find((supplier) => supplier.plain);
   if (plain || suppliers.length === 0) return plain?.reason;
@@ -67,5 +68,16 @@ function defaultImports(graph: ChangeGraph, { use, was }: LostName): Supplier[] 
   );
   return isDropped
     ? [{ reason: "its import goes too, so the language may provide it", plain: true }]
+    : [];
+}
+
+/** Finds that the namespace through which C++ reaches the name is now an alias of another. */
+function namespaceAliases(graph: ChangeGraph, { use }: LostName): Supplier[] {
+  const [first = ""] = use.reference.path;
+  const isAliased = linesMentioning(graph, "RIGHT", first).some(
+    ({ row }) => /^namespace (\w+) *=/.exec(row.text)?.[1] === first,
+  );
+  return isAliased
+    ? [{ reason: `\`${first}\` may now be a library's namespace`, plain: true }]
     : [];
 }
