@@ -124,7 +124,7 @@ export interface Traits {
   isExtension?: boolean;
   /** The type that an extension is for. It is absent if that is the function's type parameter. */
   extended?: Path;
-  /** True for an extension whose result is of the very type of its object. */
+  /** True for a method or an extension whose result is of the very type of its object. */
   givesReceiver?: boolean;
   /** True for a Kotlin property that a call of its name does not mean. */
   isNoCallee?: boolean;

@@ -192,8 +192,8 @@ export interface Language {
   companions?: ReadonlySet<string>;
   /** Whether an import may add methods to a type that is declared elsewhere. */
   bringsMembers?(imported: Definition): boolean;
-  /** Whether a method with this text may override a library's, although it does not say so. */
-  mayOverrideUnmarked?(text: string): boolean;
+  /** Whether a method may override a library's without saying so, by its text and that of its file. */
+  mayOverrideUnmarked?(text: string, fileText: string): boolean;
   /** Whether a supertype is one of the standard library's, and is known to have no such member. */
   standardBaseLacks?(base: Path, name: string): boolean;
   /** True if an interface or a trait can give a type methods that the type does not write. */

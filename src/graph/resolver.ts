@@ -56,6 +56,12 @@ function writtenStep({ laterResults, steps }: Definition, step: string): Path | 
   return isOperation(step) ? steps?.[step] : undefined;
 }
 
+/** Whether a value is a method that gives its own object back, as a builder's base does. */
+function givesReceiver(value: Value): boolean {
+  if (value.kind !== "symbols" || value.viaType) return false;
+  return value.symbols.every(({ definition: d }) => d.givesReceiver && !d.isExtension);
+}
+
 const importsByOffset = new WeakMap<Facts, Map<number, Definition[]>>();
 
 /** Returns what the import that begins at an offset declares. */
@@ -149,6 +155,8 @@ export class Resolver {
           : await this.step(value, name, usageAt(index));
       if (value.kind === "missing" && value.within === "type" && path[index + 1] === CALL)
         value = await throughExtension(this, object, name, value, place);
+      else if (path[index + 1] === CALL && givesReceiver(value))
+        value = { kind: "method", gives: object };
     }
     return value;
   }

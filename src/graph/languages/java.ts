@@ -44,6 +44,12 @@ function parametersOf(list: Node | undefined): Parameter[] {
   });
 }
 
+/** Whether a type is the parameter that stands for a class's subclass, as in `Base<B extends Base<B>>`. */
+function isSelfType(type: Node | undefined, holder: Node | null | undefined): boolean {
+  const bound = `${type?.text} extends ${childOf(holder, "name")?.text}<`;
+  return childrenOf(childOf(holder, "type_parameters")).some(({ text }) => text.startsWith(bound));
+}
+
 function declareMethod(node: Node, out: Collector): void {
   const name = childOf(node, "name");
   const head = textBefore(node, name);
@@ -51,6 +57,7 @@ function declareMethod(node: Node, out: Collector): void {
   out.define(node, node.type === "constructor_declaration" ? CONSTRUCTOR : name, "function", {
     parameters: parametersOf(childOf(node, "parameters")),
     value: out.instanceOf(childOf(node, "type")),
+    givesReceiver: isSelfType(childOf(node, "type"), node.parent?.parent) || undefined,
     abstract: !childOf(node, "body") && !/\bnative\b/.test(head),
     overrides: /@Override\b/.test(head),
   });
@@ -159,7 +166,8 @@ export const java: Language = {
   ],
   companions: words("kt scala groovy clj aj"),
   // An interface's methods are public without saying so.
-  mayOverrideUnmarked: (text) => /^[^{]*(\b(public|protected|default) |$)/.test(text),
+  mayOverrideUnmarked: (text, fileText) =>
+    !fileText.includes("@Override") && /^[^{]*(\b(public|protected|default) |$)/.test(text),
   contractsBringCode: true,
   collectionMethods: {
     list: {

@@ -31,6 +31,13 @@ import {
 const PLAIN_VALUE =
   /^((Boolean|Double|Int|Long|String|(Mutable)?(List|Map|Set)|true|false)\b|[\d"])/;
 
+/**
+ * Matches the `by x` that ends a type's head, and not that of a property. It is blanked for the
+ * grammar, which would take the type's body for a lambda of `x`.
+ */
+export const LAST_DELEGATE =
+  / by (?<=[\w>] by )(?<!\bva[lr] [\w.]{1,99}(?: ?: [^\n=:]{1,200})? by )[\w.]{1,200}(?:\([^()\n]{0,200}\))?(?= \{)/g;
+
 function hasModifier(node: Node | null, modifier: RegExp): boolean {
   const modifiers = childrenOf(childOfType(node, "modifiers"));
   return modifiers.some(({ type, text }) => type !== "annotation" && modifier.test(text));
@@ -165,8 +172,10 @@ export function declareType(node: Node, out: Collector): void {
   const companion = childOfType(body, "companion_object");
   const isInterface = childOfType(node, "interface") !== undefined;
   const isEnum = childOfType(node, "enum") !== undefined;
-  const delegates = heads.some((head) => childOfType(head, "explicit_delegation"));
-  // The grammar can lose a class's body after an error, and takes the one after `by x` for a lambda.
+  const delegates =
+    heads.some((head) => childOfType(head, "explicit_delegation")) ||
+    out.code.startsWith(" by ", heads.at(-1)?.endIndex);
+  // The grammar can lose a class's body after an error, or take it for a delegate's lambda.
   const { hasError } = node.tree.rootNode;
   const isDynamic =
     (hasError && !isReadWhole(node, body)) ||

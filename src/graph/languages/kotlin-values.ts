@@ -21,6 +21,8 @@ export const TYPES = ["user_type", "nullable_type", "function_type", "parenthesi
 
 /** The standard functions that give back their object. */
 const GIVES_OBJECT = words("also apply takeIf takeUnless");
+/** The functions of the standard library, of coroutines and of Compose that give their lambda's result. */
+const GIVES_RESULT = words("remember run runBlocking synchronized withContext");
 /** The standard functions that hand a lambda their object, and those that hand it each item. */
 const HANDS_OBJECT = words("also let takeIf takeUnless use");
 const HANDS_ITEMS = words(`any associate associateBy count filter filterNot find first firstOrNull
@@ -30,7 +32,7 @@ const RUNS_PLAINLY = words("assertFailsWith assertThrows forEachIndexed lazy rep
 
 /** The functions of containers and of mocking libraries that give an object of their type argument. */
 const GIVES_TYPE = words("mock mockk spyk get");
-const DELEGATES_TO_TYPE = words("inject viewModel viewModels activityViewModels");
+const DELEGATES_TO_TYPE = words("inject injectLazy viewModel viewModels activityViewModels");
 /** The functions that make a collection, with the type that they give. */
 const MAKES_COLLECTION = new Map([
   ...[...words("ArrayList HashSet arrayListOf listOf mutableListOf mutableSetOf setOf")].map(
@@ -105,8 +107,16 @@ function standsFor(call: Node): Node | undefined {
   if (!childOfType(childOf(call, 1), "annotated_lambda")) return undefined;
   const { callee, object, name } = partsOf(call);
   // The grammar reads `f(a) { … }` as two calls.
-  if (callee?.type === "call_expression") return callee;
+  const first = callee?.type === "call_expression" ? callee : call;
+  if (GIVES_RESULT.has(partsOf(first).callee?.text ?? "")) return soleStatementOf(call);
+  if (first !== call) return first;
   return GIVES_OBJECT.has(name) ? object : undefined;
+}
+
+/** Returns all that the lambda which trails a call does, if that is one thing. */
+function soleStatementOf(call: Node | undefined): Node | undefined {
+  const body = childOfType(childOf(childOf(childOf(call, 1), -1), -1), "statements");
+  return body?.namedChildCount === 1 ? childOf(body, 0) : undefined;
 }
 
 function partsOf(call: Node | null | undefined): { callee?: Node; object?: Node; name: string } {
@@ -201,6 +211,6 @@ export function valueFromContext(holder: Node | null, out: PathReader): Path | u
     return soleTypeIn(typeArgumentsOf(delegate), out);
   if (partsOf(delegate).name !== "lazy")
     return out.pathOf(childOfType(holder, "=")?.nextNamedSibling ?? undefined);
-  const body = childOfType(childOf(childOf(childOf(delegate, 1), -1), -1), "statements");
-  return body?.namedChildCount === 1 ? out.pathOf(childOf(body, 0)) : undefined;
+  const made = soleStatementOf(delegate);
+  return made && out.pathOf(made);
 }

@@ -14,6 +14,7 @@ import {
   declareFunction,
   declareType,
   declareVariable,
+  LAST_DELEGATE,
 } from "./kotlin-declarations.ts";
 import { declareLambda, declareReceiver, specialPathOf, stepsOf } from "./kotlin-values.ts";
 import { defineNamespace } from "./namespaces.ts";
@@ -27,9 +28,6 @@ const MISREAD = /\bfun(?= interface\b)|\bactual(?= va[lr] [^\n=]{0,200},\r?$)|,(
 /** Matches an annotation at the margin, after which the grammar can take a declaration for an expression. */
 const OUTER_ANNOTATION =
   /^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
-
-/** Matches the supertype of an unnamed object that delegates, whose body the grammar takes for a lambda. */
-const DELEGATION = /(?<=\bobject ?): [\w.<>, ?*]{1,200} by [\w.]{1,200}(?= \{)/g;
 
 /** Matches the start of a primary constructor on a line of its own, which the grammar cannot read. */
 const LATE_CONSTRUCTOR =
@@ -45,7 +43,7 @@ function preprocess(code: string): string {
   return (code.endsWith("\n") ? code : `${code}\n`)
     .replace(LATE_CONSTRUCTOR, (text) => `(${blank(text.slice(0, -1))}`)
     .replace(OUTER_ANNOTATION, blank)
-    .replace(DELEGATION, blank)
+    .replace(LAST_DELEGATE, blank)
     .replace(MISREAD, blank);
 }
 

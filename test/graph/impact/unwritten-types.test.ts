@@ -193,3 +193,42 @@ test.each([
   };
   expect((await brokenUses(...marked(files))).certain).toEqual(["b.kt:1"]);
 });
+
+const DELEGATING =
+  "class Queue(val all: List<Job>) : List<Job> by all {\n  fun «stop¦halt»() {}\n}\n";
+
+test.each([
+  ["a Kotlin class that delegates", { "a.kt": DELEGATING, "b.kt": "fun f(q: Queue) = q.stop()\n" }],
+  [
+    "what Compose remembers",
+    {
+      "a.kt": "class Cart {\n  fun «stop¦halt»() {}\n}\n",
+      "b.kt": "fun f(id: Int) {\n  val it = remember(id) { Cart() }\n  it.stop() }\n",
+    },
+  ],
+  [
+    "a property whose type a library's base is given",
+    {
+      "a.kt": "class CartPresenter {\n  fun «reloadPrices¦reload»() {}\n}\n",
+      "b.kt": "class Page : Screen<CartPresenter>() {\n  fun f() = presenter.reloadPrices() }\n",
+    },
+  ],
+  [
+    "a builder whose base gives the subclass back",
+    {
+      "Base.java": "class Base<B extends Base<B>> { B open() {} }\n",
+      "Maker.java": "class Maker extends Base<Maker> {\n  void «stop¦halt»() {}\n}\n",
+      "Use.java": "class Use { void f() { new Maker().open().stop(); } }\n",
+    },
+  ],
+])("a call is followed through %s", async (_, files) => {
+  expect((await brokenUses(...marked(files))).certain).toEqual([lastLine(files)]);
+});
+
+test("a Kotlin class that delegates an interface need not implement its new member", async () => {
+  const files = {
+    "a.kt": "interface Sink {\n  fun put()\n«¦  fun flush()\n»}\n",
+    "b.kt": "class Loud(val to: Sink) : Sink by to {\n  override fun put() {}\n}\n",
+  };
+  expect((await brokenUses(...marked(files))).certain).toEqual([]);
+});

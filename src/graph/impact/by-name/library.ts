@@ -86,7 +86,8 @@ export async function isLibraryObject(
   const { path, offset } = reference;
   if (path.length < 2) return false;
   const place = { file, facts, offset };
-  if (await beginsOutside(head, path, place)) return !(await isOwnGlobal(use, method));
+  if (await beginsOutside(head, path, place))
+    return !isTypedByArgument(use, method) && !(await isOwnGlobal(use, method));
   if (await hasForeignMethods(head, use, method)) return true;
   const object = await new Resolver(head).evaluate(path.slice(0, -1), place);
   if (object.kind !== "symbols") return object.kind === "list" || object.kind === "map";
@@ -123,6 +124,15 @@ async function hasForeignMethods(head: Workspace, use: Use, method: CodeSymbol):
     if (foreign === 2) return true;
   }
   return false;
+}
+
+/** Whether the object may be what a library's base has of our type, as `presenter` is in a `Screen<CartPresenter>`. */
+function isTypedByArgument(use: Use, method: CodeSymbol): boolean {
+  const { file, reference } = use;
+  const type = (method.definition.container.at(-1) ?? "").replace(/\W/g, "");
+  const inHead = new RegExp(`(:|extends) [\\w.]+<(\\w+, )*${type}[,>]`);
+  const isBare = file.language.implicitSelf === true && reference.path.length === 2;
+  return isBare && weightOfObjectName(use, method) > 0 && inHead.test(file.text);
 }
 
 /** Whether a script reaches the method's owner by its name, through a global that is no standard one. */

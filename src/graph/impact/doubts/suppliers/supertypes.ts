@@ -27,7 +27,8 @@ export async function supplyingSupertypes(graph: ChangeGraph, lost: LostName): P
       const isNew = isNewToUse || !before.some((old) => sameNames(old.path, path));
       const hasHidden =
         was.definition.overrides || dropsCallOfBase(graph, path.at(-1), was.definition.name);
-      const mayHaveHidden = hasHidden || (!contract && language.mayOverrideUnmarked?.(textOf(was)));
+      const mayHaveHidden =
+        hasHidden || (!contract && language.mayOverrideUnmarked?.(textOf(was), was.file.text));
       if ((isNew || mayHaveHidden) && (await leadsOutside(graph, type, [...path, INSTANCE])))
         found.push({
           reason: `it may be inherited from \`${path.at(-1)}\``,
