@@ -115,6 +115,16 @@ export const isCSharpGlobal =
   IReadOnlyList IReadOnlySet Lazy Lock Memory OrderedDictionary PeriodicTimer PriorityQueue Range
   ReadOnlySpan Span TimeOnly TimeProvider Tuple UnreachableException ValueTask ValueTuple`);
 
+/** The longer names of .NET's methods for text and collections, which older code often wrote as extensions. */
+export const isDotNetMethod = anyOf(
+  `AppendFormat AppendJoin AsReadOnly BinarySearch CommonPrefixLength CompareOrdinal EnsureCapacity
+  EnumerateRunes FindLastIndex IsNullOrWhiteSpace IsWhiteSpace LeftJoin LongCount OrderDescending
+  PadLeft PadRight ReplaceLineEndings RightJoin SequenceCompareTo SkipWhile SymmetricExceptWith
+  TakeWhile ThenByDescending ToLowerInvariant ToUpperInvariant TrimExcess TrueForAll TryCopyTo
+  TryGetNonEnumeratedCount`,
+  /^(Contains|Count|(Last)?IndexOf|Replace|Split)Any|^Is(Proper)?Su(b|per)setOf$|AlternateLookup$|Async(Enumerator|Enumerable)$/,
+);
+
 /** It has the names of libc and of `std` that portable code often writes for itself. */
 export const isCGlobal = anyOf(
   `std accumulate all_of any any_of apply as_const basename bit_cast byte calloc clamp clock_gettime

@@ -5,12 +5,14 @@ import { isOneOf } from "../../../core/collections.ts";
 import { extensionOf } from "../../../core/text/paths.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { FOREIGN } from "../../facts.ts";
+import { isDotNetMethod } from "../../languages/standard-names.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
 import type { Value } from "../../value.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
 import { textOf } from "../doubts/lines.ts";
 import { hasUnexplainedMention } from "../doubts/mention.ts";
-import { GENERATOR_INPUT } from "../doubts/moved.ts";
+import { BUILD_FILE, changesFileMatching, GENERATOR_INPUT } from "../doubts/moved.ts";
+import { hasOwnSignature } from "../doubts/own-function.ts";
 import { isRemovedQuietly, isRetiredQuietly } from "../doubts/quiet-removal.ts";
 import { dropsOtherUse, isRetired } from "../doubts/retirement.ts";
 import { mayBeStandardMember } from "../doubts/standard-member.ts";
@@ -29,6 +31,8 @@ const ACCESSOR = /^(get|set|is|has|with|add|clear)[A-Z]/;
 /** Matches a Kotlin extension of a type for which the standard library keeps gaining them. */
 const EXTENDS_STANDARD_TYPE =
   /\bfun (<|(\w*(Array|List|Map|Set|Sequence)|Iterable|Collection|String|Path|Int|Long)\b)/;
+const EXTENDS_DOTNET_TYPE =
+  /\(\s*this (string|StringBuilder|I?(Enumerable|List|Collection|Dictionary)<|HashSet<)/;
 
 /**
  * Returns why the call may be of a library's method, or of one that the graph cannot see. There is
@@ -110,7 +114,7 @@ async function isTelling(
 
 /**
  * An extension of a library's type often fills a gap, which the library may close. So one that is
- * removed counts only if the change shows that it is meant to go, or if it has a long name in Kotlin.
+ * removed counts only if the change shows that it is meant to go, or if its name or its head rules that out.
  */
 async function isTellingExtension(
   graph: ChangeGraph,
@@ -123,6 +127,14 @@ async function isTellingExtension(
   const isOnJvm = was.file.language.family === "java";
   if (objectWeight >= OWN_TYPE) return true;
   if (isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was))) return true;
+  if (objectWeight > 0 && (await hasOwnSignature(graph, was))) return true;
+  // The names that .NET has for text and collections are known, so only a new package can bring another.
+  const isBeyondDotNet =
+    weight > 1 &&
+    EXTENDS_DOTNET_TYPE.test(textOf(was)) &&
+    !isDotNetMethod(name) &&
+    !changesFileMatching(graph, BUILD_FILE);
+  if (objectWeight > 0 && isBeyondDotNet) return true;
   const isTyped = objectWeight >= ENOUGH;
   if (weight > 0 && weight + objectWeight >= ENOUGH && (isKept || (await isRetired(graph, was))))
     return true;

@@ -9,6 +9,7 @@ import { isOnKnownReceiver } from "../doubts/kotlin.ts";
 import { hasUnexplainedMention } from "../doubts/mention.ts";
 import { BUILD_FILE, changesFileMatching, MANIFEST } from "../doubts/moved.ts";
 import { doubtAboutObject } from "../doubts/object.ts";
+import { isBeyondLibraries } from "../doubts/own-function.ts";
 import { dropsOtherUse } from "../doubts/retirement.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
 import { mayMimicLibrary } from "./library.ts";
@@ -72,5 +73,5 @@ export async function mayHaveMovedToDependency(
   was: CodeSymbol,
 ): Promise<boolean> {
   const isRebuilt = changesFileMatching(graph, MANIFEST) || changesFileMatching(graph, BUILD_FILE);
-  return isRebuilt && !(await dropsOtherUse(graph, was));
+  return isRebuilt && !(await isBeyondLibraries(graph, was)) && !(await dropsOtherUse(graph, was));
 }

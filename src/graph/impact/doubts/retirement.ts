@@ -86,8 +86,12 @@ export function isRetyped(was: CodeSymbol, types: readonly CodeSymbol[]): boolea
   return isMember && !types.some(isHolder);
 }
 
+/** Whether a method calls on its type's base. Rust's `super` is a module, and Java's `? super T` a bound. */
 export function callsInherited(method: CodeSymbol): boolean {
-  return /\bsuper\b|\bparent::|\bbase\./.test(textOf(method));
+  const { family } = method.file.language;
+  if (family === "rust" || family === "go") return false;
+  const keyword = family === "csharp" ? /\bbase\./ : /(?<!\? )\bsuper\b|\bparent::/;
+  return keyword.test(textOf(method));
 }
 
 /**

@@ -1,10 +1,11 @@
 // Finds the imports that may supply a name from outside the repository.
 
 import type { ChangeGraph } from "../../../change-graph.ts";
-import { CONSTRUCTOR, referencedName, WILDCARD } from "../../../facts.ts";
+import { CONSTRUCTOR, type Definition, referencedName, WILDCARD } from "../../../facts.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../../source-file.ts";
 import { sameNames } from "../../../value.ts";
 import { BUILD_FILE, changesFileMatching } from "../moved.ts";
+import { hasOwnSignature, isBeyondLibraries } from "../own-function.ts";
 import {
   changedFilesInReach,
   type LostName,
@@ -40,17 +41,25 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     );
     // Most files have had such imports all along, and `isGlobal` knows the names that matter.
     const isCommonplace = !bringsNames || definition.onlyTypes || definition.value[0] === "std";
-    // A new version of a library may have more names behind an old import. But a namespace's
-    // extensions are for the library's own types, and those that descend from them.
-    const isOutOfReach = isOfType && definition.onlyTypes && !hasOutsideSupertype(lost.types);
-    const mayHaveGrown = !isOutOfReach && changesFileMatching(graph, BUILD_FILE);
-    if (isNamed || isNew || !isCommonplace || mayHaveGrown)
+    if (isNamed || isNew || !isCommonplace || (await mayHaveGrown(graph, lost, definition)))
       found.push({
         reason: `an import in ${symbol.file.path} may supply it`,
         plain: isNamed || (isNew && bringsNames && !definition.onlyTypes),
       });
   }
   return found;
+}
+
+/** Whether a new version of a library may have the name behind an old import. */
+async function mayHaveGrown(
+  graph: ChangeGraph,
+  { was, within, types }: LostName,
+  imported: Definition,
+): Promise<boolean> {
+  if (!changesFileMatching(graph, BUILD_FILE)) return false;
+  if (within !== "type" || !imported.onlyTypes) return !(await isBeyondLibraries(graph, was));
+  // A namespace's extensions are for the library's own types, and those that descend from them.
+  return hasOutsideSupertype(types) && !(await hasOwnSignature(graph, was));
 }
 
 /** Whether one of a hierarchy's types has a supertype that is not among them, other than `IDisposable`. */

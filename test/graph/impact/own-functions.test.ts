@@ -1,0 +1,63 @@
+// Removed functions that no library can have taken over, each beside one that a library may have.
+
+import { expect, test } from "vitest";
+import { brokenUses, lastLine, marked } from "../../support/alarms.ts";
+
+const UPGRADE = { "a.csproj": '<PackageReference Include="Web" Version="«1¦2».0" />\n' };
+const extension = (head: string, call: string, build = {}) => ({
+  ...build,
+  "Cart.cs": "public class Cart {}\n",
+  "X.cs": `public static class X {\n«  public static void ${head} {}\n¦»}\n`,
+  "A.cs": `class A { void F(string text, IHost host, Cart cart) { ${call}; } }\n`,
+});
+const inRust = (holder: string, method = "pub fn") => ({
+  "Cargo.toml": '[package]\nname = "shop"\n[dependencies]\nwidth = "«1¦2»"\n',
+  "src/theme.rs": `pub struct Theme;\nimpl Default for Theme {}\n${holder} {\n«    ${method} toolbar(&self) {}\n¦»}\n`,
+  "src/lib.rs":
+    "mod theme;\nuse theme::Theme;\nuse width::Width;\nfn f(t: Theme) { t.toolbar(); }\n",
+});
+const adapter = (other: string) => ({
+  "Rows.java": `class Rows extends Adapter {\n  ${other} public int count() {}\n«  public void setHeader() {}\n¦»}\n`,
+  "Page.java": "class Page { void f(Rows rows) { rows.setHeader(); } }\n",
+});
+
+test.each([
+  [
+    "an extension that takes one of our types",
+    extension("UseBasket(this IHost h, Cart c)", "host.UseBasket(cart)", UPGRADE),
+  ],
+  [
+    "an extension of text that .NET lacks",
+    extension("ScreenWidth(this string s)", "text.ScreenWidth()"),
+  ],
+  ["a method of our own struct, as a crate is upgraded", inRust("impl Theme")],
+  ["a method that does not override, in a file that marks those that do", adapter("@Override")],
+  [
+    "a method that is `pub(super)`",
+    {
+      "src/bar.rs":
+        "pub struct Bar;\nimpl Bar {\n«    pub(super) fn draw_label_above(self) {}\n¦»}\n",
+      "src/lib.rs": "mod bar;\nfn f() { for bar in bars() { bar.draw_label_above(); } }\n",
+    },
+  ],
+])("%s is missed", async (_, files) => {
+  expect((await brokenUses(...marked(files))).certain).toEqual([lastLine(files)]);
+});
+
+test.each([
+  [
+    "an extension with only a library's types",
+    extension("UseBasket(this IHost h, string s)", "host.UseBasket(text)"),
+  ],
+  [
+    "an extension of text that .NET has",
+    extension("ReplaceLineEndings(this string s)", "text.ReplaceLineEndings()"),
+  ],
+  [
+    "an extension of text, as a package is upgraded",
+    extension("ScreenWidth(this string s)", "text.ScreenWidth()", UPGRADE),
+  ],
+  ["a method in a file that marks no override", adapter("")],
+])("%s is only a doubt", async (_, files) => {
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });
+});
