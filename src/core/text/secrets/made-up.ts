@@ -1,6 +1,7 @@
 // Tells a value that only has a credential's shape, such as `xoxb-test-token`, from a real one.
 
 import { randomness } from "./randomness.ts";
+import { isStandInPassword } from "./stand-in-password.ts";
 
 /** What documentation and tests put in a secret's place. */
 const PLACEHOLDER =
@@ -8,29 +9,36 @@ const PLACEHOLDER =
 /** A prefix, and then one short piece that is repeated to fill the length. */
 const FILLER = /^[\w-]{0,16}?([A-Za-z\d]{3,7})\1{3,}[A-Za-z\d]{0,6}$/;
 const VENDOR_PREFIX = /^(?:AKIA|ASIA|AIza|[a-z]{2,5}[_-])/;
-const PASSWORD_IN_URL = /:\/\/[^\s:/]*:([^\s@]+)@/;
+const LOGIN_IN_URL = /:\/\/([^\s:/]*):([^\s@]+)@/;
+/** The fixed password which says that the user's name is a token. */
+const TOKEN_IS_USER = "x-oauth-basic";
+const MIN_TOKEN_LENGTH = 20;
 /** How the tokens of forges and registries begin, which stand in a URL in a password's place. */
 const TOKEN_PREFIX = /^(?:gh[oprsu]_|github_pat_|glpat-|npm_|pypi-|hf_)/;
 const ALPHABET = /^.{0,40}abcdefgh/i;
-/** Only words such as `test` and `pass`, or else a blank to fill in. */
-const STAND_IN_PASSWORD =
-  /^(?:pass(?:word|wd)?|pwd?|secret|token|test|user|my|the|some|fake|mock|dummy|example|sample|change-?me|foo|bar|baz|1234?5?6?7?8?9?|[x*._-])+$|^\[\w+\]$|^%(?:\(\w+\))?s$|^(?:[a-z]+[_-]){1,3}(?:secret|password|token)$/i;
+/** Some samples spell the word in small letters, within the key itself. */
+const SAYS_EXAMPLE = /^[\w/+-]*example/i;
+/** Slack's rule takes any length, but no real token is this short. */
+const SHORT_SLACK_TOKEN = /^x(?:ox[a-z]|app)-[\w-]{1,19}$/;
 
 /**
  * Whether a value of a vendor's shape is plainly made up. A real key is random, so it takes strong
  * evidence of words or runs, in the whole and in each long part. Doubt leaves the value a secret.
  */
 export function isMadeUp(value: string): boolean {
-  const password = PASSWORD_IN_URL.exec(value)?.[1];
-  if (password) {
-    if (TOKEN_PREFIX.test(password) && isMadeUp(password)) return true;
-    // People choose passwords, so words in one prove nothing.
-    const own = password.replace(TOKEN_PREFIX, "");
-    return STAND_IN_PASSWORD.test(own) || PLACEHOLDER.test(own);
-  }
+  const [, user = "", password] = LOGIN_IN_URL.exec(value) ?? [];
+  if (password) return isMadeUpLogin(user, password);
   if (!value.includes("PRIVATE KEY") && PLACEHOLDER.test(value)) return true;
-  if (FILLER.test(value) || ALPHABET.test(value)) return true;
+  if ([FILLER, ALPHABET, SAYS_EXAMPLE, SHORT_SLACK_TOKEN].some((sign) => sign.test(value)))
+    return true;
   const own = value.replace(VENDOR_PREFIX, "");
   const longParts = [/[A-Za-z\d]{12,}/g, /[\da-f]{16,}/gi].flatMap((part) => own.match(part) ?? []);
   return longParts.every((part) => randomness(part) <= -16) && randomness(own) <= -10;
+}
+
+function isMadeUpLogin(user: string, password: string): boolean {
+  if (password === TOKEN_IS_USER) return user.length < MIN_TOKEN_LENGTH || isMadeUp(user);
+  if (TOKEN_PREFIX.test(password) && isMadeUp(password)) return true;
+  const own = password.replace(TOKEN_PREFIX, "");
+  return isStandInPassword(user, own) || PLACEHOLDER.test(own);
 }

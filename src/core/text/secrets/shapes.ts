@@ -59,8 +59,9 @@ const PATTERNS: { kind: string; certain: boolean; pattern: RegExp; onlyWith?: st
   },
 ];
 
+/** Matches a host that nobody else can reach. `%2F` begins the path of a socket. */
 const LOCAL_ADDRESS =
-  /@(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal|[\w.-]*example\.\w+|[\w.-]+\.(?:test|invalid|example|localhost)(?![\w.-])|[\w-]+(?![\w.-]))/;
+  /@(%2[Ff]|localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal|[\w.-]*example\.\w+|[\w.-]+\.(?:test|invalid|example|localhost)(?![\w.-])|[\w-]+(?![\w.-]))/;
 
 /** Matches an escape that ends in a letter or a digit, right before what may be a key: a terminal's colour, `%3D`, `\u0022` or `\x22`. */
 const ESCAPE_BEFORE_KEY =

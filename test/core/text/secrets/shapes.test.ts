@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { MASK, SecretScanner } from "../../../../src/core/text/secrets.ts";
 import { ALPHANUMERIC, LETTERS, randomText } from "../../../support/assignments.ts";
-import { AWS_KEY_ID, GITHUB_TOKEN } from "../../../support/secrets.ts";
+import { AWS_KEY_ID, AWS_SECRET, GITHUB_TOKEN } from "../../../support/secrets.ts";
 
 const scanner = new SecretScanner([]);
 const DIGITS = "0123456789";
@@ -32,6 +32,24 @@ test.each([
   ["https://x-access-token:", "ghp_secrettoken@git.acme.com"],
   ["https://oauth2:", "glpat-not-a-real-one-for-tests@git.acme.com"],
   ["http://ann:", "1234@shop.acme.com"],
+  ["xoxb-", "7301-88"],
+  ["xoxp-", "2-qqq"],
+  ["aws_secret_access_key = ", "kq8Zr2Lm9Xv4Tb7Nc1Hs6Jd3Fg5Wy0Pa8example"],
+  ["postgres://<till-user>:", "<till-pw>@<till-host>/till"],
+  ["postgres://till:", "[TILL-PW]@db.acme.com/till"],
+  ["postgres://till:", "&lt;pw&gt;@db.acme.com/till"],
+  ["postgres://till:", "__TILL_PW__@db.acme.com/till"],
+  ["postgres://till:", "TILL_PASS@db.acme.com/till"],
+  ["postgres://till:", "YourPassword@db.acme.com/till"],
+  ["postgres://till:", "%2$s@db.acme.com/till"],
+  ["postgres://till:", "\\(login.pw)@db.acme.com/till"],
+  ["postgres://till:", '"+login.pw+"@db.acme.com/till'],
+  ["mysql://till:", "'.$pw.'@db.acme.com/till"],
+  ["mongodb://till:", "Summer2031@%2Frun%2Ftill.sock/till"],
+  ["https://shop-user:", "shop-pass@shop.acme.com"],
+  ["https://user2:", "secret7@shop.acme.com"],
+  ["https://deploy-token:", "x-oauth-basic@github.com/acme/till"],
+  [`https://ghp_${"a".repeat(36)}:`, "x-oauth-basic@github.com/acme/till"],
 ])("%s%s is masked, but is no secret", async (prefix, rest) => {
   const text = `use("${prefix}${rest}")`;
   expect(await scanner.mask(text)).toContain(MASK);
@@ -53,6 +71,22 @@ test.each([
   const keys = Array.from({ length: 2000 }, (_, seed) => prefix + rest(seed + 1));
   const found = await scanner.find(keys.join("\n"));
   expect(found.filter(({ certain }) => certain)).toHaveLength(keys.length);
+});
+
+test.each([
+  ["xoxb-", `41872093-${randomText(1, 18)}`],
+  ["xoxp-", "4187209365-4187209377-5290318846-c41f9e"],
+  ["aws_secret_access_key = ", `${AWS_SECRET} # as in the example`],
+  ["postgres://till:", "<k7Rw-2pQz>@db.acme.com/till"],
+  ["postgres://till:", "TILL_2031_PASS@db.acme.com/till"],
+  ["postgres://till:", "YourTill9@db.acme.com/till"],
+  ["postgres://till:", "Summer2031@%s/till"],
+  ["https://ann:", "shop-pass@shop.acme.com"],
+  ["https://shop-user:", "shop-pass-7Kq@shop.acme.com"],
+  ["https://ann:", "secret7@shop.acme.com"],
+  [`https://${randomText(1, 40, `${DIGITS}abcdef`)}:`, "x-oauth-basic@github.com/acme/till"],
+])("%s%s resembles a stand-in, but is a secret", async (prefix, rest) => {
+  expect(await scanner.holdsSecret(`use("${prefix}${rest}")`)).toBe(true);
 });
 
 test("a key in the user's place is a secret, though the password is only a word", async () => {
