@@ -1,5 +1,6 @@
 // Finds credentials that have a known shape: vendors' keys, private keys and passwords in URLs.
 
+import { isFirebaseAppKey } from "./firebase-key.ts";
 import { isMadeUp } from "./made-up.ts";
 import { runSecretlint } from "./secretlint.ts";
 import type { Span } from "./values.ts";
@@ -77,7 +78,10 @@ export async function findByShape(text: string, path: string): Promise<Secret[]>
     found.push(byPattern(form), await bySecretlint(form, path));
   return found.flat().map((secret) => ({
     ...secret,
-    certain: secret.certain && !isMadeUp(plain.slice(secret.start, secret.end)),
+    certain:
+      secret.certain &&
+      !isMadeUp(plain.slice(secret.start, secret.end)) &&
+      !isFirebaseAppKey(plain, secret),
   }));
 }
 
