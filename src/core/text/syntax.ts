@@ -35,6 +35,9 @@ const PLACEHOLDER =
 const BARE_PLACEHOLDER = /\$\w+|\b__[A-Z]\w*/g;
 const EXPRESSION = /\$\{\{[^{}\n]*\}\}/g;
 const FILLING = "1";
+/** Matches a line of dots, by which a sample shows that it leaves something out. */
+const ELLIPSIS = /^[ \t]*(?:\.{3,}|…)[ \t]*$/gm;
+const WORKFLOW = /^\.(github|gitea|forgejo)\/workflows\//;
 
 /**
  * The first syntax error of a JSON, YAML or TOML file. Undefined also for other files, for templates, and
@@ -62,8 +65,18 @@ export function findSyntaxProblem(
 
   const filled = fillPlaceholders(path, text, isJson);
   const problem = filled === text ? found : find(filled);
-  if (!problem || !mayStandForMore(path, bare, isJson, problem.line)) return problem;
-  return { ...problem, doubt: "a placeholder stands for more than one value" };
+  if (!problem) return undefined;
+  if (mayStandForMore(path, bare, isJson, problem.line))
+    return { ...problem, doubt: "a placeholder stands for more than one value" };
+  return isShortenedSample(path, filled) ? { ...problem, doubt: "it is only an excerpt" } : problem;
+}
+
+/** Whether lines of dots are the only fault, in a file that no tool is known to read. */
+function isShortenedSample(path: string, text: string): boolean {
+  if (WORKFLOW.test(path) || isReadStrictly(path.toLowerCase())) return false;
+  const rest = text.replace(ELLIPSIS, "");
+  // It is read leniently, since in JSON the dots may leave a trailing comma behind.
+  return rest !== text && !findSyntaxProblem(path, rest, true);
 }
 
 /** Whether a file's path, or a tag in its text, shows that it is filled in before it is read. */
@@ -80,7 +93,7 @@ function emptied([literal]: RegExpExecArray): string {
 
 /** Puts a plain value for each placeholder. A forge reads a workflow before it fills anything in. */
 function fillPlaceholders(path: string, text: string, isJson: boolean): string {
-  if (/^\.(github|gitea|forgejo)\/workflows\//.test(path)) return text;
+  if (WORKFLOW.test(path)) return text;
   const filled = text.replace(EXPRESSION, FILLING).replace(PLACEHOLDER, FILLING);
   const isYaml = !isJson && extensionOf(path) !== "toml";
   return isYaml ? filled : filled.replace(BARE_PLACEHOLDER, FILLING);

@@ -20,6 +20,9 @@ test.each([
   ["composer.json", '{"a": [1,],\n}', 1],
   ["data.json", '{\n"a": 1,\n}', 3],
   ["data.json", "{\n'a': 1\n}", 2],
+  ["a.yml", "a: |\n  ...\nb:\n  c: 1\n d: 2\n", 5],
+  ["package.json", '{\n...\n"a": 1\n}', 2],
+  [".github/workflows/ci.yml", "on:\n  ...\n  push:\n", 2],
   ["data.json", '// Ours\n{\n"a": 1\n"b": 2\n}', 4],
   ["data.json", '{\n"a": @{A},\n"b": "@{B}"\n"c": 2\n}', 4],
   ["babel.config.json", "{\na: 1\nb: 2\n}", 3],
@@ -38,6 +41,10 @@ test.each([
   ["feed.json", "---\nlayout: null\n---\n[]"],
   ["a.json", '{\n"a": 1,\n@{MORE}\n}'],
   ["a.yml", "a:\n  b: 1\n@{MORE}\nc: 2\n"],
+  ["a.yml", "till:\n  ...\n  port: 80\n"],
+  ["a.yml", "....\nport: 80\n"],
+  ["a.json", '{\n"port": 80,\n…\n}'],
+  ["a.toml", "[till]\n...\nport = 80\n"],
   ["a.yml", "a: &x 1\n---\nb: *x\n"],
 ])("%s %j may be meant", (path, text) => {
   expect(problemOf(path, text).doubt).toEqual(expect.any(String));
