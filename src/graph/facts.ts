@@ -85,6 +85,8 @@ export interface Supertype {
   path: Path;
   /** True if it only promises members and brings no code, as an interface does. */
   contract?: boolean;
+  /** Who gets a Ruby mixin's methods: the `type` itself, or its `objects`. It is absent if either may. */
+  serves?: "type" | "objects";
 }
 
 /** What a language may say about a definition, beyond its name, kind and place. */
@@ -113,7 +115,7 @@ export interface Traits {
   open?: Openness;
   abstract?: boolean;
   overrides?: boolean;
-  /** In Ruby, it is false for a method that only objects have, and absent if either may. */
+  /** Where a language has `statics`, it is false for a member that only objects have, and absent if either may. */
   static?: boolean;
   /** True if it takes its receiver as a first argument when it is called through its type. */
   takesSelf?: boolean;

@@ -200,6 +200,11 @@ export interface Language {
   contractsBringCode?: boolean;
   /** True if a declaration can add to a type of the standard library, and every object has its globals. */
   reopensTypes?: boolean;
+  /**
+   * Whether a type and its objects have `separate` members, or its static ones are `shared` with its
+   * objects. By default, the graph lets either reach all.
+   */
+  statics?: "separate" | "shared";
   /** True if the names of functions and classes may be written in any case. */
   ignoresCase?: boolean;
   /** True if a bare name can mean a member of the class around it. */

@@ -30,7 +30,8 @@ import { memberOfCollection } from "./lookup/collection.ts";
 import { throughExtension } from "./lookup/extension.ts";
 import { memberOfModule } from "./lookup/module.ts";
 import { mayBeOverwritten } from "./lookup/overwritten.ts";
-import { lookUpName, selfAt } from "./lookup/scope.ts";
+import { throughOwnObject } from "./lookup/own-object.ts";
+import { isStaticAt, lookUpName, selfAt } from "./lookup/scope.ts";
 import { inheritedMember, memberOfType, staticMember } from "./lookup/type.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
 import {
@@ -153,6 +154,8 @@ export class Resolver {
         name === LIST || name === MAP
           ? { kind: name === LIST ? "list" : "map", of: value, language: place.file.language }
           : await this.step(value, name, usageAt(index));
+      if (value.kind === "missing" && value.within === "type")
+        value = (await throughOwnObject(this, object, name, place, usageAt(index))) ?? value;
       if (value.kind === "missing" && value.within === "type" && path[index + 1] === CALL)
         value = await throughExtension(this, object, name, value, place);
       else if (path[index + 1] === CALL && givesReceiver(value))
@@ -273,14 +276,22 @@ export class Resolver {
       const isNamed = family === "csharp" || (family === "java" && container.length === 0);
       return isNamed ? this.evaluate(whole, positionOf(only), usedAs) : NOT_KNOWN;
     }
-    const member = await (from.instance ? memberOfType : staticMember)(this, holders, name, usedAs);
+    const member = from.instance
+      ? await memberOfType(this, holders, name, usedAs, from.self ? from.self.isStatic : false)
+      : await staticMember(this, holders, name, usedAs);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };
     const unwrapper = from.instance && only?.file.language.unwrappers?.get(name);
     if (unwrapper) return unwrapper === "method" ? { kind: "method", gives: from } : from;
     const namespace =
       !from.instance && only?.file.language.namespaceLike?.(only.definition, this.workspace);
     const below = namespace && (await memberOfModule(this, namespace, name, usedAs));
-    if (!below) return member;
+    // A member that the type's own lookup has passed over is not in the namespace of that name.
+    const isPassedOver =
+      only?.file.language.statics &&
+      below &&
+      below.kind === "symbols" &&
+      below.symbols[0]?.definition.isMember;
+    if (!below || isPassedOver) return member;
     if (below.kind !== "missing") return below;
     // A name that is not called may be a namespace, through which the path goes on.
     return usedAs === "call" || member.kind !== "missing"
@@ -322,7 +333,9 @@ export class Resolver {
     if (name === UNKNOWN || name === SUPER || name === NOTHING) return NOT_KNOWN;
     if (name === SELF || name === SELF_TYPE) {
       const symbols = await selfAt(this, place);
-      return symbols.length > 0 ? { kind: "symbols", symbols, instance: name === SELF } : NOT_KNOWN;
+      if (symbols.length === 0) return NOT_KNOWN;
+      const self = { isStatic: isStaticAt(place) };
+      return { kind: "symbols", symbols, instance: name === SELF, self };
     }
     if (!name.startsWith("@")) return lookUpName(this, name, place, usedAs);
     const module = await place.file.language.importModule(name.slice(1), this.originOf(place));

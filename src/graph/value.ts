@@ -20,6 +20,8 @@ export type Value =
       kind: "symbols";
       symbols: CodeSymbol[];
       instance?: boolean;
+      /** It is present for `this`, which in a static method is the type. */
+      self?: { isStatic?: boolean };
       open?: Openness;
       viaType?: boolean;
       /** A module that shares the function's name, as one can in Rust. A path goes on through that. */

@@ -108,9 +108,9 @@ function isUsable({ scope, kind, isMember, seen, container, name }: Definition):
  */
 export function mayBreakUses({ file, before, after }: ChangedSymbol): boolean {
   const traits = (symbols: CodeSymbol[]): string[] =>
-    symbols.map(({ definition: d }) =>
+    symbols.map(({ definition: d, file: { language } }) =>
       d.kind === "function"
-        ? `${d.seen} ${arityOf(d)} ${d.takesSelf}`
+        ? `${d.seen} ${arityOf(d)} ${d.takesSelf} ${language.statics && d.static === true}`
         : `${d.seen} ${d.kind === "import" && d.value}`,
     );
   const now = traits(after);

@@ -239,6 +239,15 @@ async function findRemoval(
   const lost = removed?.file ?? elsewhere.find(({ file }) => file.deletions > 0)?.file;
   if (!lost || (removed && !mayBreakUses(removed))) return undefined;
   const label = displayName(removed?.before[0] ?? was[0]) || name;
+  const heir = removed?.after[0]?.definition;
+  if (heir?.static !== undefined && heir.static !== was[0]?.definition.static) {
+    const [from, to] = heir.static ? ["an object", "the class"] : ["the class", "an object"];
+    return {
+      title: `\`${label}\` is ${heir.static ? "now" : "no longer"} static, but still used on ${from}`,
+      message: `\`${label}\` now belongs to ${to}, but code that is left as it was still uses it on ${from}, and will fail. Update those uses, or keep the old form working.`,
+      cause: causeAt(lost, "RIGHT", heir.nameLine) ?? atUse,
+    };
+  }
   return {
     title: `\`${label}\` is gone, but still used`,
     message: `This change removes, renames or stops exporting \`${label}\`, but code that is left as it was still uses it, and will fail. Update those uses, or keep the old name.`,

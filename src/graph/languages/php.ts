@@ -21,6 +21,16 @@ const declaring =
       "php",
     );
 
+/**
+ * Whether a method is static. It is surely not only if it is public and uses `$this`: PHP 7 lets a
+ * class call any other, and `__callStatic` takes the calls of one that is hidden.
+ */
+function isStatic(method: Node): boolean | undefined {
+  if (childOfType(method, "static_modifier")) return true;
+  const isPublic = (childOfType(method, "visibility_modifier")?.text ?? "public") === "public";
+  return isPublic && childOf(method, "body")?.text.includes("$this") ? false : undefined;
+}
+
 function declareFunction(node: Node, out: Collector): void {
   const name = childOf(node, "name");
   const body = childOf(node, "body");
@@ -40,6 +50,7 @@ function declareFunction(node: Node, out: Collector): void {
       : parameters,
     value: typeOfResult(node, out),
     abstract: !body,
+    static: isStatic(node),
   });
 }
 
@@ -117,6 +128,7 @@ export const php: Language = {
   homeOf: () => "php",
   separateFunctions: true,
   hoists: true,
+  statics: "shared",
   dynamic: true,
   inheritsConstructors: true,
   allowsExtraArguments: true,

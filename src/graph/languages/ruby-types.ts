@@ -39,7 +39,7 @@ export function declareType(node: Node, out: Collector): void {
     (item) => item.type === "call" && item.text.endsWith("ActiveSupport::Concern"),
   );
   if (isConcern && items.some((item) => childOf(item, "name")?.text === "ClassMethods"))
-    supertypes.push({ path: ["ClassMethods"] });
+    supertypes.push({ path: ["ClassMethods"], serves: "type" });
   const steps = name?.text.replace(/^::/, "").split("::") ?? [];
   out.take(childOf(name, "name") ?? name);
   out.define(node, steps.at(-1), "class", {
@@ -55,7 +55,8 @@ export function declareType(node: Node, out: Collector): void {
  */
 export function declareMixins(call: Node, method: string, given: Node[], out: Collector): void {
   const isSent = /^(send|__send__)$/.test(method);
-  if (!MIXES_IN.test(isSent ? (given[0]?.text ?? "") : method)) return;
+  const verb = isSent ? (given[0]?.text ?? "") : method;
+  if (!MIXES_IN.test(verb)) return;
   const type = around(call, /^(class|module)$/);
   const holder = around(call, /^(class|module|method|singleton_method)$/);
   const receiver = childOf(call, "receiver");
@@ -70,8 +71,17 @@ export function declareMixins(call: Node, method: string, given: Node[], out: Co
     ...mixins.map((mixin) => ({
       path: out.pathOf(mixin),
       contract: BRINGS_NOTHING.test(mixin.text),
+      serves: verb.endsWith("extend") ? ("type" as const) : servedByInclude(call, type),
     })),
   );
+}
+
+/** Returns who gets the methods that a call of `include` or `prepend` brings, where that is plain. */
+function servedByInclude(call: Node, type: Node): Supertype["serves"] {
+  const isPlain = call.parent?.parent?.id === type.id && !childOf(call, "receiver");
+  // A module may hand what it includes on to itself, or to whoever takes it.
+  const handsOn = type.type === "module" && /extend[ (,]+self\b|module_function/.test(type.text);
+  return isPlain && !handsOn ? "objects" : undefined;
 }
 
 /**
@@ -79,9 +89,10 @@ export function declareMixins(call: Node, method: string, given: Node[], out: Co
  * a module's is through `extend` or `module_function`.
  */
 export function isStatic(method: Node): boolean | undefined {
-  const holder = around(method, /^(class|module|singleton_class|block|do_block)$/)?.type;
-  if (method.type === "singleton_method" || holder === "singleton_class") return true;
-  return holder === "class" ? false : undefined;
+  const holder = around(method, /^(class|module|singleton_class|block|do_block)$/);
+  if (method.type === "singleton_method" || holder?.type === "singleton_class") return true;
+  if (childOf(holder?.parent, "method")?.text === "class_methods") return true;
+  return holder?.type === "class" ? false : undefined;
 }
 
 /** Whether a node is in a class. In a module, `self.class` is whichever class mixes that in. */

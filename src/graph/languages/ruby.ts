@@ -165,7 +165,7 @@ export const ruby: Language = {
   standardBaseLacks: rubyBaseLacks,
   supplyingLines: [
     { line: /^require /, unless: requiresOwnFile },
-    { line: /^(include|extend|using) |^\s*(define_method|(class|module)_eval)\b/ },
+    { line: /^(include|extend|using) |^\s*(define_(singleton_)?method|(class|module)_eval)\b/ },
     {
       line: /\.(send[( ]:)?(include|prepend|extend)[(, ]+[A-Z]/,
       gives: "members",
@@ -175,6 +175,7 @@ export const ruby: Language = {
   ],
   companions: words("c cc cpp rs java"),
   reopensTypes: true,
+  statics: "separate",
   builtins:
     words(`class clone display dup each eql? format freeze hash inspect is_a? lambda load loop method name nil? open p
     print puts raise require respond_to? send sleep system tap test then to_a to_h to_s warn`),

@@ -138,7 +138,7 @@ function syntaxOf(typed: boolean): Syntax {
         ...(func ? functionTraits(func, out, typed) : { value: held }),
         abstract: isSignature && !childOfType(node, "?"),
         ...(!typed && node.type === "public_field_definition" && { isUntyped: true }),
-        static: /\bstatic\b/.test(head),
+        static: node.parent?.type === "class_body" ? !!childOfType(node, "static") : undefined,
         ...(isExportedObject(node.parent) && { seen: "outside" }),
       },
     );
@@ -305,6 +305,7 @@ const shared = {
   importModule: importScript,
   placeOfImport: placeOfScript,
   hoists: true,
+  statics: "separate" as const,
   inheritsConstructors: true,
   isGlobal: isScriptGlobal,
   standardBaseLacks: scriptBaseLacks,

@@ -136,9 +136,9 @@ async function* outerScopes(
   if (language.wildcardsLast) yield* inFile("follow");
 }
 
-/** Whether a place in Ruby is in a method of a class itself, or in one of its objects, if that is known. */
-function isStaticAt(place: FilePosition): boolean | undefined {
-  return place.file.language.reopensTypes ? enclosingDefinitions(place)[0]?.static : undefined;
+/** Whether a place is in a method of a class itself, or in one of its objects, if that is known. */
+export function isStaticAt(place: FilePosition): boolean | undefined {
+  return place.file.language.statics ? enclosingDefinitions(place)[0]?.static : undefined;
 }
 
 function isImport({ definition }: CodeSymbol): boolean {

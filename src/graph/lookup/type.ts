@@ -4,12 +4,14 @@ import { unique } from "../../core/collections.ts";
 import {
   CLOSED,
   CONSTRUCTOR,
+  type Definition,
   DYNAMIC,
   FOREIGN,
   INSTANCE,
   isType,
   mostOpen,
   type Openness,
+  type Supertype,
   UNSEEN,
 } from "../facts.ts";
 import { FileGroup } from "../file-group.ts";
@@ -30,6 +32,7 @@ interface Level {
   files: SourceFile[];
   /** The files that may add members from outside the type's body. */
   extending: FileGroup;
+  serves?: Supertype["serves"];
 }
 
 /** Members with which a class answers to any name. */
@@ -38,8 +41,8 @@ const CATCH_ALLS = ["__getattr__", "__getattribute__", "method_missing", "__call
 const EMPTY_BASES = /^(object|Object|ABC|Generic|Protocol|BasicObject)$/;
 
 /**
- * Looks a member up in a type, and then in its supertypes, nearest first. In Ruby, a type and its
- * objects have different methods, so `isStatic` tells which of them is asked, if that is known.
+ * Looks a member up in a type, and then in its supertypes, nearest first. A type and its objects
+ * may have different methods, so `isStatic` tells which of them is asked, if that is known.
  */
 export async function memberOfType(
   resolver: Resolver,
@@ -48,7 +51,8 @@ export async function memberOfType(
   usedAs: UsedAs,
   isStatic?: boolean,
 ): Promise<Value> {
-  const side = type[0]?.file.language.reopensTypes ? isStatic : undefined;
+  const statics = type[0]?.file.language.statics;
+  const side = statics === "separate" || (statics && isStatic) ? isStatic : undefined;
   return lookUp(resolver, await loadHierarchy(resolver, type), name, usedAs, side);
 }
 
@@ -112,14 +116,14 @@ async function lookUp(
   isStatic?: boolean,
 ): Promise<Value> {
   const { levels } = hierarchy;
-  const isReached = ({ definition, file }: CodeSymbol): boolean =>
+  const isReached = ({ definition, file }: CodeSymbol, { serves }: Level): boolean =>
     canBeUsedAs(definition, usedAs, file.language) &&
-    (isStatic === undefined || definition.static !== !isStatic);
+    (isStatic === undefined || isOnSide(definition, isStatic, serves));
   const found: CodeSymbol[] = [];
   let isOwn = false;
   for (const level of levels) {
     const members = await findOwnMembers(level, name);
-    found.push(...members.filter(isReached));
+    found.push(...members.filter((member) => isReached(member, level)));
     isOwn ||= level === levels[0] && found.length > 0;
     const addsUp = usedAs === "call" && name !== CONSTRUCTOR && level.files[0]?.language.overloads;
     const isPassedDown = name !== CONSTRUCTOR || level.files[0]?.language.inheritsConstructors;
@@ -160,6 +164,14 @@ async function lookUp(
     types: levels.flatMap(({ parts }) => parts),
     within: "type",
   };
+}
+
+/** Whether a member is the type's own if `isStatic`, or else its objects'. A mixin's methods go to those that it serves. */
+function isOnSide(member: Definition, isStatic: boolean, serves: Level["serves"]): boolean {
+  if (!serves || member.kind !== "function") return member.static !== !isStatic;
+  // A concern's class methods are static, and go to the class that includes it.
+  if (member.static) return isStatic && serves === "objects";
+  return isStatic === (serves === "type");
 }
 
 /**
@@ -221,16 +233,21 @@ export async function loadHierarchy(resolver: Resolver, type: CodeSymbol[]): Pro
 async function traceHierarchy(resolver: Resolver, type: CodeSymbol[]): Promise<Hierarchy> {
   const hierarchy: Hierarchy = { levels: [], open: CLOSED };
   const seen = new Set<string>();
-  for (const pending = [type]; pending.length > 0; ) {
-    const symbols = pending.shift() ?? [];
-    const [first] = symbols;
-    if (!first || seen.has(symbolKey(first))) continue;
-    seen.add(symbolKey(first));
-    const level = await levelOf(resolver, symbols);
+  const pending: [CodeSymbol[], Level["serves"]][] = [[type, undefined]];
+  for (const [symbols, serves] of pending) {
+    const key = symbols[0] && `${symbolKey(symbols[0])} ${serves}`;
+    if (!key || seen.has(key)) continue;
+    seen.add(key);
+    const level = { ...(await levelOf(resolver, symbols)), serves };
     hierarchy.levels.push(level);
     for (const part of level.parts) {
-      const { supertypes, open } = await findSupertypes(resolver, part);
-      pending.push(...supertypes);
+      const { supertypes, served, open } = await findSupertypes(resolver, part);
+      // What a mixin includes goes wherever the mixin goes.
+      for (const [index, supertype] of supertypes.entries())
+        pending.push([
+          supertype,
+          served[index] === "objects" ? (serves ?? "objects") : served[index],
+        ]);
       hierarchy.open = mostOpen(hierarchy.open, open, part.definition.open);
     }
   }
@@ -239,18 +256,19 @@ async function traceHierarchy(resolver: Resolver, type: CodeSymbol[]): Promise<H
 
 /**
  * Resolves the direct supertypes of one declaration. `open` tells whether one that cannot be found
- * may bring members.
+ * may bring members, and `served` whom each of them serves.
  */
 export async function findSupertypes(
   resolver: Resolver,
   part: CodeSymbol,
-): Promise<{ supertypes: CodeSymbol[][]; open: Openness }> {
+): Promise<{ supertypes: CodeSymbol[][]; served: Level["serves"][]; open: Openness }> {
   const { definition, file } = part;
   const supertypes: CodeSymbol[][] = [];
+  const served: Level["serves"][] = [];
   let open: Openness = CLOSED;
   // The names in a type's head are looked up around it, and a cycle of heads must end.
   const inner = resolver.isFollowing(definition) ? undefined : resolver.into(definition);
-  for (const { path, contract } of definition.supertypes ?? []) {
+  for (const { path, contract, serves } of definition.supertypes ?? []) {
     // Ruby names a mixin in the type's body, and so sees the modules inside the type.
     const isInBody = file.language.reopensTypes && path.length === 1;
     const nested = isInBody ? await nestedType(resolver, part, path[0] ?? "") : [];
@@ -261,12 +279,14 @@ export async function findSupertypes(
     // No type extends itself. In C#, that name means a namesake with other type parameters.
     const isItself =
       value?.kind === "symbols" && value.symbols.every((type) => type.definition === definition);
-    if (value?.kind === "symbols" && value.instance && !isItself) supertypes.push(value.symbols);
-    else if (!contract && !EMPTY_BASES.test(path.at(-1) ?? "")) {
+    if (value?.kind === "symbols" && value.instance && !isItself) {
+      supertypes.push(value.symbols);
+      served.push(serves);
+    } else if (!contract && !EMPTY_BASES.test(path.at(-1) ?? "")) {
       open = mostOpen(open, file.language.overloads ? UNSEEN : FOREIGN);
     }
   }
-  return { supertypes, open };
+  return { supertypes, served, open };
 }
 
 async function levelOf(resolver: Resolver, symbols: CodeSymbol[]): Promise<Level> {

@@ -38,6 +38,11 @@ export async function doubtFromNamesakes(
       file.text.includes("declare global")
     )
       return true;
+    // The lookup has passed over a member of the type's other side.
+    const isOfSameType = missing.types?.some(
+      (type) => type.facts === facts && type.definition.name === definition.container.at(-1),
+    );
+    if (language.statics && isOfSameType && definition.static !== undefined) return false;
     // Each build may put the file in another namespace.
     if (missing.within !== "type" && CONDITIONAL_NAMESPACE.test(file.text)) return true;
     if (missing.within === "type" || definition.isMember) {

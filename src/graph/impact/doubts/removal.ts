@@ -78,7 +78,9 @@ async function findUnsoughtHost(
   });
   return namesakes.find(
     (other) =>
-      (reopensTypes || other.definition.kind === definition.kind) &&
+      (reopensTypes
+        ? other.definition.static === undefined || other.definition.static !== !definition.static
+        : other.definition.kind === definition.kind) &&
       sameNames(other.definition.container, container),
   )?.file.path;
 }

@@ -10,6 +10,8 @@ import { isRetired } from "./retirement.ts";
 
 /** Matches the symbols, keys and lists of words from which a macro makes names. */
 const MACRO_WORDS = /(?<!:):\w+|\b[a-z]\w*:(?!:)|%[wi][[(].*|^\s*[a-z_]\w*,?\s*$/g;
+/** Matches code that gives a class a method for each of its objects' methods. */
+const FORWARDS_TO_OBJECT = /\bmethod_added\b|instance_methods\b.*\.each\b/;
 const MIXES_IN = "(include|prepend|extend)[(, ]+(::)?[A-Z][A-Za-z0-9_:]*";
 
 /** Returns why the method may live on. `searched` are the files of the type that lacks it. */
@@ -21,6 +23,9 @@ export async function doubtAboutRubyHeir(
   const { name } = was.definition;
   const heir = await graph.head.memo(`heir ${symbolKey(was)}`, () => findHeir(graph, was));
   if (heir) return `${heir.file.path} may add it to the class`;
+  const isStatic = was.definition.static === true;
+  if (isStatic && searched.some(({ text }) => FORWARDS_TO_OBJECT.test(text)))
+    return "the class may pass the call on to an object";
   const isMade = await gainsDeclaration(graph, searched, (line) => givesPartOf(line, name));
   return isMade && !(await isRetired(graph, was)) ? "a macro may make it now" : undefined;
 }
@@ -62,7 +67,8 @@ async function mayJoin(
   const [home = "", old = ""] = [container.at(-1), was.definition.container.at(-1)];
   const { family } = was.file.language;
   const isMixedIn = (await head.filesDeclaring(home, MIXES_IN, family)).length > 0;
-  if (isMixedIn && !method.definition.static) return true;
+  const isForHost = !method.definition.static || /^\s*class_methods\b/m.test(method.file.text);
+  if (isMixedIn && isForHost) return true;
   const isAlias = async (name: string, of: string): Promise<boolean> =>
     name !== "" &&
     (await findNamesakes(head, name, family)).some(
