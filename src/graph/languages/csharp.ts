@@ -144,6 +144,8 @@ export const csharp: Language = {
       "for_statement",
       "foreach_statement",
       "catch_clause",
+      "switch_section",
+      "switch_expression_arm",
       "using_statement",
       "accessor_declaration",
       "arrow_expression_clause",

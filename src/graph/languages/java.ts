@@ -215,7 +215,7 @@ export const java: Language = {
       "enhanced_for_statement",
       "catch_clause",
       "switch_rule",
-
+      "if_statement",
       "try_with_resources_statement",
     ],
     declarations: {
@@ -274,6 +274,10 @@ export const java: Language = {
         const name = childOf(node, "name");
         if (name)
           out.define(name, name, "variable", { value: out.instanceOf(childOf(node, "right")) });
+      },
+      // The variable of a pattern outlives its `if` only where the test is negated.
+      if_statement: (node, out) => {
+        if (childOf(node, "condition")?.text.includes("!(")) out.notScope(node);
       },
       type_pattern: (node, out) => {
         const name = childOf(node, -1);

@@ -177,3 +177,46 @@ test.each([
   };
   expect(await alarms(...marked(files))).toEqual(expected);
 });
+
+const inMaven = (entry: string) => ({
+  "pom.xml": `<project><modules>\n<module>core</module>\n${entry}\n</modules></project>\n`,
+  "core/Cart.java": "class Cart { «void stop() {}¦» }\n",
+  "old/Use.java": "class Use { void f(Cart c) { c.stop(); } }\n",
+});
+const inProject = (items: string) => ({
+  "a.csproj": `<Project>${items}</ItemGroup></Project>`,
+  "Cart.cs": "class Cart { «public void Stop() {}¦» }\n",
+  "Old/Use.cs": "class Use { void F(Cart c) { c.Stop(); } }\n",
+});
+const REMOVE = '<Compile Remove="Old\\**" />';
+
+test.each([
+  ["a Maven module", 1, inMaven("<module>old</module>")],
+  ["one that is commented out", 0, inMaven("<!--\n<module>old</module>\n-->")],
+  ["a file that a C# project removes", 0, inProject(`<ItemGroup>${REMOVE}`)],
+  ["one that only some builds remove", 1, inProject(`<ItemGroup Condition="$(Old)">${REMOVE}`)],
+])("a broken call in %s gives %i findings", async (_, count, files) => {
+  expect((await brokenUses(...marked(files))).certain).toHaveLength(count);
+});
+
+const inJava = (test: string) => ({
+  "Cart.java": "class Cart { «void stop() {}¦» }\n",
+  "Van.java": "class Van { void stop() {} }\n",
+  "Use.java": `class Use { Van v; void f(Object o) { if (${test}) return;\nv.stop(); } }\n`,
+});
+
+test.each([
+  ["Java's `if`", 0, inJava("o instanceof Cart v")],
+  ["a negated `if`", 1, inJava("!(o instanceof Cart v)")],
+  [
+    "a case in C#",
+    0,
+    {
+      "Cart.cs": "class Cart { «public void Stop() {}¦» }\nclass Van { public void Stop() {} }\n",
+      "Use.cs":
+        "class Use { Van v; void F(object o) { switch (o) { case Cart v: break; default: v.Stop(); break; } } }\n",
+    },
+  ],
+])("a field that a pattern hides in %s gives %i findings after it", async (_, count, files) => {
+  expect((await brokenUses(...marked(files))).certain).toHaveLength(count);
+});

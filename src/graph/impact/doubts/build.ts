@@ -1,7 +1,7 @@
 // Finds signs that a file is never compiled with the changed code, so that nothing in it can break.
 
 import { posix } from "node:path";
-import { foldersAbove } from "../../../core/text/paths.ts";
+import { foldersAbove, pathMatcher } from "../../../core/text/paths.ts";
 import { projectOf } from "../../languages/csharp-usings.ts";
 import { isLeftOut } from "../../languages/rust-modules.ts";
 import { mentions } from "../../source-file.ts";
@@ -13,6 +13,7 @@ export const COMPILED_FILE = /\.(c|cc|cpp|cxx)$/;
 const OTHER_BUILD = /\.(ninja|gypi?|vcx?proj|pro)$|(^|\/)(SConstruct|SConscript|configure\.py)$/;
 /** Matches the ways in which a build takes files without naming them. */
 const TAKES_UNNAMED = /\*\.c|\b(glob|glob_recurse|wildcard|aux_source_directory)\b/i;
+const XML_COMMENT = /<!--.*?(-->|$)/gs;
 
 /** Returns why the file at `path` may not be built with the `changed` one. */
 export async function doubtAboutBuild(
@@ -20,10 +21,11 @@ export async function doubtAboutBuild(
   path: string,
   changed: string,
 ): Promise<string | undefined> {
-  if (/\.(java|kt)$/.test(path)) return doubtAboutGradleBuild(head, path, changed);
+  if (/\.(java|kt)$/.test(path))
+    return (await doubtAboutGradleBuild(head, path, changed)) ?? doubtAboutMavenModule(head, path);
   if (path.endsWith(".rs")) return doubtAboutModule(head, path);
   return path.endsWith(".cs")
-    ? doubtAboutProject(head, path, changed)
+    ? ((await doubtAboutRemovedFile(head, path)) ?? doubtAboutProject(head, path, changed))
     : doubtAboutUnbuiltFile(head, path);
 }
 
@@ -65,12 +67,42 @@ async function isCommentedOut(head: Workspace, settings: string, path: string): 
   return lines.length > 0 && lines.every((line) => /^\s*\/\//.test(line));
 }
 
+/** A module that a `pom.xml` above it lists only in a comment is not built. */
+async function doubtAboutMavenModule(head: Workspace, path: string): Promise<string | undefined> {
+  for (const folder of foldersAbove(path)) {
+    const text = (await head.text(`${folder}pom.xml`)) ?? "";
+    const isListedIn = (xml: string): boolean =>
+      [...xml.matchAll(/<module>([^<]+)</g)].some(([, name]) =>
+        path.startsWith(posix.join(folder, `${name}/`)),
+      );
+    if (isListedIn(text) && !isListedIn(text.replace(XML_COMMENT, "")))
+      return `${folder}pom.xml leaves its module out`;
+  }
+  return undefined;
+}
+
 function doubtAboutModule(head: Workspace, path: string): Promise<string | undefined> {
   return head.memo(`unbuilt ${path}`, async () =>
     (await isLeftOut({ workspace: head, path, container: [] }))
       ? `no module declares ${path}`
       : undefined,
   );
+}
+
+/** A C# project may take a file out of every build, with a `Compile Remove` that has no condition. */
+async function doubtAboutRemovedFile(head: Workspace, path: string): Promise<string | undefined> {
+  const project = projectOf(head, path);
+  if (!project) return undefined;
+  const text = ((await head.text(project)) ?? "").replace(XML_COMMENT, "");
+  const patterns = text
+    .split("</ItemGroup>")
+    .filter((group) => !/<(ItemGroup|Compile) [^>]*Condition=/.test(group))
+    .flatMap((group) => [...group.matchAll(/<Compile Remove="([\w./\\*; -]+)"/g)])
+    .flatMap(([, list = ""]) => list.split(/; */))
+    .flatMap((pattern) => (/^\w/.test(pattern) ? `/${pattern}` : []));
+  return pathMatcher(patterns)(posix.relative(posix.dirname(project), path))
+    ? `${project} leaves the file out`
+    : undefined;
 }
 
 /** A C# project that refers to packages alone, as a sample often does, is built with a published release. */
