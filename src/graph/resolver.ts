@@ -46,6 +46,7 @@ import type { Workspace } from "./workspace.ts";
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
+const COMMON_JS = /^(Object\.assign\()?(module\.)?exports\b|^export ?=/m;
 
 function isOperation(step: string): boolean {
   return step.startsWith(CALL) || [INSTANCE, ITEM, LAMBDA_SELF, LAMBDA_PARAMETER].includes(step);
@@ -302,8 +303,10 @@ export class Resolver {
   /** Looks a name up in a module, and then in the class or the object that a CommonJS module is. */
   private async exportOf(module: Module, name: string, usedAs: UsedAs): Promise<Value> {
     const own = await memberOfModule(this, module, name, usedAs);
-    if (own.kind !== "missing" || own.open !== DYNAMIC) return own;
-    if (own.searched[0]?.language.family !== "script") return own;
+    if (own.kind !== "missing" || own.searched[0]?.language.family !== "script") return own;
+    // The default export of a CommonJS module is the module itself.
+    const isItself = name === "default" && COMMON_JS.test(own.searched[0].text);
+    if (own.open !== DYNAMIC) return isItself ? { kind: "module", module } : own;
     const whole = await this.wholeExportOf(module);
     const member = name === "default" ? whole : await this.step(whole, name, usedAs);
     if (member.kind === "missing") return { ...member, open: mostOpen(member.open, UNSEEN) };

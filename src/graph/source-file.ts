@@ -145,7 +145,7 @@ export class SourceFile {
    */
   declared(name: string, top: string = name): Promise<CodeSymbol[]> {
     return getOrCreate(this.named, `${top}\0${name}`, async () => {
-      const isImplied = /^(\W|default$)/.test(name);
+      const isImplied = /^(\W|default$|module\.exports$)/.test(name);
       if (!isImplied && !mentions(this.text, name)) return [];
       const likely = this.chunks.filter(
         (chunk) =>

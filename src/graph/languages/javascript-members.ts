@@ -3,7 +3,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import type { Path } from "../facts.ts";
+import { type Path, WHOLE_EXPORT } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 
@@ -40,12 +40,22 @@ function ownerOfAssigned(assignment: Node, object: Node, out: Collector): Path |
   const body = assignment.parent?.parent;
   const func = body?.type === "statement_block" ? body.parent : undefined;
   if (!func || !/function/.test(func.type)) return undefined;
+  if (isFilledByModule(object, func)) return [object.text];
   if (object.type === "this")
     return func.type === "function_declaration" && /^[A-Z]/.test(childOf(func, "name")?.text ?? "")
       ? []
       : undefined;
   const built = out.memo(`built by ${func.id}`, () => objectBuiltBy(func));
   return built === object.text ? [built] : undefined;
+}
+
+/** Whether an object is the `Shop` of `module.exports = function (Shop) { … }`. One in lower case is often a request. */
+function isFilledByModule(object: Node, func: Node): boolean {
+  return (
+    /^[A-Z]/.test(object.text) &&
+    childOf(func, "parameters")?.text === `(${object.text})` &&
+    childOf(func.parent, "left")?.text === WHOLE_EXPORT
+  );
 }
 
 /** Returns the name of the variable that a function starts as an empty object, and returns. */

@@ -10,6 +10,7 @@ import { declareObject, isObjectOfFunctions } from "./javascript-objects.ts";
 import { FUNCTION_VALUE, functionTraits } from "./typescript-parameters.ts";
 
 const INSIDE = { seen: "inside" } as const;
+const EXPORTS = /^(module\.)?exports$/;
 const OUTSIDE = { seen: "outside" } as const;
 /** Matches the start of a template that holds another module's text, as tests and generators have. */
 const TEMPLATE_OF_MODULE = /[=(,:]\s*`\s*module\.exports\b/g;
@@ -70,8 +71,11 @@ export function declareExport(node: Node, out: Collector, typed: boolean): void 
     // count as a member of it.
     if (name) out.define(keyword, "default", "import", { value: [name.text], ...OUTSIDE });
     else declareDefaultValue(node, value, out, typed);
-  } else if (childOfType(node, "=")) {
-    out.markOpen(DYNAMIC);
+  } else {
+    const [sign, value] = [childOfType(node, "="), childOf(node, 0)];
+    if (sign && value && node.parent?.type === "program")
+      declareWholeExport(node, sign, value, out, typed);
+    else if (sign) out.markOpen(DYNAMIC);
   }
   if (clause) out.skip(node);
 }
@@ -101,15 +105,20 @@ export function declareAssignment(node: Node, out: Collector): void {
   if (object?.type === "this") {
     if (!declareAssignedMethod(node, out))
       out.define(node, name?.text, "variable", { setOnSelf: true, value: out.pathOf(right) });
-  } else if (/^(module\.)?exports$/.test(object?.text ?? ""))
-    exportAs(node, name?.text, right, out);
+  } else if (EXPORTS.test(object?.text ?? "")) exportAs(node, name?.text, right, out);
   else if (left.text === WHOLE_EXPORT) declareWholeExport(node, left, right, out);
   else declareAssignedMethod(node, out);
 }
 
-function exportAs(at: Node, name: string | undefined, value: Node, out: Collector): void {
+function exportAs(
+  at: Node,
+  name: string | undefined,
+  value: Node,
+  out: Collector,
+  typed = false,
+): void {
   if (FUNCTION_VALUE.test(value.type)) {
-    out.define(at, name, "function", { ...functionTraits(value, out, false), ...OUTSIDE });
+    out.define(at, name, "function", { ...functionTraits(value, out, typed), ...OUTSIDE });
     return;
   }
   const isName = /^(identifier|shorthand_property_identifier)$/.test(value.type);
@@ -118,33 +127,65 @@ function exportAs(at: Node, name: string | undefined, value: Node, out: Collecto
   out.define(at, name, source ? "import" : "variable", { value: source ?? made, ...OUTSIDE });
 }
 
-function declareWholeExport(node: Node, left: Node, right: Node, out: Collector): void {
+function declareWholeExport(
+  node: Node,
+  left: Node,
+  right: Node,
+  out: Collector,
+  typed = false,
+): void {
   const value = (isFrozen(right) && childOf(childOf(right, "arguments"), 0)) || right;
   const named = value.type === "class" ? childOf(value, "name") : value;
   if (named?.type.endsWith("identifier"))
     out.define(left, WHOLE_EXPORT, "import", { value: [named.text], ...OUTSIDE });
   else if (FUNCTION_VALUE.test(value.type) || value.type === "new_expression")
-    exportAs(node, WHOLE_EXPORT, value, out);
+    exportAs(node, WHOLE_EXPORT, value, out, typed);
+  const passedOn = requiredModule(value);
+  if (passedOn) out.define(left, WILDCARD, "import", { value: passedOn, ...OUTSIDE });
+  exportEntries(value, out, typed);
+}
+
+/** Records what `Object.assign(module.exports, …)` declares. */
+export function declareCopiedExports(call: Node, out: Collector): void {
+  if (!out.code.startsWith("Object.assign(", call.startIndex)) return;
+  const [target, ...sources] = childrenOf(childOf(call, "arguments"));
+  if (!EXPORTS.test(target?.text ?? "")) return;
+  if (copiesToExports(call)) for (const source of sources) exportEntries(source, out, false);
+  else out.markOpen(DYNAMIC);
+}
+
+/** Whether a node is a top-level `Object.assign(module.exports, …)`. */
+function copiesToExports(call: Node | null): boolean {
+  return (
+    childOf(call, "function")?.text === "Object.assign" &&
+    EXPORTS.test(childOf(childOf(call, "arguments"), 0)?.text ?? "") &&
+    call?.parent?.parent?.type === "program"
+  );
+}
+
+/** Declares the entries of an object as exports. Any other value may export anything. */
+function exportEntries(value: Node, out: Collector, typed: boolean): void {
   const entries = value.type === "object" ? childrenOf(value) : [];
   const isPlain = value.type === "object" && !entries.some(({ text }) => /^(\.\.\.|\[)/.test(text));
   // A method can add to its object through `this`.
   if (!isPlain || /\bthis(\.[\w$]+ =[^=]|\[|,)/.test(value.text)) out.markOpen(DYNAMIC);
-  const passedOn = requiredModule(value);
-  if (passedOn) out.define(left, WILDCARD, "import", { value: passedOn, ...OUTSIDE });
   for (const entry of entries.filter(({ type }) => type !== "method_definition")) {
     const spread = entry.type === "spread_element" ? childOf(entry, 0) : undefined;
     const key = childOf(entry, "key") ?? childOf(entry, "name") ?? entry;
-    if (!spread) exportAs(entry, plain(key), childOf(entry, "value") ?? entry, out);
+    if (!spread) exportAs(entry, plain(key), childOf(entry, "value") ?? entry, out, typed);
     const module = spread && requiredModule(spread);
     if (module) out.define(entry, WILDCARD, "import", { value: module, ...OUTSIDE });
   }
 }
 
-/** Whether a node is the object in `module.exports = { … }`. Its methods are the file's exports. */
+/** Whether a node is the object in `module.exports = { … }` or the like. Its methods are the file's exports. */
 export function isExportedObject(node: Node | null): boolean {
   const parent = node?.type === "object" ? node.parent : undefined;
+  if (parent?.type === "arguments" && copiesToExports(parent.parent)) return true;
   const isWrapped = parent?.type === "arguments" && isFrozen(parent.parent);
   const assignment = isWrapped ? parent?.parent?.parent : parent;
+  if (assignment?.type === "export_statement")
+    return !!childOfType(assignment, "=") && assignment.parent?.type === "program";
   return (
     assignment?.type === "assignment_expression" &&
     childOf(assignment, "left")?.text === WHOLE_EXPORT
@@ -162,6 +203,7 @@ export function markDynamicExports(out: Collector): void {
   if (/^export\s/m.test(out.code)) return;
   const unexplained = out.code
     .replace(TEMPLATE_OF_MODULE, "")
+    .replace(/^Object\.assign\((?:module\.)?exports,/gm, "")
     .replace(/^(?:module\.)?exports(?:\.[\w$]+)? = /gm, "")
     .replace(/\b(?:module\.)?exports\.[a-zA-Z][\w$]*(?=[(.])/g, "");
   if (/\bmodule\.exports\b|(?<![.\w"'])exports\s*[.[,);]|= exports$/m.test(unexplained))

@@ -27,6 +27,7 @@ import {
 } from "./typescript-context.ts";
 import {
   declareAssignment,
+  declareCopiedExports,
   declareExport,
   declareImport,
   isExportedObject,
@@ -135,6 +136,7 @@ export function syntaxOf(typed: boolean): Syntax {
     declarations: {
       program: (_, out) => markDynamicExports(out),
       call_expression: (node, out) => {
+        declareCopiedExports(node, out);
         if (out.code.startsWith("super(", node.startIndex))
           out.callConstructor(node, SUPER, childOf(node, "arguments"));
       },

@@ -10,15 +10,15 @@ import { memberOfModule } from "../../lookup/module.ts";
 import { extendedBy, memberOfType } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source-file.ts";
-import { positionOf, sameNames, type Value } from "../../value.ts";
+import { sameNames, type Value } from "../../value.ts";
 import { linesMentioning } from "../change-index.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
 import { doubtAboutAbsence } from "../doubts/absence.ts";
 import { isCalledIfThere } from "../doubts/called.ts";
 import { doubtAboutMovedName } from "../doubts/moved.ts";
 import { isRetired } from "../doubts/retirement.ts";
+import { isOnOwnObject } from "../doubts/script-owner.ts";
 import { doubtAboutSuppliers } from "../doubts/suppliers/all.ts";
-import { beginsOutside } from "./library.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
 import { mayHaveMovedToDependency } from "./sole-owner.ts";
 
@@ -71,7 +71,7 @@ async function isGoneFromObject(
   if (!mentions(text, container.at(-1) ?? "") || text.includes(`.${name} = `)) return false;
   // A class or a literal that has become something else may have any member.
   if (!owner && definitionsIn(was.facts, container.at(-1) ?? "").some(isType)) return false;
-  if (owner && (await beginsOutside(graph.base, owner, positionOf(was)))) return false;
+  if (!(await isOnOwnObject(graph.base, was))) return false;
   return !INHERITS.test(text) || weightOfName(name) >= ENOUGH || isRetired(graph, was);
 }
 

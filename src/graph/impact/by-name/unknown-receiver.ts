@@ -20,6 +20,7 @@ import { describeCall } from "../describe-call.ts";
 import { doubtAboutLenientCall } from "../doubts/lenient-call.ts";
 import { doubtAboutRubyCall } from "../doubts/ruby.ts";
 import { isOnNamesakeConstant } from "../doubts/script.ts";
+import { fillsModule } from "../doubts/script-owner.ts";
 import { doubtAboutSoleArgument } from "../doubts/sole-argument.ts";
 import { doubtAboutWrappers } from "../doubts/wrappers.ts";
 import type { SymbolChanges } from "../symbol-changes.ts";
@@ -112,7 +113,10 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   if (now.within === "namespace")
     return isMember && (/^[a-z_$]/.test(path[0] ?? "") || namesItsClass(use, was));
   if (now.within === "module")
-    return isMember && now.searched.some((other) => other.path === was.file.path);
+    return (
+      isMember &&
+      now.searched.some((other) => other.path === was.file.path || fillsModule(was, other))
+    );
   return isMember && now.within === "type" && dynamic === true;
 }
 
