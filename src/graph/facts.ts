@@ -115,6 +115,8 @@ export interface Traits {
   open?: Openness;
   abstract?: boolean;
   overrides?: boolean;
+  /** True for a Ruby module. A value of that type is an object that has it, or the module itself. */
+  isMixin?: boolean;
   /** Where a language has `statics`, it is false for a member that only objects have, and absent if either may. */
   static?: boolean;
   /** True if it takes its receiver as a first argument when it is called through its type. */

@@ -277,8 +277,9 @@ export class Resolver {
       const isNamed = family === "csharp" || (family === "java" && container.length === 0);
       return isNamed ? this.evaluate(whole, positionOf(only), usedAs) : NOT_KNOWN;
     }
+    const { isStatic } = from.self ?? { isStatic: only?.definition.isMixin ? undefined : false };
     const member = from.instance
-      ? await memberOfType(this, holders, name, usedAs, from.self ? from.self.isStatic : false)
+      ? await memberOfType(this, holders, name, usedAs, isStatic)
       : await staticMember(this, holders, name, usedAs);
     if (member.kind === "symbols") return { ...member, viaType: !from.instance };
     const unwrapper = from.instance && only?.file.language.unwrappers?.get(name);

@@ -45,6 +45,7 @@ export function declareType(node: Node, out: Collector): void {
   out.define(node, steps.at(-1), "class", {
     supertypes,
     owner: steps.slice(0, -1),
+    isMixin: node.type === "module" || undefined,
     open: items.some(definesNew) ? DYNAMIC : undefined,
   });
 }

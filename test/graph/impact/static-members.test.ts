@@ -90,6 +90,11 @@ test("the finding stands on the method that changes sides", async () => {
 });
 
 const SOUND = {
+  "the module that is a spec's subject": rb(
+    "«  extend self\n¦»  def «¦self.»read; end",
+    "describe Cart do\n  it { subject.read }\nend",
+    "module Cart",
+  ),
   "an object's method beside one that `extend` brings": {
     "m.rb":
       "module Flags\n  def flag(a«¦, b»); end\nend\nclass Base\n  def flag(a); end\nend\nclass Cart < Base\n  extend Flags\nend\n",
