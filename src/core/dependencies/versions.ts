@@ -58,8 +58,9 @@ export function isOlder(ecosystem: Ecosystem, to: string, from: string): boolean
   return isOrdered(to) && isOrdered(from) && semver.lt(to, from);
 }
 
-/** The numbers that a version begins with. */
+/** The numbers that a version begins with. A commit's id, which JitPack takes for a version, has none. */
 function numbersOf(version: string): number[] {
+  if (/^(?=\d*[a-f])[\da-f]{7,40}(-|$)/.test(version)) return [];
   return /^v?(\d+(?:\.\d+)*)/.exec(version)?.[1]?.split(".").map(Number) ?? [];
 }
 

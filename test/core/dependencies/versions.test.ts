@@ -29,6 +29,7 @@ test.each([
   ["maven", "2.11.0", "20030203.000550", false],
   ["pypi", "1.0rc1", "1.0", true],
   ["pypi", "2.1.0", "2.1.0+cpu", false],
+  ["maven", "3af73262cc", "23b22095a2", false],
 ])("in %s, whether %s is older than %s is %s", (ecosystem, to, from, expected) => {
   expect(isOlder(ecosystem, to, from)).toBe(expected);
 });
