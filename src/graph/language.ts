@@ -111,6 +111,8 @@ export interface SupplyingLine {
   line: RegExp;
   /** Whether it gives only the members of types, or only other names. By default it gives both. */
   gives?: "members" | "names";
+  /** The names that it can give. By default it can give any. */
+  onlyNames?: RegExp;
   /** True if it serves all files. By default it counts only in those that a lookup reads. */
   everywhere?: boolean;
   /** What the file must also hold. */

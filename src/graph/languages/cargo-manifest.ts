@@ -4,14 +4,20 @@ import { parse } from "smol-toml";
 import { isRecord } from "../../core/collections.ts";
 import type { Workspace } from "../workspace.ts";
 
+export interface LocalPackage {
+  folder: string;
+  /** The name by which code refers to it, if the manifest gives it another than its own. */
+  alias?: string;
+}
+
 export interface CargoManifest {
   /** The name by which code refers to the package's library. */
   crateName: string | undefined;
   /** The library's root file, from the manifest's folder. */
   libraryPath: string;
   isEdition2015: boolean;
-  /** The folders from which it takes packages: as dependencies, as its workspace's, or as patches. */
-  localPackages: string[];
+  /** The packages that it takes from folders: as dependencies, as its workspace's, or as patches. */
+  localPackages: LocalPackage[];
   /** The root files of its test crates, if `autotests = false` leaves only those that it lists. */
   onlyTests?: string[];
 }
@@ -39,7 +45,10 @@ function parseManifest(text: string): CargoManifest | undefined {
   const name = library.name ?? pack.name;
   return {
     crateName: typeof name === "string" ? name.replaceAll("-", "_") : undefined,
-    localPackages: pathsIn([tables, tables.workspace, ...valuesOf(tables.target)], tables.patch),
+    localPackages: localPackagesIn(
+      [tables, tables.workspace, ...valuesOf(tables.target)],
+      tables.patch,
+    ),
     libraryPath: typeof library.path === "string" ? library.path : "src/lib.rs",
     // This is Cargo's default. An edition that is inherited from the workspace is taken for a later one.
     isEdition2015: (pack.edition ?? "2015") === "2015",
@@ -47,14 +56,18 @@ function parseManifest(text: string): CargoManifest | undefined {
   };
 }
 
-function pathsIn(holders: unknown[], patches: unknown): string[] {
+function localPackagesIn(holders: unknown[], patches: unknown): LocalPackage[] {
   const lists = holders
     .filter(isRecord)
     .flatMap((table) => Object.entries(table))
     .flatMap(([key, list]) => (key.endsWith("dependencies") ? [list] : []));
   return [...lists, ...valuesOf(patches)]
-    .flatMap(valuesOf)
-    .flatMap((entry) => (isRecord(entry) && typeof entry.path === "string" ? entry.path : []));
+    .filter(isRecord)
+    .flatMap((list) => Object.entries(list))
+    .flatMap(([key, entry]) => {
+      if (!isRecord(entry) || typeof entry.path !== "string") return [];
+      return { folder: entry.path, alias: entry.package ? key.replaceAll("-", "_") : undefined };
+    });
 }
 
 function valuesOf(table: unknown): unknown[] {

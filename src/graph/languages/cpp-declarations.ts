@@ -16,7 +16,7 @@ import { childOf, childOfType, childrenOf, textBefore } from "../nodes.ts";
 import { withoutProse } from "./conditionals.ts";
 
 /** Matches the names of smart pointers, of which many a project has its own. */
-export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional)$/;
+export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional|[rR]ef|not_null)$/;
 /** Matches the macros that make a test a method of the fixture which they name first. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST|TEST_CASE_METHOD)$/;
 /** Matches the types that say no more than the value which they are given. */

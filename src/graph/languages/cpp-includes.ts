@@ -20,7 +20,24 @@ function headersNamed(name: string, from: string, workspace: Workspace): string[
 }
 
 /** Returns the file, and the headers of this repository that it includes at any depth. */
-export function visibleFiles({ workspace, path }: LookupOrigin): Promise<string[]> {
+export function visibleFiles(origin: LookupOrigin): Promise<string[]> {
+  const { workspace, path } = origin;
+  return workspace.memo(`visible ${path}`, async () =>
+    (await includedFiles(origin)).filter((other) => workspace.languageOf(other)),
+  );
+}
+
+/** Returns the included files that the graph does not read, such as an `.inc`, if they mention a name. */
+async function unreadFilesWith(name: string, origin: LookupOrigin): Promise<string[]> {
+  const { workspace } = origin;
+  const [all, visible] = [await includedFiles(origin), await visibleFiles(origin)];
+  if (all.length === visible.length) return [];
+  const unread = all.filter((path) => !workspace.languageOf(path));
+  const texts = await Promise.all(unread.map((path) => workspace.text(path)));
+  return unread.filter((_, index) => texts[index]?.includes(name) ?? true);
+}
+
+function includedFiles({ workspace, path }: LookupOrigin): Promise<string[]> {
   return workspace.memo(`includes ${path}`, async () => {
     const seen = new Set([path]);
     for (const current of seen) {
@@ -48,7 +65,10 @@ export function declaringFiles(origin: LookupOrigin): Module["files"] {
       : [];
     const headers = anywhere.filter((path) => /\.h\w*$/.test(path));
     const visible = await visibleFiles(origin);
-    const further = nearest(headers, origin.path).filter((path) => !visible.includes(path));
+    const further = [
+      ...nearest(headers, origin.path).filter((path) => !visible.includes(path)),
+      ...(await unreadFilesWith(name, origin)),
+    ];
     return further.length > 0 ? [...visible, ...further] : visible;
   };
 }

@@ -32,9 +32,11 @@ export const cpp: Language = {
   isGlobal: isCGlobal,
   supplyingLines: [
     {
-      line: /^\s*#\s*include *<|^#\s*define _\w+_SOURCE|^\s*inline namespace |^import /,
+      line: /^\s*#\s*include *<(?![a-z_]+>)|^#\s*define _\w+_SOURCE|^\s*inline namespace |^import /,
       gives: "names",
     },
+    // The standard library has no name that mixes small letters and capitals.
+    { line: /^\s*#\s*include *<[a-z_]+>/, gives: "names", onlyNames: /^([^A-Z]+|[^a-z]+)$/ },
     {
       line: /^( {0,4}|\t{1,2})[A-Z][A-Z\d]*_[A-Z\d_]+(\([^;]*|\s*)$|^[A-Z][A-Z\d_]{3,}\(/,
       gives: "members",

@@ -5,7 +5,7 @@ import { foldersAbove } from "../../core/text/paths.ts";
 import { type Path, UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import { mentions } from "../source-file.ts";
-import { readCargoManifest } from "./cargo-manifest.ts";
+import { type LocalPackage, readCargoManifest } from "./cargo-manifest.ts";
 
 const MAIN_FILE = /(^|\/)(lib|main)\.rs$/;
 /** Matches the files of which Cargo makes a crate each, unless they are among a package's modules. */
@@ -209,23 +209,24 @@ async function rootIn2015(origin: LookupOrigin): Promise<string | undefined> {
  */
 async function crateNamed(name: string, origin: LookupOrigin): Promise<Module | undefined> {
   const { workspace } = origin;
-  for (const folder of await packagesInReach(origin)) {
+  for (const { folder, alias } of await packagesInReach(origin)) {
     const manifest = await readCargoManifest(workspace, posix.join(folder, "Cargo.toml"));
-    if (manifest?.crateName !== name) continue;
+    if (!manifest || (alias ?? manifest.crateName) !== name) continue;
     const root = posix.join(folder, manifest.libraryPath);
     if (workspace.has(root)) return fileModule(root);
   }
   return undefined;
 }
 
-function packagesInReach({ workspace, path }: LookupOrigin): Promise<string[]> {
+function packagesInReach({ workspace, path }: LookupOrigin): Promise<LocalPackage[]> {
   const own = workspace.above(path, "Cargo.toml") ?? "";
   return workspace.memo(`cargo packages ${own}`, async () => {
-    const folders = [posix.dirname(own)];
+    const packages: LocalPackage[] = [{ folder: posix.dirname(own) }];
     for (const above of foldersAbove(own).reverse()) {
       const manifest = await readCargoManifest(workspace, `${above}Cargo.toml`);
-      folders.push(...(manifest?.localPackages ?? []).map((local) => posix.join(above, local)));
+      for (const local of manifest?.localPackages ?? [])
+        packages.push({ ...local, folder: posix.join(above, local.folder) });
     }
-    return folders;
+    return packages;
   });
 }

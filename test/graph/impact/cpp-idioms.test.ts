@@ -59,3 +59,29 @@ test.each([
 ])("nothing is reported for %s", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });
+
+const REMOVED = "«void syncFile(int a);\n¦»";
+const CALL = "void f() { syncFile(1); }";
+
+test.each([
+  ["includes a text that lacks the name", 1, `#include "help.md"\n${REMOVED}`],
+  ["includes a list that has the name", 0, `#include "list.inc"\n${REMOVED}`],
+  ["gains a standard header", 1, `«¦#include <vector>\n»${REMOVED}`],
+  ["gains a library's header", 0, `«¦#include <disk.h>\n»${REMOVED}`],
+])("a removed function whose header %s gives %i findings", async (_, count, header) => {
+  const files = { "help.md": "Help\n", "list.inc": "DECLARE(syncFile)\n", ...using(header, CALL) };
+  expect((await brokenUses(...marked(files))).certain).toHaveLength(count);
+});
+
+test("a standard header may bring a name in small letters", async () => {
+  const files = using("«void sync_file(int a);¦#include <cstdio>»\n", "void f() { sync_file(1); }");
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: ["b.cpp:2"] });
+});
+
+test("a `ref` is read as a pointer", async () => {
+  const files = using(
+    "class Cart { public:\nvoid «stop¦halt»();\n};\n",
+    "void f(ref<Cart> held) { held->stop(); }",
+  );
+  expect((await brokenUses(...marked(files))).certain).toEqual(["b.cpp:2"]);
+});

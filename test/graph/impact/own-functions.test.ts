@@ -20,6 +20,10 @@ const adapter = (other: string) => ({
   "Rows.java": `class Rows extends Adapter {\n  ${other} public int count() {}\n«  public void setHeader() {}\n¦»}\n`,
   "Page.java": "class Page { void f(Rows rows) { rows.setHeader(); } }\n",
 });
+const besideWildcard = (type: string) => ({
+  "a.kt": `class Cart\n«fun openBasket(of: ${type}) {}\n¦»`,
+  "b.kt": "import lib.*\nfun f() = openBasket(load())\n",
+});
 
 test.each([
   [
@@ -29,6 +33,24 @@ test.each([
   [
     "an extension of text that .NET lacks",
     extension("ScreenWidth(this string s)", "text.ScreenWidth()"),
+  ],
+  ["a function that takes one of our types, beside a wildcard", besideWildcard("Cart")],
+  [
+    "a method of a type that a macro declares",
+    {
+      "src/a.rs": "make!(Limits);\nimpl Limits {\n«    pub fn check_upper_bound(&self) {}\n¦»}\n",
+      "src/lib.rs": "mod a;\nfn f() { let limits = load(); limits.check_upper_bound(); }\n",
+    },
+  ],
+  [
+    "a function of a crate that the manifest renames",
+    {
+      "net/Cargo.toml": '[package]\nname = "shop-net"\n',
+      "net/src/lib.rs": "«pub fn caps() {}¦»\n",
+      "app/Cargo.toml":
+        '[package]\nname = "app"\nedition = "2021"\n[dependencies]\nwire = { package = "shop-net", path = "../net" }\n',
+      "app/src/lib.rs": "fn f() { wire::caps(); }\n",
+    },
   ],
   ["a method of our own struct, as a crate is upgraded", inRust("impl Theme")],
   ["a method that does not override, in a file that marks those that do", adapter("@Override")],
@@ -56,6 +78,16 @@ test.each([
   [
     "an extension of text, as a package is upgraded",
     extension("ScreenWidth(this string s)", "text.ScreenWidth()", UPGRADE),
+  ],
+  ["a function that takes a standard type, beside a wildcard", besideWildcard("String")],
+  [
+    "a method that a trait gives to references of all types",
+    {
+      "src/a.rs":
+        "pub trait Draw { fn draw_boxed(&self); }\nimpl<W> Draw for &W { fn draw_boxed(&self) {} }\n",
+      "src/lib.rs":
+        "mod a;\nuse a::Draw;\nstruct Note;\n«impl Note { fn draw_boxed(&self) {} }\n¦»fn f(n: &Note) { n.draw_boxed(); }\n",
+    },
   ],
   ["a method in a file that marks no override", adapter("")],
 ])("%s is only a doubt", async (_, files) => {

@@ -2,7 +2,7 @@
 
 import { isProse } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { isType } from "../../facts.ts";
+import { isType, UNSEEN } from "../../facts.ts";
 import { FileGroup } from "../../file-group.ts";
 import { fileModule } from "../../language.ts";
 import { packageFiles } from "../../languages/go-packages.ts";
@@ -109,5 +109,10 @@ async function lookUpInOwnType(
   if (!holder) return undefined;
   const resolver = new Resolver(head);
   const type = isType(holder.definition) ? [holder] : await extendedBy(resolver, holder);
-  return type.length > 0 ? memberOfType(resolver, type, name, "call") : undefined;
+  if (type.length > 0) return memberOfType(resolver, type, name, "call");
+  // Rust allows an `impl` with no trait only for the crate's own type, which a macro may declare.
+  const isOwnType = holder.file.language.family === "rust" && !holder.definition.supertypes;
+  return isOwnType
+    ? { kind: "missing", open: UNSEEN, searched: [holder.file], within: "type" }
+    : undefined;
 }

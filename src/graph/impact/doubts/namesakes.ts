@@ -11,7 +11,7 @@ import { mayBeOfObject } from "../by-name/extension.ts";
 import { lineBefore } from "../changed-symbols.ts";
 
 /** Matches Rust's `impl<T> Trait for T`. */
-const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for \1\b/m;
+const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for &?(mut )?\1\b/m;
 const OPENS_NAMESPACE = /^(?=\w*BEGIN)\w*NAMESPACE\w*\s*$/m;
 const CONDITIONAL_NAMESPACE = /^#el.*\r?\nnamespace /m;
 

@@ -41,7 +41,8 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     );
     // Most files have had such imports all along, and `isGlobal` knows the names that matter.
     const isCommonplace = !bringsNames || definition.onlyTypes || definition.value[0] === "std";
-    if (isNamed || isNew || !isCommonplace || (await mayHaveGrown(graph, lost, definition)))
+    const mayHaveHadIt = !isCommonplace && !(await hasOwnSignature(graph, was));
+    if (isNamed || isNew || mayHaveHadIt || (await mayHaveGrown(graph, lost, definition)))
       found.push({
         reason: `an import in ${symbol.file.path} may supply it`,
         plain: isNamed || (isNew && bringsNames && !definition.onlyTypes),

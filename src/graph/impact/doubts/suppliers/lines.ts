@@ -4,6 +4,7 @@ import { changedLines } from "../../../../core/change/diff.ts";
 import { isOneOf } from "../../../../core/collections.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
 import type { SupplyingLine } from "../../../language.ts";
+import { hasOwnSignature } from "../own-function.ts";
 import { hasProjectPrefix } from "../retirement.ts";
 import { changedFilesInReach, type LostName, type Supplier } from "./lost-name.ts";
 
@@ -12,10 +13,12 @@ export async function supplyingLines(graph: ChangeGraph, lost: LostName): Promis
   const inReach = await changedFilesInReach(graph, lost);
   const { language } = lost.use.file;
   if (language.mergesFiles && (await hasProjectPrefix(graph, lost.was))) return [];
+  const isOwn = language.mergesFiles && (await hasOwnSignature(graph, lost.was));
   const found: Supplier[] = [];
   for (const supply of language.supplyingLines ?? []) {
+    if (supply.onlyNames?.test(lost.was.definition.name) === false) continue;
     if (supply.gives === "members" && lost.types.length === 0) continue;
-    if (supply.gives === "names" && isOneOf(lost.within, ["type", "module"])) continue;
+    if (supply.gives === "names" && (isOwn || isOneOf(lost.within, ["type", "module"]))) continue;
     const adding = graph.head.memo(`adds ${supply.line}`, () => filesAdding(graph, supply));
     const holders = supply.gives === "members" ? [lost.use.file, ...lost.files] : inReach;
     const path = adding.find((other) =>
