@@ -31,13 +31,6 @@ import {
 const PLAIN_VALUE =
   /^((Boolean|Double|Int|Long|String|(Mutable)?(List|Map|Set)|true|false)\b|[\d"])/;
 
-/**
- * Matches the `by x` that ends a type's head, and not that of a property. It is blanked for the
- * grammar, which would take the type's body for a lambda of `x`.
- */
-export const LAST_DELEGATE =
-  / by (?<=[\w>] by )(?<!\bva[lr] [\w.]{1,99}(?: ?: [^\n=:]{1,200})? by )[\w.]{1,200}(?:\([^()\n]{0,200}\))?(?= \{)/g;
-
 function hasModifier(node: Node | null, modifier: RegExp): boolean {
   const modifiers = childrenOf(childOfType(node, "modifiers"));
   return modifiers.some(({ type, text }) => type !== "annotation" && modifier.test(text));
@@ -172,6 +165,7 @@ export function declareType(node: Node, out: Collector): void {
   const companion = childOfType(body, "companion_object");
   const isInterface = childOfType(node, "interface") !== undefined;
   const isEnum = childOfType(node, "enum") !== undefined;
+  // The last delegate is blanked before parsing, so only the code has it.
   const delegates =
     heads.some((head) => childOfType(head, "explicit_delegation")) ||
     out.code.startsWith(" by ", heads.at(-1)?.endIndex);

@@ -14,38 +14,10 @@ import {
   declareFunction,
   declareType,
   declareVariable,
-  LAST_DELEGATE,
 } from "./kotlin-declarations.ts";
+import { respellUnparsable } from "./kotlin-preprocessor.ts";
 import { declareLambda, declareReceiver, specialPathOf, stepsOf } from "./kotlin-values.ts";
 import { defineNamespace } from "./namespaces.ts";
-
-/**
- * Matches what the grammar misreads: the `fun` of `fun interface`, the `actual` of a parameter, and
- * a trailing comma in square brackets.
- */
-const MISREAD = /\bfun(?= interface\b)|\bactual(?= va[lr] [^\n=]{0,200},\r?$)|,(?=\s{1,200}\])/gm;
-
-/** Matches an annotation at the margin, after which the grammar can take a declaration for an expression. */
-const OUTER_ANNOTATION =
-  /^@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.){0,400}"|[^()"]|\([^()]{0,400}\)){0,400}\))?(?![\w.:(])/gm;
-
-/** Matches the start of a primary constructor on a line of its own, which the grammar cannot read. */
-const LATE_CONSTRUCTOR =
-  /\n(?<=\bclass \w+(?:<[^\n]{0,200}>)?\r?\n)(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/)){0,2000}\*\/|@\w+\b(?:\([^()]{0,400}\))?|private|internal|protected|public|actual){0,200}constructor\(/g;
-
-const blank = (text: string): string => text.replace(/[^\n]/g, " ");
-
-/**
- * Blanks what the grammar misreads, and moves a late constructor's bracket up to the class's name.
- * The grammar also needs the last line to end.
- */
-function preprocess(code: string): string {
-  return (code.endsWith("\n") ? code : `${code}\n`)
-    .replace(LATE_CONSTRUCTOR, (text) => `(${blank(text.slice(0, -1))}`)
-    .replace(OUTER_ANNOTATION, blank)
-    .replace(LAST_DELEGATE, blank)
-    .replace(MISREAD, blank);
-}
 
 /** Matches the endings with which the standard library varies a name, as in `mapIndexedNotNull`. */
 const VARIANT = /(Indexed|NotNull|OrNull|To|By|With|While|Descending)+$/;
@@ -157,7 +129,7 @@ export const kotlin: Language = {
   builtins: new Set([...java.builtins, ...OF_ANY]),
   extendsOwnTypes: (name) => isStandard(name) && !OF_ANY.has(name),
   syntax: {
-    preprocess,
+    preprocess: respellUnparsable,
     names: ["simple_identifier", "type_identifier", "interpolated_identifier"],
     typeParameters: "type_parameters",
     members: { navigation_expression: [0, 1] },

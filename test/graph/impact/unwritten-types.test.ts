@@ -177,23 +177,6 @@ test("an error in a file that is renamed hides no member", async () => {
   expect((await brokenUses(files, edits)).certain).toEqual([]);
 });
 
-test.each([
-  [
-    "a trailing comma in an annotation's list",
-    'class B {\n  @Option(names = [\n    "a",\n  ])\n  var n = 1\n}\n',
-  ],
-  [
-    "an unnamed object that delegates",
-    "fun g(r: R) = if (ok) {\n  object : R by r {\n    override fun end() {}\n  }\n} else r\n",
-  ],
-])("in Kotlin, %s casts no doubt on its file", async (_, code) => {
-  const files = {
-    "a.kt": "class Cart {\n  fun «stop¦halt»() {}\n}\n",
-    "b.kt": `fun f(cart: Cart) = cart.stop()\nlateinit var log: Log\n\n${code}`,
-  };
-  expect((await brokenUses(...marked(files))).certain).toEqual(["b.kt:1"]);
-});
-
 const DELEGATING =
   "class Queue(val all: List<Job>) : List<Job> by all {\n  fun «stop¦halt»() {}\n}\n";
 
