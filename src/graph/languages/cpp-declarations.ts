@@ -107,6 +107,16 @@ function declareBindings(node: Node, names: Node, out: Collector): void {
   out.bind(names);
 }
 
+/** Whether a function has its class's name. It is then a constructor, and what looks like its type is a macro. */
+function isNamedAsClass(node: Node, steps: Path): boolean {
+  if (steps.length > 1) return steps.at(-1) === steps.at(-2);
+  let holder = node.parent;
+  while (holder && /^(preproc_|template_declaration)/.test(holder.type)) holder = holder.parent;
+  return (
+    holder?.type === "field_declaration_list" && childOf(holder.parent, "name")?.text === steps[0]
+  );
+}
+
 export function declare(node: Node, out: Collector): void {
   const type = childOf(node, "type");
   for (const declarator of node.childrenForFieldName("declarator")) {
@@ -138,15 +148,17 @@ export function declare(node: Node, out: Collector): void {
       });
       continue;
     }
+    const isConstructor = isNamedAsClass(node, steps);
     // With no type before it, a name is a constructor, or a macro that looks like a definition.
     const isMember =
       steps.length > 1 ||
+      isConstructor ||
       /field_declaration_list|template_declaration/.test(node.parent?.type ?? "");
     const fixture = FIXTURE_TEST.test(name.text) ? childOf(parameters, 0)?.text : undefined;
     const head = textBefore(node, childOf(node, "body"));
     const definition = out.define(
       node,
-      type || /^(~|operator)/.test(steps.at(-1) ?? "")
+      (type && !isConstructor) || /^(~|operator)/.test(steps.at(-1) ?? "")
         ? steps.at(-1)
         : isMember
           ? CONSTRUCTOR

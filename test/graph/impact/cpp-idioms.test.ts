@@ -41,6 +41,13 @@ test.each([
     "a nearer alias of the same name",
     using(SHOP, "namespace sh = boost::process;\nint f() { return sh::aux::take_one(1); }"),
   ],
+  [
+    "a constructor that gains a macro and a condition",
+    using(
+      "class cart { public:\ncart(int a, int b, int c);\n«¦#if OLD\nSHOP_DEPRECATED\n»cart(int a, int b);\n«¦#endif\n»};\n",
+      "auto made = new cart(1, 2);",
+    ),
+  ],
   ["the items of an array", using(CART, "void f(Cart a) { Cart carts[2]{a, a}; }")],
   [
     "a list that one parameter takes",
