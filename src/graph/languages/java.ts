@@ -269,7 +269,10 @@ export const java: Language = {
       catch_formal_parameter: declareVariables,
       enhanced_for_statement: declareVariables,
       resource: declareVariables,
-      enum_constant: declareVariables,
+      enum_constant: (node, out) => {
+        const name = childOf(node, "name");
+        if (name) out.define(name, name, "variable", { value: [SELF] });
+      },
       instanceof_expression: (node, out) => {
         const name = childOf(node, "name");
         if (name)

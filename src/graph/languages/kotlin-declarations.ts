@@ -144,7 +144,10 @@ export function declareVariable(node: Node, out: Collector): void {
   const name = childOfType(node, "simple_identifier");
   const holder = node.parent?.type === "property_declaration" ? node.parent : undefined;
   const type = childOfType(node, ...TYPES);
-  const value = valueOfType(type, out) ?? valueFromContext(node.parent, out);
+  const value =
+    node.type === "enum_entry"
+      ? [SELF]
+      : (valueOfType(type, out) ?? valueFromContext(node.parent, out));
   out.define(name ?? node, name, "variable", {
     value:
       value && node.type.endsWith("parameter") && takesSeveral(node) ? [...value, LIST] : value,

@@ -27,8 +27,12 @@ const GIVES_RESULT = words("remember run runBlocking synchronized withContext");
 const HANDS_OBJECT = words("also let takeIf takeUnless use");
 const HANDS_ITEMS = words(`any associate associateBy count filter filterNot find first firstOrNull
   flatMap forEach groupBy map mapNotNull none onEach sortedBy sumOf`);
-/** Further standard functions whose lambda has no receiver. */
-const RUNS_PLAINLY = words("assertFailsWith assertThrows forEachIndexed lazy repeat synchronized");
+/** The standard functions that make their object the receiver of a lambda. */
+const RUNS_ON_OBJECT = words("apply run runCatching");
+/** Further functions whose lambda has no receiver, or a coroutine's scope, which has no methods of its own. */
+const RUNS_PLAINLY = words(`assertFailsWith assertThrows forEachIndexed getOrElse getOrPut lazy
+  mapIndexed mapValues onFailure onSuccess repeat run runCatching synchronized
+  async collect collectLatest coroutineScope launch LaunchedEffect remember runBlocking runTest withContext`);
 
 /** The functions of containers and of mocking libraries that give an object of their type argument. */
 const GIVES_TYPE = words("mock mockk spyk get");
@@ -149,7 +153,7 @@ export function declareLambda(node: Node, out: Collector): void {
   const call = callOf(node);
   const { callee, object, name } = partsOf(call);
   const argument = partsOf(callee).callee?.text === "with" ? firstArgumentOf(callee) : undefined;
-  const receiver = name === "apply" || name === "run" ? object : argument;
+  const receiver = RUNS_ON_OBJECT.has(name) ? object : argument;
   if (receiver) {
     declareReceiver(node, out, out.pathOf(receiver));
     return;
@@ -213,4 +217,24 @@ export function valueFromContext(holder: Node | null, out: PathReader): Path | u
     return out.pathOf(childOfType(holder, "=")?.nextNamedSibling ?? undefined);
   const made = soleStatementOf(delegate);
   return made && out.pathOf(made);
+}
+
+/** Declares an object anew with the type that it is tested for, in the branch that an `if` or a `when` then takes. */
+export function declareSmartCast(body: Node, out: Collector): void {
+  const [object, type] = testBefore(body);
+  const value = valueOfType(type, out);
+  if (object?.type !== "simple_identifier" || !value) return;
+  const narrowed = out.define(body, object.text, "variable", { value });
+  if (narrowed) narrowed.span[1] = narrowed.span[0];
+}
+
+/** Returns the object and the type of the one test that leads to a branch. */
+function testBefore(body: Node): [object?: Node, type?: Node] {
+  const [test, branch] = childrenOf(body.parent);
+  if (branch?.id !== body.id) return [];
+  if (test?.type === "check_expression" && body.parent?.type === "if_expression")
+    return childOfType(test, "is") ? [childOf(test, 0), childOf(test, 1)] : [];
+  const subject = childOfType(body.parent?.parent, "when_subject");
+  const isTypeTest = test?.type === "when_condition" && test.text.startsWith("is ");
+  return isTypeTest ? [childOf(subject, 0), childOf(childOf(test, 0), 0)] : [];
 }

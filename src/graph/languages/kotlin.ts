@@ -16,7 +16,13 @@ import {
   declareVariable,
 } from "./kotlin-declarations.ts";
 import { respellUnparsable } from "./kotlin-preprocessor.ts";
-import { declareLambda, declareReceiver, specialPathOf, stepsOf } from "./kotlin-values.ts";
+import {
+  declareLambda,
+  declareReceiver,
+  declareSmartCast,
+  specialPathOf,
+  stepsOf,
+} from "./kotlin-values.ts";
 import { defineNamespace } from "./namespaces.ts";
 
 /** Matches the endings with which the standard library varies a name, as in `mapIndexedNotNull`. */
@@ -78,6 +84,17 @@ function referToType(node: Node, out: Collector): void {
     const isCalled = list && step === steps.at(-1);
     out.refer(step, path, isCalled ? { ...out.callWith(list), role: "new" } : undefined);
   }
+}
+
+/** Records `a merge b` as the call `a.merge(b)`. */
+function referToInfix(node: Node, out: Collector): void {
+  const [object, name] = childrenOf(node);
+  if (!name || node.hasError) return void out.take(name);
+  const given = { count: 1, keywords: [], spread: false };
+  out.refer(name, [...out.pathOf(object), name.text], {
+    arguments: given,
+    lastLine: out.lastLineOf(node),
+  });
 }
 
 function declareImport(node: Node, out: Collector): void {
@@ -146,6 +163,7 @@ export const kotlin: Language = {
     casts: { as_expression: -1 },
     scopes: [
       "statements",
+      "control_structure_body",
       "lambda_literal",
       "anonymous_function",
       "for_statement",
@@ -185,6 +203,8 @@ export const kotlin: Language = {
         const body = childOfType(node, "class_body");
         if (body) out.define(body, `<class at ${body.startIndex}>`, "class");
       },
+      control_structure_body: declareSmartCast,
+      infix_expression: referToInfix,
       lambda_literal: declareLambda,
       anonymous_function: (node, out) => declareReceiver(node, out),
       getter: declareAccessor,
@@ -194,9 +214,8 @@ export const kotlin: Language = {
         const name = childOf(node, -1);
         if (name) out.refer(name, namesIn(node));
       },
-      // These names are no bare names: a keyword, an infix function, and a member that is assigned.
+      // These names are no bare names: a keyword, and a member that is assigned.
       value_argument: (node, out) => out.take(keywordOf(node)),
-      infix_expression: (node, out) => out.take(childOf(node, 1)),
       navigation_suffix: (node, out) => out.take(childOf(node, -1)),
     },
   },

@@ -31,7 +31,8 @@ export function doubtAboutKotlinUse(
   if (file.language !== kotlin || reference.role === "import" || reference.path.length === 1)
     return undefined;
   const name = referencedName(reference);
-  if (!reference.arguments)
+  // A function that is named without a call is a reference to it, as in `Cart::total`.
+  if (!reference.arguments && meant?.definition.kind !== "function")
     return /^[A-Z]/.test(name) ? undefined : "a Java getter or an extension may stand for it";
   const isHeld = definitionsIn(facts, name).some(({ kind, scope }) => kind === "variable" && scope);
   if (isHeld && meant?.definition.isExtension) return "a variable of that name may hold a function";
