@@ -6,7 +6,6 @@ import {
   CALL,
   CLOSED,
   type Definition,
-  DYNAMIC,
   type Facts,
   INSTANCE,
   ITEM,
@@ -15,24 +14,22 @@ import {
   LAMBDA_SELF,
   LIST,
   MAP,
-  mostOpen,
   NOTHING,
   type Path,
   SELF,
   SELF_TYPE,
   SUPER,
   UNKNOWN,
-  UNSEEN,
-  WHOLE_EXPORT,
 } from "./facts.ts";
-import { fileModule, type LookupOrigin, type Module } from "./language.ts";
+import type { LookupOrigin, Module } from "./language.ts";
 import { memberOfCollection } from "./lookup/collection.ts";
+import { exportOf, wholeExportOf } from "./lookup/exports.ts";
 import { throughExtension } from "./lookup/extension.ts";
-import { memberOfModule } from "./lookup/module.ts";
+import { memberOfHolder } from "./lookup/holder.ts";
 import { mayBeOverwritten } from "./lookup/overwritten.ts";
 import { throughOwnObject } from "./lookup/own-object.ts";
 import { isStaticAt, lookUpName, selfAt } from "./lookup/scope.ts";
-import { inheritedMember, memberOfType, staticMember } from "./lookup/type.ts";
+import { inheritedMember } from "./lookup/type.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
 import {
   enclosingDefinitions,
@@ -46,7 +43,6 @@ import type { Workspace } from "./workspace.ts";
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
-const COMMON_JS = /^(Object\.assign\()?(module\.)?exports\b|^export ?=/m;
 
 function isOperation(step: string): boolean {
   return step.startsWith(CALL) || [INSTANCE, ITEM, LAMBDA_SELF, LAMBDA_PARAMETER].includes(step);
@@ -96,7 +92,7 @@ export class Resolver {
     const place = { file, facts, offset: reference.offset };
     const value = await resolver.evaluate(reference.path, place, usedAs);
     const isRun = value.kind === "module" && usedAs !== "any" && file.language.family === "script";
-    const whole = isRun && (await resolver.wholeExportOf(value.module));
+    const whole = isRun && (await wholeExportOf(resolver, value.module));
     return whole && whole.kind === "symbols" ? whole : value;
   }
 
@@ -211,8 +207,8 @@ export class Resolver {
     if (from.kind === "list" || from.kind === "map") return memberOfCollection(from, name);
     if (from.kind === "method") return name === CALL ? from.gives : NOT_KNOWN;
     if (from.kind === "module") {
-      if (!isOperation(name)) return this.exportOf(from.module, name, usedAs);
-      return this.step(await this.wholeExportOf(from.module), name, usedAs);
+      if (!isOperation(name)) return exportOf(this, from.module, name, usedAs);
+      return this.step(await wholeExportOf(this, from.module), name, usedAs);
     }
     if (from.kind === "missing") return this.stepInNamespaces(from.namespaces ?? [], name, usedAs);
     if (from.kind !== "symbols" || name === UNKNOWN) return NOT_KNOWN;
@@ -263,62 +259,7 @@ export class Resolver {
         ? value
         : this.into(carrier.definition).step(value, name, usedAs);
     }
-    const holders = of((definition) => isType(definition) || definition.kind === "module");
-    if (holders.length === 0 || isOperation(name)) return NOT_KNOWN;
-    const [only, ...others] = holders;
-    if (only?.definition.kind === "module" && others.length === 0) {
-      const { container, name: own } = only.definition;
-      const module = fileModule(only.file.path, [...container, own]);
-      const inFile = await memberOfModule(this, module, name, usedAs, "inside");
-      // Where a namespace spans files, one file's part of it does not tell what it lacks.
-      const { homeOf, family } = only.file.language;
-      if (inFile.kind !== "missing" || !homeOf) return inFile;
-      const whole = ["@", ...container, own, name];
-      const isNamed = family === "csharp" || (family === "java" && container.length === 0);
-      return isNamed ? this.evaluate(whole, positionOf(only), usedAs) : NOT_KNOWN;
-    }
-    const { isStatic } = from.self ?? { isStatic: only?.definition.isMixin ? undefined : false };
-    const member = from.instance
-      ? await memberOfType(this, holders, name, usedAs, isStatic)
-      : await staticMember(this, holders, name, usedAs);
-    if (member.kind === "symbols") return { ...member, viaType: !from.instance };
-    const unwrapper = from.instance && only?.file.language.unwrappers?.get(name);
-    if (unwrapper) return unwrapper === "method" ? { kind: "method", gives: from } : from;
-    const namespace =
-      !from.instance && only?.file.language.namespaceLike?.(only.definition, this.workspace);
-    const below = namespace && (await memberOfModule(this, namespace, name, usedAs));
-    // A member that the type's own lookup has passed over is not in the namespace of that name.
-    const isPassedOver =
-      only?.file.language.statics &&
-      below &&
-      below.kind === "symbols" &&
-      below.symbols[0]?.definition.isMember;
-    if (!below || isPassedOver) return member;
-    if (below.kind !== "missing") return below;
-    // A name that is not called may be a namespace, through which the path goes on.
-    return usedAs === "call" || member.kind !== "missing"
-      ? member
-      : { ...member, within: below.within, namespaces: below.namespaces };
-  }
-
-  /** Looks a name up in a module, and then in the class or the object that a CommonJS module is. */
-  private async exportOf(module: Module, name: string, usedAs: UsedAs): Promise<Value> {
-    const own = await memberOfModule(this, module, name, usedAs);
-    if (own.kind !== "missing" || own.searched[0]?.language.family !== "script") return own;
-    // The default export of a CommonJS module is the module itself.
-    const isItself = name === "default" && COMMON_JS.test(own.searched[0].text);
-    if (own.open !== DYNAMIC) return isItself ? { kind: "module", module } : own;
-    const whole = await this.wholeExportOf(module);
-    const member = name === "default" ? whole : await this.step(whole, name, usedAs);
-    if (member.kind === "missing") return { ...member, open: mostOpen(member.open, UNSEEN) };
-    return member.kind === "symbols" ? member : own;
-  }
-
-  /** Returns the function or class that a CommonJS module is. */
-  private async wholeExportOf(module: Module): Promise<Value> {
-    if (module.isNamespace) return NOT_KNOWN;
-    const value = await memberOfModule(this, module, WHOLE_EXPORT, "any", "outside", "skip");
-    return value.kind === "symbols" ? value : NOT_KNOWN;
+    return isOperation(name) ? NOT_KNOWN : memberOfHolder(this, from, name, usedAs);
   }
 
   private async stepInNamespaces(modules: Module[], name: string, usedAs: UsedAs): Promise<Value> {

@@ -13,8 +13,9 @@ import {
   type Parameter,
 } from "./facts.ts";
 import type { Language } from "./language.ts";
+import { findSupertypes, loadHierarchy } from "./lookup/hierarchy.ts";
 import { mayBeOverwritten } from "./lookup/overwritten.ts";
-import { findOwnMembers, findSupertypes, loadHierarchy } from "./lookup/type.ts";
+import { findOwnMembers } from "./lookup/type.ts";
 import type { Resolver } from "./resolver.ts";
 import type { CodeSymbol, Use } from "./source-file.ts";
 import type { Value } from "./value.ts";

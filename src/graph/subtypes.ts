@@ -1,8 +1,8 @@
 // Finds the types that extend or implement a type.
 
 import { type Definition, isType } from "./facts.ts";
+import { extendedBy, findSupertypes } from "./lookup/hierarchy.ts";
 import { findTypeParts } from "./lookup/scope.ts";
-import { extendedBy, findSupertypes } from "./lookup/type.ts";
 import { Resolver } from "./resolver.ts";
 import type { CodeSymbol, SourceFile } from "./source-file.ts";
 import { symbolKey } from "./value.ts";

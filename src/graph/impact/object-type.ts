@@ -1,7 +1,7 @@
 // Finds what is known of the type of a call's object, even if that type is a library's.
 
 import { CALL, INSTANCE, isType, type Path, UNKNOWN } from "../facts.ts";
-import { loadHierarchy } from "../lookup/type.ts";
+import { loadHierarchy } from "../lookup/hierarchy.ts";
 import { Resolver } from "../resolver.ts";
 import type { CodeSymbol, Use } from "../source-file.ts";
 import { type FilePosition, positionOf } from "../value.ts";

@@ -3,7 +3,8 @@
 import { groupBy } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { DYNAMIC, isType } from "../facts.ts";
-import { findOwnMembers, findSupertypes, loadHierarchy, memberOfType } from "../lookup/type.ts";
+import { findSupertypes, loadHierarchy } from "../lookup/hierarchy.ts";
+import { findOwnMembers, memberOfType } from "../lookup/type.ts";
 import { Resolver } from "../resolver.ts";
 import type { CodeSymbol } from "../source-file.ts";
 import { findDeclaredType } from "../subtypes.ts";

@@ -2,8 +2,9 @@
 
 import type { Resolver } from "../resolver.ts";
 import type { FilePosition, UsedAs, Value } from "../value.ts";
+import { loadHierarchy } from "./hierarchy.ts";
 import { isStaticAt, selfAt } from "./scope.ts";
-import { loadHierarchy, memberOfType } from "./type.ts";
+import { memberOfType } from "./type.ts";
 
 /** Looks up, as a member of the object at the place, a name that the `type` itself lacks. */
 export async function throughOwnObject(

@@ -26,8 +26,9 @@ import {
   type UsedAs,
   type Value,
 } from "../value.ts";
+import { extendedBy } from "./hierarchy.ts";
 import { memberOfModule } from "./module.ts";
-import { extendedBy, memberOfType } from "./type.ts";
+import { memberOfType } from "./type.ts";
 
 /** Looks a bare name up from the inside out: locals, classes, the file, then what needs no import. */
 export async function lookUpName(

@@ -2,8 +2,8 @@
 
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CLOSED, CONSTRUCTOR, referencedName } from "../../facts.ts";
+import { loadHierarchy } from "../../lookup/hierarchy.ts";
 import { selfAt } from "../../lookup/scope.ts";
-import { loadHierarchy } from "../../lookup/type.ts";
 import { Resolver } from "../../resolver.ts";
 import { type Callee, findMismatch } from "../../signature.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";

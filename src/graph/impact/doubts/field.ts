@@ -5,7 +5,7 @@ import { groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CLOSED } from "../../facts.ts";
 import type { Language } from "../../language.ts";
-import { findSupertypes } from "../../lookup/type.ts";
+import { findSupertypes } from "../../lookup/hierarchy.ts";
 import { Resolver } from "../../resolver.ts";
 import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";

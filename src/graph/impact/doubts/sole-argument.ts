@@ -2,7 +2,7 @@
 
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CALL, CONSTRUCTOR, INSTANCE, LIST, MAP, type Path } from "../../facts.ts";
-import { loadHierarchy } from "../../lookup/type.ts";
+import { loadHierarchy } from "../../lookup/hierarchy.ts";
 import { Resolver } from "../../resolver.ts";
 import type { Callee } from "../../signature.ts";
 import type { Use } from "../../source-file.ts";
