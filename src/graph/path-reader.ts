@@ -39,7 +39,8 @@ export class PathReader {
     } = this.syntax;
     const { type } = node;
     const inner = (child: Child): Path => this.pathOf(childOf(node, child), false, depth + 1);
-    const special = this.syntax.pathOf?.(node, this);
+    // What a call gives says nothing of what it calls.
+    const special = callee && calls[type] ? undefined : this.syntax.pathOf?.(node, this);
     if (special) return special;
     if (Object.hasOwn(keywords, type)) return [keywords[type] ?? UNKNOWN];
     if (names.includes(type)) return [node.text];

@@ -48,6 +48,9 @@ const KEEPS_RECEIVER =
 /** Matches the calls that give a pointer to their argument, or a lock around it. */
 const WRAPS_ARGUMENT = /^(\w+::)*(Box|Arc|Rc|Mutex|RwLock|RefCell)::(new|clone)\(/;
 
+/** Searches for a type's name, which may follow its modules, as in `super::Window`. */
+const TYPE_PATTERN = `([a-z_0-9]+::)*${NAME_PATTERN}`;
+
 function attributesOf(node: Node): string[] {
   const texts: string[] = [];
   for (
@@ -167,8 +170,8 @@ export const rust: Language = {
   extensionFiles: ({ name }, { workspace }) =>
     workspace.memo(`rust impls ${name}`, async () =>
       unique([
-        ...(await workspace.filesDeclaring(name, `impl(<[^{]*>)? +${NAME_PATTERN}`, "rust")),
-        ...(await workspace.filesDeclaring(name, `(^|>|impl.*) +for +${NAME_PATTERN}`, "rust")),
+        ...(await workspace.filesDeclaring(name, `impl(<[^{]*>)? +${TYPE_PATTERN}`, "rust")),
+        ...(await workspace.filesDeclaring(name, `(^|>|impl.*) +for +${TYPE_PATTERN}`, "rust")),
       ]),
     ),
   signsOfUse,

@@ -24,6 +24,14 @@ const besideWildcard = (type: string) => ({
   "a.kt": `class Cart\n«fun openBasket(of: ${type}) {}\n¦»`,
   "b.kt": "import lib.*\nfun f() = openBasket(load())\n",
 });
+const inHelper = (name: string) => ({
+  "helper.rb": `module Helper\n  include Web::Tags\n«  def ${name}(a)\n  end\n¦»end\n`,
+  "page.rb": `class Page < Web::View\n  include Helper\n  def show; ${name}(1); end; end\n`,
+});
+const inSpec = (object: string) => ({
+  "tests/PoolMock.php": "<?php\nclass PoolMock {\n«  function queueNextReply() {}\n¦»}\n",
+  "tests/PoolTest.php": `<?php\nfunction check(${object}) { ${object}->queueNextReply(); }\n`,
+});
 
 test.each([
   [
@@ -52,6 +60,24 @@ test.each([
       "app/src/lib.rs": "fn f() { wire::caps(); }\n",
     },
   ],
+  [
+    "a method in an `impl` that names its type by a path",
+    {
+      "src/size.rs": "impl super::Window {\n    pub fn «grow¦widen»(&self) {}\n}\n",
+      "src/lib.rs": "mod size;\npub struct Window;\nimpl Window { fn f(&self) { self.grow(); } }\n",
+    },
+  ],
+  ["a method with a very long name, below a library's base", inHelper("author_options_for_select")],
+  [
+    "a method that shares its name with another module's function",
+    {
+      "wait.js": "export function waitForPageDrawn(page) {}\n",
+      "manager.js":
+        "export class EditorManager {\n  «waitForPageDrawn¦waitForEditors»(page) {}\n}\n",
+      "notes.js": "export function show(editorManager) { editorManager.waitForPageDrawn(1); }\n",
+    },
+  ],
+  ["a fake's method, on what is named as the fake", inSpec("$poolMock")],
   ["a method of our own struct, as a crate is upgraded", inRust("impl Theme")],
   ["a method that does not override, in a file that marks those that do", adapter("@Override")],
   [
@@ -89,6 +115,8 @@ test.each([
         "mod a;\nuse a::Draw;\nstruct Note;\n«impl Note { fn draw_boxed(&self) {} }\n¦»fn f(n: &Note) { n.draw_boxed(); }\n",
     },
   ],
+  ["a method with a hook's name, below a library's base", inHelper("after_signing_in_path")],
+  ["a fake's method, on what may be the real thing", inSpec("$pool")],
   ["a method in a file that marks no override", adapter("")],
 ])("%s is only a doubt", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });

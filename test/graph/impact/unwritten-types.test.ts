@@ -215,3 +215,11 @@ test("a Kotlin class that delegates an interface need not implement its new memb
   };
   expect((await brokenUses(...marked(files))).certain).toEqual([]);
 });
+
+test("a check that hands its argument back is no call of a method of that name", async () => {
+  const files = {
+    "Maker.java":
+      'class Maker {\n  void owner(String owner) {\n«¦    checkNotNull(owner, "It is needed");\n»  }\n}\n',
+  };
+  expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [] });
+});

@@ -28,7 +28,8 @@ export function mayMimicLibrary(use: Use, method: CodeSymbol, isPlain = false): 
   const { file, definition } = method;
   const { name, isMember } = definition;
   // A test's helper is called with no object.
-  const mayBeFake = isMember && isTest(file.path) && use.reference.path.length > 1;
+  const mayBeFake =
+    isMember && isTest(file.path) && use.reference.path.length > 1 && !isOnFake(use, method);
   return (
     file.language.builtins.has(name) ||
     file.language.isGlobal(name) ||
@@ -37,6 +38,12 @@ export function mayMimicLibrary(use: Use, method: CodeSymbol, isPlain = false): 
     callsInherited(method) ||
     mayBeFake
   );
+}
+
+/** Whether a test calls a method on what has the very name of the fake, as `poolMock` has of `PoolMock`. */
+function isOnFake(use: Use, method: CodeSymbol): boolean {
+  const isFake = /Mock|Fake|Stub/.test(method.definition.container.at(-1) ?? "");
+  return isFake && isTest(use.file.path) && isNamedAsOwner(use, method);
 }
 
 /** Whether a call stands in a method of its own name, and so most likely goes to a type that is wrapped. */

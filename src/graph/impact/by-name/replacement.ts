@@ -102,17 +102,20 @@ async function lookUpInOwnType(
   const namesakes = await group.declared(container.at(-1) ?? "", container[0]);
   // What a function returns is local to it, and so is not among the declared names.
   const nearby = (await file?.symbols(file.chunksMentioning(container[0] ?? ""))) ?? [];
-  const holder = [...namesakes, ...nearby].find(
+  const holders = [...namesakes, ...nearby].filter(
     ({ definition }) =>
       (isType(definition) || definition.kind === "extension") &&
       sameNames([...definition.container, definition.name], container),
   );
+  const [holder] = holders;
   if (!holder) return undefined;
   const resolver = new Resolver(head);
   const type = isType(holder.definition) ? [holder] : await extendedBy(resolver, holder);
   if (type.length > 0) return memberOfType(resolver, type, name, "call");
   // Rust allows an `impl` with no trait only for the crate's own type, which a macro may declare.
-  const isOwnType = holder.file.language.family === "rust" && !holder.definition.supertypes;
+  const isOwnType =
+    holder.file.language.family === "rust" &&
+    holders.some(({ definition }) => !definition.supertypes);
   return isOwnType
     ? { kind: "missing", open: UNSEEN, searched: [holder.file], within: "type" }
     : undefined;

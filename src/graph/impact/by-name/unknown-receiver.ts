@@ -2,7 +2,7 @@
 
 import { isTest } from "../../../core/change/file-kinds.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { type Arguments, CLOSED, referencedName } from "../../facts.ts";
+import { type Arguments, CLOSED, DYNAMIC, referencedName } from "../../facts.ts";
 import {
   type Callee,
   findLenientMismatch,
@@ -86,7 +86,7 @@ export async function checkUnknownReceiver(
 /**
  * Whether the call can reach the definition by a way that the graph does not follow. On a known type
  * that lacks the name, it reaches only an extension. In a dynamic language, the object may also be
- * of a subclass, or be a mixin's host. A block in Ruby or Kotlin may be run on any object.
+ * of a subclass, or be a mixin's host, and Rust's may deref to another. A block in Ruby or Kotlin may be run on any object.
  */
 function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
   const {
@@ -117,7 +117,7 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
       isMember &&
       now.searched.some((other) => other.path === was.file.path || fillsModule(was, other))
     );
-  return isMember && now.within === "type" && dynamic === true;
+  return isMember && now.within === "type" && (dynamic === true || now.open === DYNAMIC);
 }
 
 /**
@@ -225,8 +225,12 @@ async function isTakenElsewhere(
     !isOnSelf(use) &&
     ((objectWeight >= ENOUGH && isTest(other.file.path) && !isTest(path)) ||
       (objectWeight >= plainWeight && weightOfObjectName(use, other) === 0));
+  // A function is called on an object only if that is its module.
+  const isOnOwner = !isOnSelf(use) && weightOfObjectName(use, before[0] as CodeSymbol) > 1;
   const namesakes = await findNamesakes(head, name, language.family);
   for (const other of namesakes) {
+    const { isMember, isExtension } = other.definition;
+    if (isOnOwner && !isMember && !isExtension && weightOfObjectName(use, other) === 0) continue;
     if (after.some(({ definition }) => definition === other.definition)) continue;
     if (!canBeUsedAs(other.definition, "call", language) || !takesCall(other, use, changes))
       continue;
