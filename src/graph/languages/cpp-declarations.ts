@@ -66,6 +66,8 @@ function parametersOf(list: Node): Parameter[] {
 function readParameters(list: Node, out: Collector): Parameter[] | undefined {
   const text = withoutProse(out.code.slice(list.startIndex, list.endIndex));
   if (MAY_HIDE_PARAMETERS.test(text)) return undefined;
+  // In `f(this auto& self)`, the first parameter is the object, which the grammar cannot read.
+  if (/^\(\s*this\b/.test(text)) return undefined;
   return list.hasError ? parametersInText(text) : parametersOf(list);
 }
 

@@ -105,6 +105,7 @@ async function mayBeGenerated(
 ): Promise<boolean> {
   if (searched.some(({ text }) => /^\/\/go:generate|^import "C"|\binclude!\(/m.test(text)))
     return true;
+  if (searched.some(({ text }) => isNamedAfterDerivingType(name, text))) return true;
   const [first] = searched;
   const beside = first?.language.importsFolders ? head.inFolder(posix.dirname(first.path)) : [];
   if (beside.some((path) => GENERATOR_INPUT.test(path))) return true;
@@ -118,6 +119,12 @@ async function mayBeGenerated(
     isPackage &&
     ["pyx", "c", "cpp", "rs", "py.in"].some((ending) => head.named(`${name}.${ending}`).length > 0);
   return isBuilt || ignores.some((text = "") => mentions(text, name));
+}
+
+/** Whether Rust has a type with attributes whose name begins this one. A derive may make `CartKind` beside `Cart`. */
+function isNamedAfterDerivingType(name: string, text: string): boolean {
+  const types = text.matchAll(/\]\s{1,80}(?:pub\S* )?(?:struct|enum|trait) (\w+)/g);
+  return [...types].some(([, type = name]) => name.startsWith(type));
 }
 
 /** Returns why a class that a namespace of this repository lacks may come from elsewhere. */

@@ -4,7 +4,7 @@ import type { Use } from "../../source-file.ts";
 import { linesOf } from "./lines.ts";
 
 const EXPECTS_FAILURE =
-  /[rR]aises\w*[(=]|(assert|must)_raise|(?<!@)[tT]hrows\b|toThrow|raise_error|[eE]xpect(ed)?Exception/;
+  /[rR]aises\w*[(=]|(assert|must)_raise|(?<!@)[tT]hrows\b|toThrow|\.to\.throw|raise_error|[eE]xpect(ed)?Exception/;
 /** Matches a test that expects an error of one class. */
 const EXPECTS_NAMED_ERROR =
   /(?:[rR]aises\w*|_raise|raise_error|[eE]xpect(?:ed)?Exception)[( ]+(?:\\?\w+(?:\.|::|\\))*\\?[A-Z]+[a-z]\w*(?![\w.\\]|::[A-Z])/;

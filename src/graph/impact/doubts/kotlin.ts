@@ -112,6 +112,8 @@ export async function doubtAboutKotlinCall(
   if (file.language !== kotlin)
     return inKotlin.some(looksOtherwiseFromJava) ? "Java sees other parameters" : undefined;
 
+  if (inKotlin[0]?.definition.name === CONSTRUCTOR && (await extendsCompanion(head, name)))
+    return "an extension lets its companion be called";
   if (reference.path.length === 1 && kotlin.isGlobal(name))
     return "the standard library has a function of that name";
   if (overloads.some(({ definition }) => definition.scope) && definitionsIn(facts, name).length > 1)
@@ -147,6 +149,11 @@ export async function doubtAboutKotlinCall(
   };
   const rival = (await findNamesakes(head, name, kotlin.family)).find(isRival);
   return rival && `${rival.file.path} defines something of that name which may take it`;
+}
+
+async function extendsCompanion(head: Workspace, type: string): Promise<boolean> {
+  const heads = await head.matches("[A-Za-z0-9_]+[.]Companion[.]invoke", kotlin.family);
+  return heads.has(`${type}.Companion.invoke`);
 }
 
 /** Whether an error in a function's file is in its head, or may hide an overload. */

@@ -38,7 +38,7 @@ export function doubtAboutScriptMember(
 
 /**
  * Returns why a module may get, when it is built, an export that its source never had. A bundler's
- * plugin can add one, as some do to let tests replace the others.
+ * plugin can add one, as some do to let tests replace the others. And `@types` can add to a package of JavaScript.
  */
 export async function doubtAboutBuiltExport(
   graph: ChangeGraph,
@@ -50,6 +50,9 @@ export async function doubtAboutBuiltExport(
     changedLines(settings, "RIGHT").some(({ text }) => /plugin/i.test(text)),
   );
   if (gainsPlugin) return "a new plugin of the build may add it";
+  const isFromPlainScript = searched.some(({ language }) => language.allowsMissingArguments);
+  if (isFromPlainScript && !file.language.allowsMissingArguments && /^@[^.]/.test(path[0] ?? ""))
+    return "a package of types may declare it";
   if (role === "import") return undefined;
   const name = path.at(-1) ?? "";
   const holders = await graph.base.filesWith(name, "script");
