@@ -5,6 +5,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import {
   CONSTRUCTOR,
+  DYNAMIC,
   INSTANCE,
   NOTHING,
   type Parameter,
@@ -27,6 +28,9 @@ import {
 } from "./ruby-specs.ts";
 import { declareMixins, declareType, isInClass, isInConstructor, isStatic } from "./ruby-types.ts";
 import { isRubyGlobal, rubyBaseLacks } from "./standard-names.ts";
+
+/** Matches the calls whose block is the body of a new class, and no part of the class around it. */
+const MAKES_CLASS = /^((Struct|Class)\.new|Data\.define)$/;
 
 const TAKES: Record<string, Parameter["takes"]> = {
   splat_parameter: "rest",
@@ -104,6 +108,10 @@ function declareCall(node: Node, out: Collector): void {
   if (receiver && method === "new") out.noteCreation(receiver, list);
   // It stands for a class, and so is no call of its own.
   if (receiver && isDescribedClass(receiver, out)) out.refer(receiver, out.pathOf(receiver));
+  const makesClass =
+    receiver?.type === "constant" && MAKES_CLASS.test(`${receiver.text}.${method}`);
+  const body = makesClass ? childOf(node, "block") : undefined;
+  if (body) out.define(body, `<class at ${body.startIndex}>`, "class", { open: DYNAMIC });
   if (receiver) return;
   declareExampleHelper(node, method, first, out);
   if (method === "super" && list && isInConstructor(node)) out.callConstructor(node, SUPER, list);

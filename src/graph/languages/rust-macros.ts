@@ -16,6 +16,10 @@ const FIRST_STEPS: Record<string, string> = {
 const ITEM_MACRO =
   /^( *)((?:\w+::)?(?:pin_project|cfg_(?!if|select|match|aliases)\w+)! \{)((?=\s+(?:#\[|\/\/|(?:pub|use|mod|fn|impl|struct|enum)\b))\r?\n(?:\1 .*\r?\n|\r?\n)*)\1\}/gm;
 
+/** Matches the places where code binds variables: after `let` or `for`, in a closure's head, and before an arrow. */
+const BINDING =
+  /\b(?:let|for) [\w (),&]{1,80}?(?=[:=]| in )|\|[\w (),&]{1,80}[|:]|\([\w ,]{1,80}\) =>/g;
+
 /**
  * Records the paths that are called in a macro's arguments. Those are only tokens, but such a path
  * is most likely a use.
@@ -25,6 +29,15 @@ export function readTokens(node: Node, out: Collector): void {
     (node.parent?.type === "expression_statement" ? node.parent : node).parent?.type ?? "",
   );
   if (isItem) out.markOpen(UNSEEN);
+  // A variable that the arguments themselves bind hides whatever has its name outside.
+  const bound = new Set(
+    isItem
+      ? []
+      : node.text
+          .match(BINDING)
+          ?.join()
+          .match(/\b[a-z_]\w*/g),
+  );
   for (const name of isItem ? [] : node.descendantsOfType("identifier")) {
     const isCalledOrQualified =
       /[(:]/.test(out.code.charAt(name.endIndex)) && out.code[name.endIndex + 1] !== " ";
@@ -36,9 +49,11 @@ export function readTokens(node: Node, out: Collector): void {
       .filter(Boolean)
       .map((step) => FIRST_STEPS[step] ?? step);
     const given = argumentsIn(name.nextSibling);
+    const isOnUnknown =
+      unknown || before.endsWith(">::") || bound.has(/^\w+(?=\.)/.exec(lead)?.[0] ?? "");
     out.refer(
       name,
-      joinSupers([...(unknown || before.endsWith(">::") ? [UNKNOWN] : []), ...steps, name.text]),
+      joinSupers([...(isOnUnknown ? [UNKNOWN] : []), ...steps, name.text]),
       given && { arguments: given, lastLine: out.lastLineOf(name.nextSibling ?? name) },
     );
   }

@@ -31,6 +31,31 @@ test.each([
         "struct Cart {\n  int total(this auto & self) { return 1; }\n};\n«¦int f(Cart c) { return c.total(); }\n»",
     },
   ],
+  [
+    "a field of a struct, inside a class with a method of that name",
+    0,
+    {
+      "a.rb":
+        "class Hook\n  Job = Struct.new(:body) do\n«¦    def run\n      puts body\n    end\n»  end\n  def body(event); end\nend\n",
+    },
+  ],
+  [
+    "a variable with a module's name, in a macro's arguments",
+    0,
+    {
+      "src/route.rs": "pub struct Route;\n",
+      "src/lib.rs": "mod route;\n«¦fn f() {\n    tap!({ let route = take(); route.send(1) })\n}\n»",
+    },
+  ],
+  [
+    "a class that a package puts in its module's place",
+    0,
+    {
+      "shop/__init__.py": "for found in load():\n    globals()[found.__name__] = found\n",
+      "shop/Cart.py": "class Cart:\n    @staticmethod\n    def parse(text): pass\n",
+      "use.py": "import shop\n«¦shop.Cart.parse(1)\n»",
+    },
+  ],
   ["a call of a companion", 0, invoked("operator fun Request.Companion.invoke(n: Int) = n")],
   ["a call of a class whose companion has no `invoke`", 1, invoked("")],
 ])("%s gives %i findings", async (_, count, files) => {

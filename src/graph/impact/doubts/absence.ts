@@ -76,6 +76,8 @@ export async function doubtAboutAbsence(
     if (await hasUnexplainedMention(file, name))
       return `${file.path} mentions it in a way that may define it`;
   }
+  if (!was && (await mayMeanItsClass(use, missing)))
+    return "the package may give the class in its module's place";
   if (!was && (await mayBeGenerated(graph, name, missing))) return "it may be generated";
   return (
     (await (was
@@ -96,6 +98,17 @@ function isPolyfill({ file, definition }: CodeSymbol, name: string): boolean {
     guards.some((guard) => file.text.includes(guard)) ||
     lead.some((line) => ASKS_IF_ABSENT.exec(line)?.[1] === name)
   );
+}
+
+/** Whether a Python module has a class of its own name, which a package often puts in the module's place. */
+async function mayMeanItsClass(
+  { file, reference }: Use,
+  { within, searched: [module] }: Missing,
+): Promise<boolean> {
+  if (file.language.family !== "python" || within !== "module" || reference.role === "import")
+    return false;
+  const namesakes = (await module?.declared(reference.path.at(-2) ?? "")) ?? [];
+  return namesakes.some(({ definition }) => definition.kind === "class");
 }
 
 async function mayBeGenerated(
