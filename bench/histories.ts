@@ -34,18 +34,18 @@ export const HELD_OUT_HISTORIES = {
 
 /** Those on which `recall` and `alarms` are measured. Once the graph is adjusted for them, move them to `MENDED` and choose others. */
 const UNSEEN_HISTORIES = {
-  "excalidraw/excalidraw": ["TypeScript", "ts", "tsx"],
-  "videojs/video.js": ["JavaScript", "js"],
-  "pypa/pip": ["Python", "py"],
-  "jesseduffield/lazygit": ["Go", "go"],
-  "extrawurst/gitui": ["Rust", "rs"],
-  "apache/commons-io": ["Java", "java"],
-  "pinterest/ktlint": ["Kotlin", "kt"],
-  "spectreconsole/spectre.console": ["C#", "cs"],
-  "redis/redis": ["C", "c", "h"],
-  "transmission/transmission": ["C++", "cc", "h"],
-  "Homebrew/brew": ["Ruby", "rb"],
-  "sebastianbergmann/phpunit": ["PHP", "php"],
+  "outline/outline": ["TypeScript", "ts", "tsx"],
+  "parse-community/parse-server": ["JavaScript", "js"],
+  "beetbox/beets": ["Python", "py"],
+  "syncthing/syncthing": ["Go", "go"],
+  "jj-vcs/jj": ["Rust", "rs"],
+  "redis/jedis": ["Java", "java"],
+  "JetBrains/Exposed": ["Kotlin", "kt"],
+  "StackExchange/StackExchange.Redis": ["C#", "cs"],
+  "mpv-player/mpv": ["C", "c", "h"],
+  "qbittorrent/qBittorrent": ["C++", "cpp", "h"],
+  "fluent/fluentd": ["Ruby", "rb"],
+  "cakephp/cakephp": ["PHP", "php"],
 };
 
 /** Further histories that the graph has been adjusted for. */
@@ -54,66 +54,79 @@ const MENDED = [
     ["TypeScript", "ts", "tsx"],
     `mikro-orm/mikro-orm sequelize/sequelize vitest-dev/vitest typeorm/typeorm TanStack/table
     apollographql/apollo-client trpc/trpc TanStack/query colinhacks/zod mobxjs/mobx
-    ianstormtaylor/slate vueuse/vueuse react-hook-form/react-hook-form`,
+    ianstormtaylor/slate vueuse/vueuse react-hook-form/react-hook-form
+    excalidraw/excalidraw TypeStrong/typedoc matrix-org/matrix-js-sdk`,
   ),
   ...inLanguage(
     ["JavaScript", "js"],
     `nodejs/undici knex/knex preactjs/preact Automattic/mongoose openlayers/openlayers hapijs/hapi
     mochajs/mocha expressjs/express webpack/webpack eslint/eslint axios/axios Leaflet/Leaflet
-    louislam/uptime-kuma chartjs/Chart.js 11ty/eleventy`,
+    louislam/uptime-kuma chartjs/Chart.js 11ty/eleventy
+    videojs/video.js NodeBB/NodeBB mozilla/pdf.js`,
   ),
   ...inLanguage(
     ["Python", "py"],
     `sphinx-doc/sphinx celery/celery pallets/click tornadoweb/tornado pytest-dev/pytest
-    python-poetry/poetry encode/httpx redis/redis-py mitmproxy/mitmproxy`,
+    python-poetry/poetry encode/httpx redis/redis-py mitmproxy/mitmproxy
+    pypa/pip conan-io/conan qutebrowser/qutebrowser`,
   ),
   ...inLanguage(
     ["Go", "go"],
     `helm/helm goreleaser/goreleaser gohugoio/hugo cli/cli restic/restic gin-gonic/gin
-    labstack/echo junegunn/fzf derailed/k9s`,
+    labstack/echo junegunn/fzf derailed/k9s
+    jesseduffield/lazygit quic-go/quic-go`,
   ),
   ...inLanguage(
     ["Rust", "rs"],
     `casey/just rust-lang/rustup typst/typst starship/starship rust-lang/cargo clap-rs/clap
-    alacritty/alacritty BurntSushi/ripgrep hyperium/hyper rustls/rustls tokio-rs/axum`,
+    alacritty/alacritty BurntSushi/ripgrep hyperium/hyper rustls/rustls tokio-rs/axum
+    extrawurst/gitui ratatui/ratatui quinn-rs/quinn nushell/reedline wez/wezterm`,
   ),
   ...inLanguage(
     ["Java", "java"],
     `FasterXML/jackson-databind mockito/mockito apache/commons-lang junit-team/junit4
-    brettwooldridge/HikariCP mybatis/mybatis-3 google/guice google/gson square/retrofit`,
+    brettwooldridge/HikariCP mybatis/mybatis-3 google/guice google/gson square/retrofit
+    apache/commons-io TeamNewPipe/NewPipe OpenFeign/feign apache/maven`,
   ),
   ...inLanguage(
     ["Kotlin", "kt"],
     `coil-kt/coil square/leakcanary detekt/detekt square/kotlinpoet square/okio InsertKoinIO/koin
-    square/okhttp`,
+    square/okhttp
+    pinterest/ktlint mihonapp/mihon ktorio/ktor ankidroid/Anki-Android`,
   ),
   ...inLanguage(
     ["C#", "cs"],
     `dotnet/BenchmarkDotNet nunit/nunit npgsql/npgsql JamesNK/Newtonsoft.Json jellyfin/jellyfin
     serilog/serilog FluentValidation/FluentValidation AutoMapper/AutoMapper DapperLib/Dapper
-    restsharp/RestSharp fluentassertions/fluentassertions GitTools/GitVersion`,
+    restsharp/RestSharp fluentassertions/fluentassertions GitTools/GitVersion
+    spectreconsole/spectre.console quartznet/quartznet Sonarr/Sonarr`,
   ),
   ...inLanguage(
     ["C", "c", "h"],
     `libgit2/libgit2 tmux/tmux htop-dev/htop jqlang/jq libssh2/libssh2 jemalloc/jemalloc
-    memcached/memcached libevent/libevent facebook/zstd c-ares/c-ares OpenVPN/openvpn`,
+    memcached/memcached libevent/libevent facebook/zstd c-ares/c-ares OpenVPN/openvpn
+    redis/redis swaywm/sway`,
   ),
   ...inLanguage(
-    ["C++", "cc", "cpp", "h", "hpp"],
+    ["C++", "cc", "cpp", "h", "hh", "hpp"],
     `aria2/aria2 catchorg/Catch2 gabime/spdlog google/benchmark zeromq/libzmq google/leveldb
     google/re2 fmtlib/fmt jbeder/yaml-cpp ccache/ccache google/googletest google/flatbuffers
-    Alexays/Waybar keepassxreboot/keepassxc`,
+    Alexays/Waybar keepassxreboot/keepassxc
+    transmission/transmission arvidn/libtorrent
+    NixOS/nix sqlitebrowser/sqlitebrowser`,
   ),
   ...inLanguage(
     ["Ruby", "rb"],
     `ruby-grape/grape Shopify/liquid jekyll/jekyll CocoaPods/CocoaPods rspec/rspec-core
     sidekiq/sidekiq rack/rack lostisland/faraday teamcapybara/capybara sinatra/sinatra
-    heartcombo/devise pry/pry rubygems/rubygems`,
+    heartcombo/devise pry/pry rubygems/rubygems
+    Homebrew/brew asciidoctor/asciidoctor redmine/redmine`,
   ),
   ...inLanguage(
     ["PHP", "php"],
     `doctrine/dbal thephpleague/flysystem thephpleague/commonmark composer/composer guzzle/guzzle
-    Seldaek/monolog slimphp/Slim nikic/PHP-Parser phpDocumentor/phpDocumentor`,
+    Seldaek/monolog slimphp/Slim nikic/PHP-Parser phpDocumentor/phpDocumentor
+    sebastianbergmann/phpunit FreshRSS/FreshRSS doctrine/orm`,
   ),
 ];
 

@@ -3,6 +3,24 @@
 // sight of Assay's result. Of the other histories, only some misses were read.
 
 export const SOUND_CASES: Record<string, Record<string, string>> = {
+  "outline/outline": {
+    "23d20d749d":
+      "the file defines removeFromPolicies itself, and the decorator and store method it uses remain",
+  },
+  "parse-community/parse-server": {
+    "8adcbee112":
+      "the new trailing installationId and ip are only passed on to a hook, so the old call works as before",
+    a9dba442b1: "the new trailing options argument is optional and only passed on to the adapter",
+    "8b97c1380b":
+      "the new trailing session argument may be undefined, so the old calls work as before",
+    "2498a954ce": "the new trailing clientSDK is only stored and never read",
+    "4371ca164c":
+      "the new trailing parseFormatSchema is only passed along and never read in queries",
+    "5780c1e425":
+      "the new trailing classLevelPermissions is guarded and optional, and the other Schema functions used remain",
+    "0cf3f56b00":
+      "the earlier save has already cached the connection, so the missing prefix is never read",
+  },
   "videojs/video.js": {
     ec69d5e620:
       "the new parameter falls back to this.el_, so the old call behaves as before; the other renamed method is defined in the file itself",
