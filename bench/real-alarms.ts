@@ -1,5 +1,11 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "syncthing/syncthing": {
+    "16db6fcf3d": "`NewMapping` gains a parameter, and a test does not pass it",
+  },
+  "jj-vcs/jj": {
+    "60b21fda8d": "`AliasesMap::insert` gains a parameter, and another crate does not pass it",
+  },
   "redis/redis": { adbb534f03: "a function gains a parameter, and an example does not pass it" },
   "spectreconsole/spectre.console": {
     fd4b96944e: "an interface gains `IsKeyAvailable`, and a tool's class lacks it",
@@ -122,6 +128,9 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "parse-community/parse-server": {
+    ad7fc48c97: "a fix comes with a lock file that takes packages back to older versions",
+  },
   "excalidraw/excalidraw": {
     "31e8476c78": "the manual's manifest asks for React 19, and its lock file has 18",
     ecef5d12f4: "the manual goes back to React 18",

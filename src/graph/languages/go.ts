@@ -206,7 +206,9 @@ export const go: Language = {
     // One call can supply all arguments, if it returns several values.
     adjustArguments(read, list, _, out): Arguments {
       const only = read.count === 1 ? childOf(list, 0) : undefined;
-      return only?.type === "call_expression" ? { ...read, sole: out.pathOf(only) } : read;
+      // The grammar reads the call `read[Row](file)` as a conversion.
+      const isCall = /^(call|type_conversion)_expression$/.test(only?.type ?? "");
+      return isCall ? { ...read, sole: out.pathOf(only) } : read;
     },
     pathOf(node, out): Path | undefined {
       if (node.type === "struct_type" && node.parent?.type !== "type_alias")

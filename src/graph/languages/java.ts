@@ -14,7 +14,7 @@ import {
 } from "./java-declarations.ts";
 import { packageAt } from "./jvm-packages.ts";
 import { defineNamespace } from "./namespaces.ts";
-import { isJavaGlobal } from "./standard-names.ts";
+import { isJavaGlobal, javaBaseLacks } from "./standard-names.ts";
 
 const GENERATED_MEMBER = /^(get|set|is|with)[A-Z]|[bB]uild|^(of|canEqual)$/;
 
@@ -50,6 +50,7 @@ export const java: Language = {
       text.includes(`"${name}"`) ||
       /@(\w+\.)*(Delegate|Accessors|\w*Builder)\b/.test(text)),
   isGlobal: isJavaGlobal,
+  standardBaseLacks: javaBaseLacks,
   supplyingLines: [
     { line: /@(\w+\.)*(ExtensionMethod|FieldNameConstants)\b/, gives: "members" },
     { line: /^lombok\.accessors\./, gives: "members", everywhere: true },

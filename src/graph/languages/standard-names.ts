@@ -63,7 +63,7 @@ const PYTHON_BASES: [base: RegExp, members: RegExp][] = [
   [/^(dict|list|set|tuple)$/, /^(__|[a-z]+$|\w*(difference|update)$)/],
   [/^(typing\.)?NamedTuple$/, /^(_|count$|index$)/],
   [/^threading\.Thread$/, /^(_|[a-z]+$|is_alive|native_id|(get|set|is)[A-Z])/],
-  [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert|[a-z]+[A-Z])/],
+  [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert_$|[a-z]+[A-Z])/],
 ];
 
 export function pythonBaseLacks(base: Path, name: string): boolean {
@@ -107,6 +107,16 @@ export const isJavaGlobal = anyOf(
       "Interrupted|NullPointer|NumberFormat|Runtime|Security|UnsupportedOperation)Exception$",
   ),
 );
+
+const isThrowableMember = anyOf(
+  `addSuppressed fillInStackTrace getCause getLocalizedMessage getMessage getStackTrace getSuppressed
+  initCause printStackTrace setStackTrace`,
+);
+
+export function javaBaseLacks(base: Path, name: string): boolean {
+  const isThrowable = /^((Runtime|IO|Illegal(Argument|State))?Exception|Error|Throwable)$/;
+  return isThrowable.test(base.join(".")) && !isThrowableMember(name);
+}
 
 /** It has the types of `System` and its usual companions that older code often wrote for itself. */
 export const isCSharpGlobal =

@@ -32,6 +32,10 @@ const inSpec = (object: string) => ({
   "tests/PoolMock.php": "<?php\nclass PoolMock {\n«  function queueNextReply() {}\n¦»}\n",
   "tests/PoolTest.php": `<?php\nfunction check(${object}) { ${object}->queueNextReply(); }\n`,
 });
+const inFault = (name: string) => ({
+  "Fault.java": `class Fault extends RuntimeException {\n«  public void ${name}(Exception e) {}\n¦»}\n`,
+  "Use.java": `class Use { void f(Fault fault) { fault.${name}(null); } }\n`,
+});
 
 test.each([
   [
@@ -78,6 +82,14 @@ test.each([
     },
   ],
   ["a fake's method, on what is named as the fake", inSpec("$poolMock")],
+  ["a method that Java's exceptions lack", inFault("addError")],
+  [
+    "an assertion that is not spelled as those of `unittest` are",
+    {
+      "test_a.py":
+        "import unittest\nclass T(unittest.TestCase):\n«    def assert_same(self): pass\n¦»    def test_a(self): self.assert_same()\n",
+    },
+  ],
   ["a method of our own struct, as a crate is upgraded", inRust("impl Theme")],
   ["a method that does not override, in a file that marks those that do", adapter("@Override")],
   [
@@ -117,6 +129,7 @@ test.each([
   ],
   ["a method with a hook's name, below a library's base", inHelper("after_signing_in_path")],
   ["a fake's method, on what may be the real thing", inSpec("$pool")],
+  ["a method that Java's exceptions have", inFault("addSuppressed")],
   ["a method in a file that marks no override", adapter("")],
 ])("%s is only a doubt", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });

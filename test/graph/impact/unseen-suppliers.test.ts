@@ -56,6 +56,15 @@ test.each([
       "use.py": "import shop\n«¦shop.Cart.parse(1)\n»",
     },
   ],
+  [
+    "the results of a generic call in Go",
+    0,
+    {
+      "go.mod": "module a\n",
+      "a.go":
+        "package a\nfunc all(rows Rows, err error) {}\n«¦func f() { all(read[Row](open())) }\n»",
+    },
+  ],
   ["a call of a companion", 0, invoked("operator fun Request.Companion.invoke(n: Int) = n")],
   ["a call of a class whose companion has no `invoke`", 1, invoked("")],
 ])("%s gives %i findings", async (_, count, files) => {
