@@ -148,8 +148,12 @@ async function checkImplementation(
       parts.some(({ definition: { abstract, kind } }) => abstract || kind === "interface"),
     );
   if (!isEnforced) return { doubt: "Python lets the class be created, since it is no `ABC`" };
-  // Where nothing marks a class as abstract, one that is only inherited from may be meant so.
+  // Where nothing marks a class as abstract, one that requires members or is inherited from may be meant so.
   const isMarked = !file.language.impliesAbstract;
+  const requiresMembers = facts.definitions.some(
+    (other) => other.abstract && other.isMember && other.container.at(-1) === definition.name,
+  );
+  if (!isMarked && requiresMembers) return undefined;
   if (!isMarked && (await hasSubtype(graph.head, subtype, family))) return undefined;
   const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
   return isMarked || !isNew ? {} : { doubt: "the class may be meant as abstract" };

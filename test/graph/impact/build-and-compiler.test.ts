@@ -19,6 +19,11 @@ function renamed(path: string, build: string): (string | null)[][] {
   ];
 }
 
+test("a class with a pure virtual method of its own need not implement its base's", async () => {
+  const files = { "a.h": `${REQUIRED}struct D : I {\n  virtual void show() = 0;\n};\n` };
+  expect(await alarms(...marked(files))).toEqual([]);
+});
+
 test("a pure virtual destructor asks nothing of a subclass", async () => {
   const files = {
     "a.h": "struct I {\n«¦  virtual ~I() = 0;\n»  int a;\n};\nstruct D : I {\n  int b;\n};\n",
