@@ -71,7 +71,6 @@ test.each([
       "src/lib.rs": "mod size;\npub struct Window;\nimpl Window { fn f(&self) { self.grow(); } }\n",
     },
   ],
-  ["a method with a very long name, below a library's base", inHelper("author_options_for_select")],
   [
     "a method that shares its name with another module's function",
     {
@@ -127,10 +126,40 @@ test.each([
         "mod a;\nuse a::Draw;\nstruct Note;\n«impl Note { fn draw_boxed(&self) {} }\n¦»fn f(n: &Note) { n.draw_boxed(); }\n",
     },
   ],
-  ["a method with a hook's name, below a library's base", inHelper("after_signing_in_path")],
+  ["a method with a long name, below a library's base", inHelper("assert_matches_whole_pattern")],
   ["a fake's method, on what may be the real thing", inSpec("$pool")],
   ["a method that Java's exceptions have", inFault("addSuppressed")],
+  [
+    "a trait's method that passed its call on, beside a library's base",
+    {
+      "Words.php":
+        "<?php\ntrait Words {\n«  function ageForHumans() { return $this->style()->ageForHumans($this); }\n¦»}\n",
+      "Day.php": "<?php\nclass Day extends \\Clock\\Day { use Words; }\n",
+      "use.php": "<?php\nfunction f(Day $day) { $day->ageForHumans(); }\n",
+    },
+  ],
   ["a method in a file that marks no override", adapter("")],
 ])("%s is only a doubt", async (_, files) => {
   expect(await brokenUses(...marked(files))).toEqual({ certain: [], doubtful: [lastLine(files)] });
 });
+
+test.each([
+  [1, 1],
+  [20, 0],
+])(
+  "a method that a base may have, and that %i files keep, gives %i findings",
+  async (users, count) => {
+    const use = (name: string, call: string) =>
+      `<?php\nclass ${name} extends Base { function f() {\n${call}\n} }\n`;
+    const call = "$this->assertWholePattern();";
+    const files = {
+      "Base.php":
+        "<?php\nclass Base extends \\Unit\\Base {\n«  function assertWholePattern() {}\n¦»}\n",
+      "Edited.php": use("Edited", `«${call}¦»`),
+      ...Object.fromEntries(
+        Array.from({ length: users }, (_, n) => [`U${n}.php`, use(`U${n}`, call)]),
+      ),
+    };
+    expect((await brokenUses(...marked(files))).certain).toHaveLength(count);
+  },
+);

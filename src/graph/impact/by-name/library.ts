@@ -54,7 +54,7 @@ function isPassedOn(use: Use): boolean {
 }
 
 /** Whether a method uses its own name on another object, or on none, other than to call itself. */
-function wrapsNamesake(method: CodeSymbol): boolean {
+export function wrapsNamesake(method: CodeSymbol): boolean {
   const { file, facts, definition } = method;
   const [start, end] = definition.span;
   return facts.references.some((reference) => {

@@ -55,17 +55,13 @@ export function wordsIn(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 }
 
-export function tellingWordsIn(name: string): string[] {
-  return wordsIn(name).filter((word) => !STOCK_WORDS.has(word));
-}
-
 /**
  * A long or a private name is enough by itself, since a library is unlikely to have it too. A common
  * one weighs nothing, and one of stock words weighs against the call.
  */
 export function weightOfName(name: string): number {
   const all = wordsIn(name);
-  const own = tellingWordsIn(name);
+  const own = all.filter((word) => !STOCK_WORDS.has(word));
   if (own.length === 0) return -2;
   const isPrivate = /^_[^_]/.test(name);
   if (all.length === 1) return (COMMON_NAMES.has(all.join()) ? 0 : 1) + (isPrivate ? 1 : 0);

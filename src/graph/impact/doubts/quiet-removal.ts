@@ -5,7 +5,7 @@ import type { ChangeGraph } from "../../change-graph.ts";
 import { FOREIGN } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
-import { ENOUGH, tellingWordsIn, weightOfName } from "../by-name/name-weight.ts";
+import { ENOUGH, weightOfName } from "../by-name/name-weight.ts";
 import { isOnSelf } from "../by-name/object-weight.ts";
 import { wasSoleOwner } from "../by-name/sole-owner.ts";
 import { gainsDeclaration } from "./declarations.ts";
@@ -42,12 +42,11 @@ export async function isRetiredQuietly(
 }
 
 /**
- * Whether a library's base class may well have the name. It may unless the name is very long, or is long
- * and is used from outside the class. What a standard base has is known, and is judged elsewhere.
+ * Whether a library's base class may well have the name. It may unless the name is long, and is
+ * used from outside the class. What a standard base has is known, and is judged elsewhere.
  */
 function mayBeOverride(use: Use, name: string, types: readonly CodeSymbol[]): boolean {
   const bases = types.flatMap(({ definition }) => definition.supertypes ?? []);
-  if (!HOOK.test(name) && tellingWordsIn(name).length > 2) return false;
   return (
     weightOfName(name) < ENOUGH ||
     HOOK.test(name) ||

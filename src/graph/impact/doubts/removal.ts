@@ -9,8 +9,11 @@ import { isImportedGlobally } from "../../languages/csharp-usings.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
 import { definitionsNamed, findNamesakes } from "../../uses.ts";
 import { type Missing, sameNames } from "../../value.ts";
+import { wrapsNamesake } from "../by-name/library.ts";
+import { ENOUGH, weightOfName } from "../by-name/name-weight.ts";
 import { changedFilesFrom, filesEditing, linesMentioning } from "../change-index.ts";
 import { loadFileChanges } from "../changed-symbols.ts";
+import { FEW_FILES } from "../likely-files.ts";
 import { doubtAboutMovedName } from "./moved.ts";
 import { callsInherited, isRetired } from "./retirement.ts";
 import { doubtAboutRubyRemoval } from "./ruby.ts";
@@ -117,18 +120,22 @@ function findAssigner(graph: ChangeGraph, name: string, language: Language): str
 
 /**
  * Whether a removed method may have overridden a library's. It did not if it is retired, or if it
- * had a long name in a mixin with no base of its own.
+ * had a long name in a mixin with no base of its own, and passed nothing on.
  */
 export async function mayBeInherited(
   graph: ChangeGraph,
-  { reference }: Use,
+  { file, reference }: Use,
   was: CodeSymbol,
   missing: Missing,
 ): Promise<boolean> {
   const { name, container } = was.definition;
   const [holder] = definitionsIn(was.facts, container.at(-1) ?? "");
   const isOwn = holder?.supertypes?.length === 0 && (name.match(/_|[A-Z]/g)?.length ?? 0) > 1;
-  if (basesAreKnownToLack(missing, name) || (isOwn && !callsInherited(was))) return false;
+  const mayBeOverride = callsInherited(was) || wrapsNamesake(was);
+  if (basesAreKnownToLack(missing, name) || (isOwn && !mayBeOverride)) return false;
+  // A long name that many files keep is not meant to go, even if the change drops a few uses.
+  const holders = await graph.head.filesWith(name, file.language.family);
+  if (weightOfName(name) >= ENOUGH && holders.length > FEW_FILES) return true;
   // Whoever drops an override also drops calls of it through `super`, which were needed only for it.
   return reference.path[0] === SUPER || !(await isRetired(graph, was));
 }
