@@ -1,5 +1,15 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "beetbox/beets": {
+    f67d40c7db: "`setup` gains a required parameter, and another plugin does not pass it",
+    "98377ab5f6": "the package no longer has `PF_KEY_DEFAULT`, and a plugin still reads it",
+    "7165b04a22": "`raw_seconds_short` moves, and a query still calls it in the old place",
+  },
+  "cakephp/cakephp": {
+    "72ff5fb9aa": "a merge leaves conflicts, and calls that lack a required argument",
+    c63af43e9f: "a merge leaves a conflict",
+    "3fbcf10d50": "a merge leaves a conflict",
+  },
   "syncthing/syncthing": {
     "16db6fcf3d": "`NewMapping` gains a parameter, and a test does not pass it",
   },
