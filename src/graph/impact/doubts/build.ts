@@ -97,7 +97,7 @@ async function doubtAboutRemovedFile(head: Workspace, path: string): Promise<str
   const patterns = text
     .split("</ItemGroup>")
     .filter((group) => !/<(ItemGroup|Compile) [^>]*Condition=/.test(group))
-    .flatMap((group) => [...group.matchAll(/<Compile Remove="([\w./\\*; -]+)"/g)])
+    .flatMap((group) => [...group.matchAll(/<Compile Remove="([\w./\\*; -]{1,2000})"/g)])
     .flatMap(([, list = ""]) => list.split(/; */))
     .flatMap((pattern) => (/^\w/.test(pattern) ? `/${pattern}` : []));
   return pathMatcher(patterns)(posix.relative(posix.dirname(project), path))
