@@ -158,10 +158,11 @@ export const cpp: Language = {
         defineNamespace(out, node, childOf(node, "name")?.text.split("::") ?? [], true);
       },
       namespace_alias_definition: (node, out) => {
-        const name = childOf(node, "name");
         // An alias at the margin is followed from each use, which sees more headers than it does.
-        if (node.startPosition.column === 0) out.take(name);
-        else out.define(node, name, "import", { value: childOf(node, -1)?.text.split("::") });
+        if (node.startPosition.column > 0)
+          out.define(node, childOf(node, "name"), "import", {
+            value: childOf(node, -1)?.text.split("::"),
+          });
         out.skip(node);
       },
       using_declaration: (node, out) => {

@@ -28,17 +28,19 @@ export function readTokens(node: Node, out: Collector): void {
   const isItem = /source_file|declaration_list/.test(
     (node.parent?.type === "expression_statement" ? node.parent : node).parent?.type ?? "",
   );
-  if (isItem) out.markOpen(UNSEEN);
+  out.skip(node);
+  if (isItem) {
+    out.markOpen(UNSEEN);
+    return;
+  }
   // A variable that the arguments themselves bind hides whatever has its name outside.
   const bound = new Set(
-    isItem
-      ? []
-      : node.text
-          .match(BINDING)
-          ?.join()
-          .match(/\b[a-z_]\w*/g),
+    node.text
+      .match(BINDING)
+      ?.join()
+      .match(/\b[a-z_]\w*/g),
   );
-  for (const name of isItem ? [] : node.descendantsOfType("identifier")) {
+  for (const name of node.descendantsOfType("identifier")) {
     const isCalledOrQualified =
       /[(:]/.test(out.code.charAt(name.endIndex)) && out.code[name.endIndex + 1] !== " ";
     const before = out.code.slice(Math.max(0, name.startIndex - 200), name.startIndex);
@@ -57,7 +59,6 @@ export function readTokens(node: Node, out: Collector): void {
       given && { arguments: given, lastLine: out.lastLineOf(name.nextSibling ?? name) },
     );
   }
-  out.skip(node);
 }
 
 /**

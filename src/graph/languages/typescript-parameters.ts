@@ -4,6 +4,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import type { Parameter, Traits } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
+import { escapePattern } from "../search/query.ts";
 import { resultOf } from "./javascript-literals.ts";
 
 export const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
@@ -79,7 +80,7 @@ function withoutProse(body: Node | undefined): string {
  */
 function needOf(name: string, body: string): "needed" | "unguarded" | "optional" {
   if (/^[{[]/.test(name)) return "needed";
-  const mention = new RegExp(`(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])`, "g");
+  const mention = new RegExp(`(?<![\\w$.])${escapePattern(name)}(?![\\w$])`, "g");
   const uses = [...body.matchAll(mention)].map(({ index }) => {
     const [before, after] = [body.slice(0, index), body.slice(index + name.length)];
     const isEntered = /^[.[(]/.test(after) || before.slice(-4).endsWith(" of ");

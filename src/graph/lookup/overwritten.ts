@@ -3,6 +3,7 @@
 import { getOrCreate, groupBy } from "../../core/collections.ts";
 import { type Assignment, type Facts, NOTHING, UNSEEN } from "../facts.ts";
 import type { Resolver } from "../resolver.ts";
+import { escapePattern } from "../search/query.ts";
 import { type CodeSymbol, definitionsIn } from "../source-file.ts";
 
 const indexes = new WeakMap<Facts, Map<string | undefined, Assignment[]>>();
@@ -20,7 +21,7 @@ async function isAssignedAgain({ workspace }: Resolver, symbol: CodeSymbol): Pro
     ? [facts]
     : await workspace.memo(`assigning ${file.path} ${name}`, () => {
         // Only the chunks that seem to assign the name are parsed.
-        const word = name.replace(/\W/g, "\\$&");
+        const word = escapePattern(name);
         const assigns = new RegExp(
           `${word}\\s*([|&?+-]*=[^=>]|[\\]}]+ =[^=>]|,.{0,200}[\\]}] =[^=>])`,
         );

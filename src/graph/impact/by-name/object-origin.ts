@@ -3,6 +3,7 @@
 
 import { CALL, type Path, UNKNOWN } from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
+import { escapePattern } from "../../search/query.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { type FilePosition, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -46,7 +47,7 @@ function ownPartOfLine({ file, definition }: CodeSymbol): string {
 
 /** Whether a text has the method's type, and not another package's of that name. */
 function namesType(text: string, { file, definition }: CodeSymbol): boolean {
-  const type = (definition.container.at(-1) ?? "").replace(/\W/g, "\\$&");
+  const type = escapePattern(definition.container.at(-1) ?? "");
   return [...text.matchAll(new RegExp(`(?:\\b(\\w+)\\.)?\\b${type}\\b(?!::)`, "g"))].some(
     ([, qualifier]) => !qualifier || mentions(file.path, qualifier),
   );

@@ -6,6 +6,7 @@ import { extensionOf } from "../../../core/text/paths.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { FOREIGN } from "../../facts.ts";
 import { isDotNetMethod } from "../../languages/standard-names.ts";
+import { escapePattern } from "../../search/query.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
 import type { Value } from "../../value.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
@@ -169,7 +170,7 @@ async function doubtFromMentions(
 
 /** Whether a file has a function of the name inside another, or sets a member of the name on some object. */
 async function definesAside(file: SourceFile, name: string): Promise<boolean> {
-  const assignment = new RegExp(`\\.${name.replace(/\W/g, "\\$&")} = (?!(mock\\.)?\\w*Mock\\()`);
+  const assignment = new RegExp(`\\.${escapePattern(name)} = (?!(mock\\.)?\\w*Mock\\()`);
   for (const chunk of file.chunksMentioning(name)) {
     const own = definitionsIn(await file.factsOf(chunk), name);
     const isInner = own.some(

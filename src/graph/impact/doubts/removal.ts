@@ -82,7 +82,7 @@ async function findUnsoughtHost(
   return namesakes.find(
     (other) =>
       (reopensTypes
-        ? other.definition.static === undefined || other.definition.static !== !definition.static
+        ? other.definition.static !== !definition.static
         : other.definition.kind === definition.kind) &&
       sameNames(other.definition.container, container),
   )?.file.path;
@@ -134,8 +134,9 @@ export async function mayBeInherited(
   const mayBeOverride = callsInherited(was) || wrapsNamesake(was);
   if (basesAreKnownToLack(missing, name) || (isOwn && !mayBeOverride)) return false;
   // A long name that many files keep is not meant to go, even if the change drops a few uses.
-  const holders = await graph.head.filesWith(name, file.language.family);
-  if (weightOfName(name) >= ENOUGH && holders.length > FEW_FILES) return true;
+  const isLong = weightOfName(name) >= ENOUGH;
+  if (isLong && (await graph.head.filesWith(name, file.language.family)).length > FEW_FILES)
+    return true;
   // Whoever drops an override also drops calls of it through `super`, which were needed only for it.
   return reference.path[0] === SUPER || !(await isRetired(graph, was));
 }

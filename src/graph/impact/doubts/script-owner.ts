@@ -1,6 +1,7 @@
 // Tells whose object it is that a script assigns a method to: the repository's own, or a library's that it patches.
 
 import { posix } from "node:path";
+import { escapePattern } from "../../search/query.ts";
 import type { CodeSymbol, SourceFile } from "../../source-file.ts";
 import { positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -15,7 +16,7 @@ export async function isOnOwnObject(workspace: Workspace, method: CodeSymbol): P
     return index !== undefined && fillsModule(method, index);
   }
   // The file makes the object, as in `app.Part = function …`, under a global that others share.
-  const made = `^${literally(owner.join("."))} = (function\\b|class\\b|[\\w$.]+\\.extend\\()`;
+  const made = `^${escapePattern(owner.join("."))} = (function\\b|class\\b|[\\w$.]+\\.extend\\()`;
   return (
     new RegExp(made, "m").test(file.text) ||
     !(await beginsOutside(workspace, owner, positionOf(method)))
@@ -25,7 +26,7 @@ export async function isOnOwnObject(workspace: Workspace, method: CodeSymbol): P
 /** Whether a method is added to a module's exports, which that hands over as in `require("./orders")(Shop)`. */
 export function fillsModule(method: CodeSymbol, module: SourceFile): boolean {
   if (module.path !== indexBeside(method.file) || !isOnParameter(method)) return false;
-  const stem = literally(posix.parse(method.file.path).name);
+  const stem = escapePattern(posix.parse(method.file.path).name);
   const call = new RegExp(`require\\(["']\\./${stem}(?:\\.js)?["']\\)\\((\\w+)\\)`);
   const given = call.exec(module.text)?.[1];
   return (
@@ -35,14 +36,10 @@ export function fillsModule(method: CodeSymbol, module: SourceFile): boolean {
 
 /** Whether a method is assigned to the `Shop` of `module.exports = function (Shop) { … }`. */
 function isOnParameter({ file, definition: { owner } }: CodeSymbol): boolean {
-  const head = `^module\\.exports = (function ?[\\w$]*)?\\(${literally(owner?.join(".") ?? "")}\\)`;
+  const head = `^module\\.exports = (function ?[\\w$]*)?\\(${escapePattern(owner?.join(".") ?? "")}\\)`;
   return !!owner?.length && new RegExp(head, "m").test(file.text);
 }
 
 function indexBeside({ path }: SourceFile): string {
   return posix.join(posix.dirname(path), "index.js");
-}
-
-function literally(text: string): string {
-  return text.replace(/\W/g, "\\$&");
 }

@@ -3,6 +3,7 @@
 import { changedLines, contains } from "../../../core/change/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { referencedName } from "../../facts.ts";
+import { escapePattern } from "../../search/query.ts";
 import { type Callee, mayTake } from "../../signature.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
@@ -68,7 +69,7 @@ function gainsUnlistedMembers({ change }: ChangeGraph, { file, definition }: Cod
   const changed = change.file(file.path);
   const isLiteral = definition.kind === "class" && !definition.supertypes;
   if (!changed || !isLiteral) return false;
-  const name = definition.name.replace(/\W/g, "\\$&");
+  const name = escapePattern(definition.name);
   const fills = new RegExp(`(?<![\\w$.])${name}\\[.*\\] =|[\\w$]\\((.*, )?${name}[,)]`);
   return changedLines(changed, "RIGHT").some(({ text, newLine }) =>
     contains(definition.lines, { start: newLine, end: newLine })
