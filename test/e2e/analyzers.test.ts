@@ -80,6 +80,23 @@ test.each(Object.entries(CASES))("%s reports what is new", async (name, [before,
   expect([raised(run), checkGaps(run)]).toEqual([found, []]);
 });
 
+test("tsc checks the projects that its settings refer to, and leaves no code for ESLint", async () => {
+  const [{ "tsconfig.json": settings, ...sources }, after, found] = CASES.tsc as [
+    Record<string, string>,
+    object,
+    string[],
+  ];
+  const before = {
+    ...sources,
+    ".review.yml": "analyzers: [tsc, eslint]\n",
+    "eslint.config.mjs": 'export default [{ rules: { "no-unused-vars": "error" } }];\n',
+    "tsconfig.json": '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }\n',
+    "tsconfig.app.json": settings,
+  };
+  const run = await review(changed(before, after), [], { env });
+  expect([raised(run), checkGaps(run)]).toEqual([found, []]);
+});
+
 test("a tool whose settings are broken is a gap", async () => {
   const before = { ".review.yml": "analyzers: [ruff]\n", "ruff.toml": "no such = [\n" };
   const run = await review(changed(before, { "a.py": "print(1)\n" }), [], { env });

@@ -11,6 +11,7 @@ import type { ToolRun } from "../../core/formats/tool-runs.ts";
 import { decodeText } from "../../core/text/encoding.ts";
 import { readOutput } from "../../review/analyzers/formats/read-output.ts";
 import type { ToolOutput } from "../../review/analyzers/formats/tool-output.ts";
+import { KNOWN_TOOLS, stopIn } from "../../review/analyzers/known-tools.ts";
 import { inRepository } from "../../review/analyzers/repository-paths.ts";
 import { knownToolIn, toToolName } from "../../review/analyzers/tool-names.ts";
 import type { Session } from "../wiring/session.ts";
@@ -42,13 +43,15 @@ export async function readImports(
     for (const { name, results: all, failure } of outputs) {
       const results = inRepository(all, paths, where);
       const [stray] = listing && results.length === 0 ? all : [];
+      const given = name || basename(file).replace(/(?<=.)\..*/, "");
+      const tool = knownToolIn(given) ?? toToolName(given);
       const reason =
         failure ??
+        stopIn(KNOWN_TOOLS.get(tool), results) ??
         (stray &&
           `none of its results is on a file of the repository; the first is on "${stray.path}"`);
-      const given = name || basename(file).replace(/(?<=.)\..*/, "");
       runs.push({
-        tool: knownToolIn(given) ?? toToolName(given),
+        tool,
         results,
         ...(reason && { shortfall: { reason, gap: true } }),
       });

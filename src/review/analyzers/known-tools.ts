@@ -1,5 +1,6 @@
 // The common tools, which a policy can name without a command, and whose own settings Assay knows.
 
+import type { ToolResult } from "../../core/formats/tool-runs.ts";
 import { readGoVet } from "./formats/go-vet.ts";
 import type { ToolOutput } from "./formats/tool-output.ts";
 
@@ -8,6 +9,8 @@ export interface KnownTool {
   run: string;
   /** The exit codes with which it ends a whole run, whatever it has found. */
   exitCodes: number[];
+  /** Whether it may leave code in the checkout, which another tool would then read. */
+  writesCode?: boolean;
   /** The extensions of the source that it reads. Without them, it may read any file. */
   extensions?: string[];
   /** Patterns for the files that configure it. */
@@ -35,7 +38,9 @@ const TOOLS: Record<string, KnownTool> = {
     sections: { "package.json": "eslintConfig" },
   },
   tsc: {
-    run: "tsc --project . --noEmit --pretty false",
+    // Only a build follows `references`. Without one, a file that only lists other projects checks nothing.
+    run: `tsc $(grep -qs '^[^/]*"references"' tsconfig.json && echo --build --force || echo --project . --noEmit) --pretty false`,
+    writesCode: true,
     exitCodes: [0, 1, 2],
     extensions: SCRIPTS,
     settings: ["tsconfig*.json"],
@@ -106,5 +111,16 @@ const TOOLS: Record<string, KnownTool> = {
     settings: ["zizmor.{yml,yaml}"],
   },
 };
+
+/** Whether a result's rule and message match one of a tool's patterns. */
+export function says(pattern: RegExp | undefined, { rule, message }: ToolResult): boolean {
+  return pattern?.test(`${rule} ${message}`) ?? false;
+}
+
+/** Says where a tool stopped, if one of its results shows that it looked no further. */
+export function stopIn(tool: KnownTool | undefined, results: ToolResult[]): string | undefined {
+  const stop = results.find((result) => says(tool?.stopsAt, result));
+  return stop && `it stopped at an error in ${stop.path}`;
+}
 
 export const KNOWN_TOOLS: ReadonlyMap<string, KnownTool> = new Map(Object.entries(TOOLS));

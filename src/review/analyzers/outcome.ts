@@ -11,6 +11,7 @@ import { type Analyzer, usualTool } from "./analyzers.ts";
 import { readLines } from "./formats/lines.ts";
 import { readOutput } from "./formats/read-output.ts";
 import type { ToolOutput } from "./formats/tool-output.ts";
+import { says, stopIn } from "./known-tools.ts";
 import { inRepository } from "./repository-paths.ts";
 
 export interface Outcome {
@@ -44,8 +45,6 @@ export async function outcomeOf(
     return { results: [], failure: end === "failed" ? await failed() : unreadable };
   }
   const all = outputs.flatMap(({ results }) => results);
-  const says = (pattern: RegExp | undefined, { rule, message }: ToolResult): boolean =>
-    pattern?.test(`${rule} ${message}`) ?? false;
   // After a set-up, a package that is missing is a defect like any other.
   const [setup] = commandsFor("setup", snapshot.policy, [analyzer.folder]);
   const lacksDependency = setup?.script ? undefined : known?.lacksDependency;
@@ -54,7 +53,7 @@ export async function outcomeOf(
     files,
     { root: undefined, folders: [folder, ""], mayGuess: true },
   );
-  const stop = all.find((result) => says(known?.stopsAt, result));
+  const stop = stopIn(known, all);
   const lack = all.find((result) => says(lacksDependency, result));
   const isUsualEnd =
     code !== undefined && (usualTool(analyzer)?.exitCodes.includes(code) ?? code < COULD_NOT_RUN);
@@ -72,7 +71,7 @@ export async function outcomeOf(
       results,
       failure: await failureOf("it printed no result that Assay can read, and", execution, scanner),
     };
-  return { results, ...(stop && { failure: `it stopped at an error in ${stop.path}` }) };
+  return { results, ...(stop && { failure: stop }) };
 }
 
 /** Says how a command failed, with the first lines of its complaint. */

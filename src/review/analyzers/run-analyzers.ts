@@ -35,7 +35,8 @@ export async function runAnalyzers(
       const setup = await runSetup(checkout, change.snapshot.policy, paths, folders);
       const failure = setup && (await failureOf(setup.name, setup, change.scanner));
       const outcomes = new Map<Analyzer, Outcome>(due.map((one) => [one, { results: [] }]));
-      for (const analyzer of present) {
+      const writesCode = ({ known }: Analyzer): number => Number(known?.writesCode ?? false);
+      for (const analyzer of present.toSorted((a, b) => writesCode(a) - writesCode(b))) {
         progress.status(`Running ${analyzer.name}${where}`);
         const command = {
           ...shellCommand(analyzer.run),

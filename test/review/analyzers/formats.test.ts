@@ -111,6 +111,16 @@ test.each([
     ["é.js:2 minor [no-undef] 'a'", "é.js: nit [] m"],
   ],
   [
+    "golangci-lint's Checkstyle, with the compiler's errors in one result and a count at the end",
+    `<checkstyle><file name="b/b.go"><error line="1" message=": # shop/b&#xA;b/b.go:9:23: undefined: c&#xA;b/d.go:2:1: missing return" severity="error" source="typecheck"></error></file></checkstyle>\n1 issues:\n* typecheck: 1\n`,
+    ["b/b.go:9 major [typecheck] undefined: c", "b/d.go:2 major [typecheck] missing return"],
+  ],
+  [
+    "staticcheck's SARIF, with a compiler's error on no file",
+    sarif([{ ruleId: "compile", message: { text: "# shop/b\nb/b.go:9:23: undefined: c" } }]),
+    ["b/b.go:9 major [compile] undefined: c"],
+  ],
+  [
     "code quality, by lines and by positions",
     json([
       {

@@ -136,3 +136,9 @@ test("`prepare` and `analyze` each take imports, as the library's list", async (
   await expect(library.review({}, { import: "a.sarif" })).rejects.toMatchObject({ code: "usage" });
   await library.close();
 });
+
+test("a tool that stopped at code which does not compile is a gap, though that line is old", async () => {
+  const file = saved("cart.js:1: error: Invalid syntax  [syntax]\n", "mypy.txt");
+  const run = await review(cartRepo(), ["--import", file]);
+  expect(shortfalls(run, "mypy")).toEqual(["gap: it stopped at an error in cart.js"]);
+});

@@ -5,7 +5,8 @@ import type { ToolResult } from "../../../core/formats/tool-runs.ts";
 import { linesOf, severityOf, type ToolOutput } from "./tool-output.ts";
 
 export function readCheckstyle(text: string): ToolOutput {
-  const { root } = parseXml(text);
+  // Plain lines after the document are a tool's closing words.
+  const { root } = parseXml(text.replace(/(?<=<\/checkstyle>)[^<]*$/, ""));
   if (root?.name !== "checkstyle") throw new Error("its XML is not Checkstyle's");
   const files = childrenOf(root, "file");
   const results = files.flatMap((file) =>

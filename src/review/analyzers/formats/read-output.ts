@@ -8,6 +8,7 @@ import { readCargo } from "./cargo.ts";
 import { readCheckstyle } from "./checkstyle.ts";
 import { readCodeQuality } from "./code-quality.ts";
 import { readEslint } from "./eslint.ts";
+import { withCompilerErrors } from "./go-compiler.ts";
 import { readLines } from "./lines.ts";
 import { readRdjson } from "./rdjson.ts";
 import { readSarif } from "./sarif.ts";
@@ -27,7 +28,8 @@ export function readOutput(printed: string): ToolOutput[] {
   }
   const document = text.slice(start);
   try {
-    return document.startsWith("<") ? [readCheckstyle(document)] : readJson(document);
+    const outputs = document.startsWith("<") ? [readCheckstyle(document)] : readJson(document);
+    return outputs.map((each) => ({ ...each, results: each.results.flatMap(withCompilerErrors) }));
   } catch (error) {
     throw error instanceof z.ZodError ? new Error(describeIssues(error)) : error;
   }
