@@ -104,6 +104,16 @@ test("a property of Maven's parent moves the dependency of its module", async ()
   ]);
 });
 
+test("a POM's plugins, and a parent from a registry, are in the table", async () => {
+  const pom = (version) => ({
+    "pom.xml": `<project><parent><groupId>org.x</groupId><artifactId>boot</artifactId><version>${version}</version></parent><artifactId>m</artifactId><build><plugins><plugin><artifactId>jar</artifactId><version>${version}</version></plugin></plugins></build></project>`,
+  });
+  expect(rows(await reviewOf(pom("3.1"), pom("3.2")))).toEqual([
+    "org.apache.maven.plugins:jar 3.1 3.2",
+    "org.x:boot 3.1 3.2",
+  ]);
+});
+
 test("Gradle's catalogue gives its libraries and its plugins", async () => {
   const catalogue = (v) => ({
     "gradle/libs.versions.toml": `[versions]\nx = "${v}"\n[libraries]\na = "g:a:${v}"\nb = { module = "g:b", version.ref = "x" }\nc = { group = "g", name = "c", version = { strictly = "${v}" } }\n[plugins]\np = { id = "p.q", version.ref = "x" }\n`,

@@ -17,6 +17,8 @@ export interface Pom {
   properties: [string, string][];
   dependencies: PomReference[];
   managed: PomReference[];
+  /** The plugins of its build for which it sets a version. */
+  plugins: PomReference[];
   /** The addresses of the repositories from which it takes dependencies and plugins. */
   repositories: string[];
 }
@@ -41,6 +43,10 @@ export function parsePom(text: string): Pom {
       .map(({ name, text }) => [name, text.trim()]),
     dependencies: references("dependencies", "dependency"),
     managed: references("dependencyManagement", "dependencies", "dependency"),
+    plugins: [
+      ...references("build", "plugins", "plugin"),
+      ...references("build", "pluginManagement", "plugins", "plugin"),
+    ].filter(({ version }) => version),
     repositories: [project, ...profiles]
       .flatMap((part) => [
         ...below(part, "repositories", "repository"),
@@ -51,8 +57,9 @@ export function parsePom(text: string): Pom {
 }
 
 function toReference(element: XmlElement): PomReference {
+  const usualGroup = element.name === "plugin" ? "org.apache.maven.plugins" : undefined;
   return {
-    name: `${textIn(element, "groupId")}:${textIn(element, "artifactId")}`,
+    name: `${textIn(element, "groupId") ?? usualGroup}:${textIn(element, "artifactId")}`,
     version: textIn(element, "version"),
     scope: textIn(element, "scope"),
   };

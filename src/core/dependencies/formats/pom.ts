@@ -27,10 +27,14 @@ export async function readPom(text: string, surroundings: Surroundings): Promise
     const range = version ? undefined : written;
     return { ecosystem: "maven", name: reference.name, version, range, direct };
   };
+  // A parent from a registry, such as Spring Boot's, sets the versions of much else.
+  const parents = pom.parent && !(await load(pom.parent)) ? [pom.parent] : [];
+  const ofBuild = [...parents, ...pom.plugins].map((reference) => expandIn(reference, expand));
   return {
     dependencies: [
       ...dependencies.map((reference) => toDependency(reference, true)),
       ...pom.managed.map((reference) => toDependency(expandIn(reference, expand), false)),
+      ...ofBuild.map((reference) => toDependency(reference, true)),
     ],
     registries: pom.repositories.map(expand).filter((address) => KNOWN_HOST.test(address)),
     name: `${pom.group}:${pom.artifact}`,
