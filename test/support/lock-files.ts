@@ -84,7 +84,7 @@ export const TOOLS = {
     pyproject,
     "uv.lock",
     (ps) =>
-      `version = 1\n[[package]]\nname = "app"\nsource = { editable = "." }\ndependencies = [${each(ps, (p) => `{ name = "${p.name}" },`)}]\n[package.metadata]\nrequires-dist = [${each(ps, (p) => `{ name = "${p.name}" },`)}]\n${each(ps, (p) => `[[package]]\nname = "${p.name}"\nversion = "${p.version}"\nsource = { registry = "https://pypi.org/simple" }\nsdist = { url = "https://${p.host ?? "files.pythonhosted.org"}/${p.name}.tar.gz", hash = "sha256:${p.sum}" }\n`)}`,
+      `version = 1\n[[package]]\nname = "app"\nsource = { editable = "." }\ndependencies = [${each(ps, (p) => `{ name = "${p.name}" },`)}]\n[package.metadata]\nrequires-dist = [${each(ps, (p) => `{ name = "${p.name}", specifier = ">=${p.version}" },`)}]\n${each(ps, (p) => `[[package]]\nname = "${p.name}"\nversion = "${p.version}"\nsource = { registry = "https://pypi.org/simple" }\nsdist = { url = "https://${p.host ?? "files.pythonhosted.org"}/${p.name}.tar.gz", hash = "sha256:${p.sum}" }\n`)}`,
   ],
   Poetry: [
     "pypi",

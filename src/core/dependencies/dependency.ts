@@ -14,8 +14,10 @@ export interface Dependency {
   version?: string;
   /** The versions that a manifest allows, in the ecosystem's own syntax. */
   range?: string;
-  /** All that follows the name in npm's manifest, as it is written. */
+  /** What a lock file's record of this entry must say: for npm all that follows the name, and else its plain conditions. */
   specifier?: string;
+  /** The specifiers that an entry of Yarn's lock file stands for. */
+  serves?: string[];
   /** Each is `algorithm:hex`, or Go's `h1:base64`. A package with several archives has several. */
   digests?: string[];
   /**
@@ -49,9 +51,18 @@ export interface Contents {
   registries?: string[];
   /** The names that need not be locked as they are declared, since something overrides or supplies them. */
   overridden?: string[];
+  /** pnpm's catalogues by their names, or its lock file's copy of them. */
+  catalogues?: Map<string, Requests>;
+  /** For each range of Python that the file sets, the oldest version in it, if that can be told. */
+  oldestPythons?: (string | undefined)[];
 
   /** The name of the package that a manifest defines. */
   name?: string;
+  /** The version of that package. */
+  version?: string;
+  /** The version that a workspace offers its members, and whether a member takes it. */
+  sharedVersion?: string;
+  inheritsVersion?: boolean;
   /** The patterns of the folders in a manifest's workspace. One that begins with `!` takes some out. */
   members?: string[];
   /** The names that a manifest takes from its workspace, with the version that is set there. */

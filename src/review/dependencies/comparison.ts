@@ -15,6 +15,7 @@ import {
   kindOf,
   projectFolderOf,
 } from "../../core/dependencies/files.ts";
+import { serves } from "../../core/dependencies/formats/package-json.ts";
 import { normalName } from "../../core/dependencies/names.ts";
 import { refuses } from "../../core/dependencies/versions.ts";
 import type { MissedFile } from "../../core/formats/check-coverage.ts";
@@ -144,13 +145,17 @@ async function addFile(
   const read = await Promise.all(manifests.map((manifest) => files.contents(manifest)));
   const declared = byName(read.flatMap((each) => each?.dependencies ?? []));
   end.files.push({ path: file, role, contents });
+  const locked = byName(isUnsaid ? contents.dependencies : []);
+  // Several locked versions may fit a range, and Yarn says which of them it gives.
+  const isGiven = (entry: Dependency, wanted: Dependency): boolean =>
+    locked.get(keyOf(entry))?.some((each) => serves(each, wanted))
+      ? serves(entry, wanted)
+      : !refuses(wanted, entry.version ?? "");
   for (const dependency of contents.dependencies) {
     if (dependency.source?.kind === "local") continue;
     const direct =
       dependency.direct ||
-      (declared.get(keyOf(dependency)) ?? []).some(
-        (each) => !refuses(each, dependency.version ?? ""),
-      );
+      (declared.get(keyOf(dependency)) ?? []).some((each) => isGiven(dependency, each));
     end.entries.push({ ...dependency, direct, file, role });
   }
 }

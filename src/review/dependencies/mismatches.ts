@@ -4,18 +4,23 @@ import { posix } from "node:path";
 import { groupBy, unique } from "../../core/collections.ts";
 import type { Contents, Dependency, Requests } from "../../core/dependencies/dependency.ts";
 import { kindOf } from "../../core/dependencies/files.ts";
+import { serves } from "../../core/dependencies/formats/package-json.ts";
 import { normalName } from "../../core/dependencies/names.ts";
 import { refuses } from "../../core/dependencies/versions.ts";
 import { byName } from "./comparison.ts";
 import type { DependencyFiles } from "./dependency-files.ts";
+import { folderFrom, projectMismatches } from "./project-mismatches.ts";
 
 export interface Mismatch {
   /**
    * The lock file lacks a `missing` package, and has a `refused` one in a version that is not
    * allowed. It has a fitting version of a `reworded` one, but no record of that request. It has a
    * record of a `surplus` one, which the manifest does not ask for.
+   *
+   * The others are about the workspace's own projects. The lock file lacks an `unlisted` one, and has
+   * a `released` one in another version. An `unlinked` one has a version that the manifest refuses.
    */
-  kind: "missing" | "refused" | "reworded" | "surplus";
+  kind: "missing" | "refused" | "reworded" | "surplus" | "unlisted" | "released" | "unlinked";
   manifest: string;
   name: string;
   wanted?: string;
@@ -69,14 +74,18 @@ export async function mismatchesOf(files: DependencyFiles, path: string): Promis
       new Map([...requests].map(([name, specifier]) => [normal(name), specifier])),
     ]),
   );
-  return [...manifests].flatMap(([manifest, contents]) => {
-    const folder = posix.relative(`/${posix.dirname(path)}`, `/${posix.dirname(manifest)}`) || ".";
+  const ofPackages = [...manifests].flatMap(([manifest, contents]) => {
+    const folder = folderFrom(path, manifest);
     const isProject = posix.basename(manifest) === kindOf(path)?.derivedFrom;
     const record = isProject
       ? records.get(isByName ? normal(contents.name ?? "") : folder)
       : undefined;
     const member = { contents, folder, record };
-    const found = [...unmet(workspace, member), ...unrecorded(workspace, member)];
+    const found = [
+      ...unmet(workspace, member),
+      ...unrecorded(workspace, member),
+      ...(records.size === 0 ? unserved(workspace, member) : []),
+    ];
     const once = [...groupBy(found, ({ name }) => normal(name)).values()].flatMap(
       ([first]) => first ?? [],
     );
@@ -84,6 +93,13 @@ export async function mismatchesOf(files: DependencyFiles, path: string): Promis
       .filter(({ name }) => !workspace.unjudged.has(normal(name)))
       .map((mismatch) => ({ ...mismatch, manifest }));
   });
+  // One mismatch says enough of a package, and of a member whose packages are not locked either.
+  const isTold = ({ kind, manifest, name }: Mismatch): boolean =>
+    ofPackages.some(
+      (each) => each.manifest === manifest && (kind === "unlisted" || each.name === name),
+    );
+  const ofProjects = projectMismatches({ path, lock, manifests });
+  return [...ofPackages, ...ofProjects.filter((each) => !isTold(each))];
 }
 
 type Found = Omit<Mismatch, "manifest">;
@@ -100,11 +116,13 @@ function unmet({ locked, normal, unjudged }: Workspace, { contents, folder }: Me
     (same): Found[] => {
       const [{ name, alias = name, version, range }] = same as [Dependency];
       const isOnlyOffered = same.every(({ use }) => use === "offered");
-      const all = locked.get(normal(name)) ?? [];
+      const all = (locked.get(normal(name)) ?? []).filter((each) => isOfUse(each, same));
       if (all.length === 0) {
         // A package from git is locked under the name that it gives itself.
-        const mayBeRenamed = same.some(({ ecosystem, source }) => source && ecosystem === "npm");
-        return isOnlyOffered || mayBeRenamed || locked.has(normal(alias))
+        const mayBeRenamed =
+          same.some(({ ecosystem, source }) => source && ecosystem === "npm") ||
+          isOfferedAsAlias(same, locked);
+        return isOnlyOffered || mayBeRenamed || (alias !== name && locked.has(normal(alias)))
           ? []
           : [{ kind: "missing", name }];
       }
@@ -121,6 +139,33 @@ function unmet({ locked, normal, unjudged }: Workspace, { contents, folder }: Me
       ];
     },
   );
+}
+
+/** A catalogue can give a name to another package, which the manifest does not show. */
+function isOfferedAsAlias(declared: Dependency[], locked: Workspace["locked"]): boolean {
+  return declared.some(
+    ({ name, specifier }) =>
+      specifier?.startsWith("catalog:") &&
+      [...locked.values()].flat().some(({ alias }) => alias === name),
+  );
+}
+
+/** go.sum may vouch only for a module's go.mod, which is too little for one that the code imports. */
+function isOfUse({ checksums = [] }: Dependency, declared: Dependency[]): boolean {
+  const isImported = declared.some(({ ecosystem, direct }) => ecosystem === "go" && direct);
+  return !isImported || !checksums.some((sum) => sum.startsWith("go.mod "));
+}
+
+/** Yarn 1 keeps no record of a manifest, but must have an entry for each of its specifiers. */
+function unserved({ locked, normal }: Workspace, { contents }: Member): Found[] {
+  return contents.dependencies.flatMap((declared): Found[] => {
+    const { name, alias = name, use, source } = declared;
+    const entries = unique([name, alias]).flatMap((each) => locked.get(normal(each)) ?? []);
+    const isJudged = !use && !source && entries.some((each) => each.serves);
+    return isJudged && !entries.some((each) => serves(each, declared))
+      ? [{ kind: "reworded", name }]
+      : [];
+  });
 }
 
 /** Where the lock file's record of a manifest differs from that manifest. */
@@ -140,7 +185,10 @@ function unrecorded({ renamed, normal }: Workspace, { contents, record }: Member
     same.every(({ use, ecosystem }) => use === "conditional" && ecosystem !== "pypi") ||
     (record.has(name) &&
       (record.get(name) === undefined ||
-        same.some(({ specifier }) => plain(specifier) === plain(record.get(name)))));
+        same.some(
+          ({ specifier }) =>
+            specifier === undefined || plain(specifier) === plain(record.get(name)),
+        )));
   const reworded = [
     ...[...declared].filter((entry) => !isRecorded(entry)).map(([name]) => name),
     ...inherited.filter((name) => !record.has(name)),

@@ -10,6 +10,7 @@ const SECTION = /^((dev|build)[-_])?dependencies$/;
 export function readCargoToml(text: string): Contents {
   const file = parse(text);
   const workspace = tableOf(file.workspace);
+  const { name, version } = tableOf(file.package);
   const entries = [file, ...Object.values(tableOf(file.target))].flatMap(declaredIn);
   const isInherited = ([, value]: [string, unknown]): boolean => Boolean(tableOf(value).workspace);
   return {
@@ -21,7 +22,10 @@ export function readCargoToml(text: string): Contents {
       })),
     ],
     inherited: entries.filter(isInherited).map(([name]) => name),
-    name: textOf(tableOf(file.package).name),
+    name: textOf(name),
+    version: textOf(version),
+    sharedVersion: textOf(tableOf(workspace.package).version),
+    inheritsVersion: tableOf(version).workspace === true,
     members: [
       ...textsOf(workspace.members),
       ...textsOf(workspace.exclude).map((pattern) => `!${pattern}`),

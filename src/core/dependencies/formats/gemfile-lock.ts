@@ -2,6 +2,7 @@
 
 import { getOrCreate } from "../../collections.ts";
 import { splitLines } from "../../text/text.ts";
+import { plainConditions } from "../conditions.ts";
 import type { Contents, Dependency, Source } from "../dependency.ts";
 
 const SOURCE_KINDS = new Map<string, Source["kind"]>([
@@ -11,10 +12,11 @@ const SOURCE_KINDS = new Map<string, Source["kind"]>([
 ]);
 /** Matches `name (1.0.0-platform) sha256=digest`, where all but the name is optional. */
 const ENTRY = /^( +)([\w.-]+)!?(?: \(([^)-]+)-?([^)]*)\))?!?(?: (\w+)=(\w+))?/;
+const CONDITIONS = /^ +\S+ \(([^)]*)\)/;
 
 export function readGemfileLock(text: string): Contents {
   const gems: Dependency[] = [];
-  const asked = new Map<string, undefined>();
+  const asked = new Map<string, string | undefined>();
   const sums = new Map<string, string[]>();
   let section = "";
   let remotes: string[] = [];
@@ -27,7 +29,8 @@ export function readGemfileLock(text: string): Contents {
     const kind = SOURCE_KINDS.get(section);
     const [, indent, name = "", version, platform, algorithm, digest] = ENTRY.exec(line) ?? [];
     if (line.startsWith("  remote: ")) remotes.push(line.slice("  remote: ".length));
-    else if (section === "DEPENDENCIES") asked.set(name, undefined);
+    else if (section === "DEPENDENCIES")
+      asked.set(name, plainConditions(CONDITIONS.exec(line)?.[1] ?? ""));
     else if (section === "CHECKSUMS" && digest)
       getOrCreate(sums, `${name} ${version}`, () => []).push(`${platform} ${algorithm}:${digest}`);
     else if (kind && indent?.length === 4) {

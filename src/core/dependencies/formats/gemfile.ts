@@ -1,6 +1,7 @@
 // Reads Bundler's manifest. It is a Ruby program, so only its plain `gem` lines are read.
 
 import { splitLines } from "../../text/text.ts";
+import { plainConditions } from "../conditions.ts";
 import type { Contents, Dependency, Source } from "../dependency.ts";
 
 const GEM = /^gem[ (]+["']([\w.-]+)["'](.*)/;
@@ -16,6 +17,8 @@ export function readGemfile(text: string): Contents {
   const blocks: { isPlain: boolean; isElsewhere: boolean }[] = [];
   let isPartial = false;
   const lines = splitLines(text).map((line) => (line.split(/(?:^|\s)#/)[0] ?? "").trim());
+  // Bundler joins a gem's conditions with those in a gemspec.
+  const hasGemspec = lines.some((line) => /\bgemspec\b/.test(line));
   for (const line of splitLines(lines.join("\n").replaceAll(",\n", ", "))) {
     const [, name, rest = ""] = GEM.exec(line) ?? [];
     const block = blocks.at(-1) ?? { isPlain: true, isElsewhere: false };
@@ -27,6 +30,7 @@ export function readGemfile(text: string): Contents {
         ecosystem: "rubygems",
         name,
         ...(!block.isElsewhere && versionOrRange(rest)),
+        specifier: hasGemspec ? undefined : specifierOf(rest),
         source: sourceOf(rest),
         ...(!isPlain && { use: "conditional" }),
         direct: true,
@@ -51,6 +55,14 @@ function versionOrRange(rest: string): Pick<Dependency, "version" | "range"> {
   const range = conditions.map(([, condition]) => condition).join(", ");
   const version = /^(?:= ?)?(\d[\w.]*)$/.exec(range)?.[1];
   return version ? { version } : { range };
+}
+
+/** It is undefined if anything but quoted conditions comes before the options, such as a variable. */
+function specifierOf(rest: string): string | undefined {
+  const [conditions = ""] = rest.split(/, ?(?:\w+: |:\w+ ?=>)/);
+  return /^(, ?["'][^"']*["'])*\)?$/.test(conditions)
+    ? plainConditions(conditions.replace(/["')]/g, ""))
+    : undefined;
 }
 
 function sourceOf(rest: string): Source | undefined {

@@ -21,6 +21,7 @@ export function readPackageJson(text: string): Contents {
       })),
     ),
     name: textOf(name),
+    version: textOf(manifest.version),
     members: textsOf(tableOf(workspaces).packages ?? workspaces),
     overridden: [overrides, resolutions, tableOf(pnpm).overrides].flatMap(overriddenBy),
     installScripts: INSTALL_SCRIPTS.filter((script) => tableOf(scripts)[script]),
@@ -54,6 +55,11 @@ export function readSpecifier(name: string, specifier: string): Dependency {
   }
   const source = sourceOf(rest);
   return { ...named, ...(source ? { source } : versionOrRange(rest)) };
+}
+
+/** Whether an entry of Yarn's lock file stands for this declaration. */
+export function serves(entry: Dependency, { specifier = "" }: Dependency): boolean {
+  return entry.serves?.includes(specifier.replace(/^npm:/, "")) ?? false;
 }
 
 function versionOrRange(range: string): Pick<Dependency, "version" | "range"> {

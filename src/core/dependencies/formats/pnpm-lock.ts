@@ -52,6 +52,7 @@ export function readPnpmLock(text: string): Contents {
     dependencies,
     projects: new Map(importers.map(([folder, importer]) => [folder, requestsOf(importer)])),
     overridden: overriddenBy(lock.overrides),
+    catalogues: cataloguesIn(lock.catalogs),
     marksScripts: format < 7,
   };
 }
@@ -68,7 +69,18 @@ export function readPnpmWorkspace(text: string): Contents {
         direct: true,
       })),
     members: textsOf(packages),
+    catalogues: cataloguesIn({ default: catalog, ...tableOf(catalogs) }),
   };
+}
+
+function cataloguesIn(table: unknown): Map<string, Requests> {
+  const toRequest = ([name, value]: [string, unknown]): [string, string | undefined] => [
+    name,
+    textOf(tableOf(value).specifier ?? value),
+  ];
+  return new Map(
+    entriesOf(table).map(([name, entries]) => [name, new Map(entriesOf(entries).map(toRequest))]),
+  );
 }
 
 function requestsOf(importer: unknown): Requests {

@@ -1,6 +1,7 @@
 // Reads Poetry's lock file. It does not say what is direct.
 
 import { parse } from "smol-toml";
+import { oldestPythonIn } from "../conditions.ts";
 import type { Contents, Dependency, Source } from "../dependency.ts";
 import { listOf, lockTableOf, tableOf, textOf } from "../fields.ts";
 
@@ -25,7 +26,11 @@ export function readPoetryLock(text: string): Contents {
         direct: false,
       };
     });
-  return { dependencies, manifestDigest: textOf(tableOf(lock.metadata)["content-hash"]) };
+  return {
+    dependencies,
+    manifestDigest: textOf(tableOf(lock.metadata)["content-hash"]),
+    oldestPythons: [oldestPythonIn(textOf(tableOf(lock.metadata)["python-versions"]))],
+  };
 }
 
 function sourceOf({ type, url }: Record<string, unknown>): Source | undefined {

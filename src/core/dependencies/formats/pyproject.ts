@@ -1,6 +1,7 @@
 // Reads Python's manifest, with its standard tables and Poetry's own.
 
 import { parse } from "smol-toml";
+import { oldestPythonIn, plainConditions } from "../conditions.ts";
 import type { Contents, Dependency } from "../dependency.ts";
 import { entriesOf, listOf, tableOf, textOf, textsOf } from "../fields.ts";
 import { readRequirement } from "./requirements.ts";
@@ -21,7 +22,7 @@ export function readPyproject(text: string): Contents {
   const workspace = tableOf(tableOf(uv).workspace);
   return {
     dependencies: [
-      ...lists.flatMap(textsOf).flatMap(readRequirement),
+      ...lists.flatMap(textsOf).flatMap(readRequirement).map(withSpecifier),
       ...textsOf(tableOf(file["build-system"]).requires)
         .flatMap(readRequirement)
         .map((each) => ({ ...each, use: "build" as const })),
@@ -32,12 +33,22 @@ export function readPyproject(text: string): Contents {
       }),
     ],
     name: textOf(project.name ?? tableOf(poetry).name),
+    version: textOf(project.version),
+    oldestPythons: textsOf([
+      project["requires-python"],
+      tableOf(tableOf(poetry).dependencies).python,
+    ]).map(oldestPythonIn),
     members: [
       ...textsOf(workspace.members),
       ...textsOf(workspace.exclude).map((pattern) => `!${pattern}`),
     ],
     isPartial: textsOf(project.dynamic).some((field) => field.endsWith("dependencies")),
   };
+}
+
+function withSpecifier(dependency: Dependency): Dependency {
+  const { version, range = "" } = dependency;
+  return { ...dependency, specifier: plainConditions(version ?? range) };
 }
 
 function conditional(dependency: Dependency): Dependency {

@@ -1,9 +1,14 @@
 // Reads uv's lock file.
 
 import { parse } from "smol-toml";
-import { type Contents, type Dependency, requestsFor, type Source } from "../dependency.ts";
+import { groupBy, unique } from "../../collections.ts";
+import { oldestPythonIn, plainConditions } from "../conditions.ts";
+import type { Contents, Dependency, Requests, Source } from "../dependency.ts";
 import { entriesOf, listOf, lockTableOf, tableOf, textOf } from "../fields.ts";
 import { normalName } from "../names.ts";
+
+/** With one of these keys, uv records where a package is in place of its range. */
+const OWN_PLACES = ["git", "url", "path", "directory", "editable", "virtual"];
 
 export function readUvLock(text: string): Contents {
   const lock = lockTableOf(parse(text), "package", "version");
@@ -39,18 +44,32 @@ export function readUvLock(text: string): Contents {
       .filter(({ metadata }) => metadata !== undefined)
       .map(({ name, metadata }) => [
         normalName("pypi", textOf(name) ?? ""),
-        requestsFor(requestedIn(tableOf(metadata))),
+        requestsIn(tableOf(metadata)),
       ]),
   );
   return {
     dependencies,
     projects,
+    oldestPythons: [oldestPythonIn(textOf(lock["requires-python"]))],
     overridden: namesIn([tableOf(lock.manifest).overrides, tableOf(lock.manifest).excludes]),
   };
 }
 
-function requestedIn(metadata: Record<string, unknown>): string[] {
-  return namesIn([metadata["requires-dist"], ...Object.values(tableOf(metadata["requires-dev"]))]);
+/** A package that is asked for in several ways, or from a place of its own, is known by its name alone. */
+function requestsIn(metadata: Record<string, unknown>): Requests {
+  const requests = [metadata["requires-dist"], ...Object.values(tableOf(metadata["requires-dev"]))]
+    .flatMap(listOf)
+    .map(tableOf);
+  const specifierOf = (request: Record<string, unknown>): string | undefined =>
+    OWN_PLACES.some((key) => key in request)
+      ? undefined
+      : plainConditions(textOf(request.specifier) ?? "");
+  return new Map(
+    [...groupBy(requests, ({ name }) => textOf(name) ?? "")].map(([name, same]) => {
+      const specifiers = unique(same.map(specifierOf));
+      return [name, specifiers.length === 1 ? specifiers[0] : undefined];
+    }),
+  );
 }
 
 function namesIn(lists: unknown[]): string[] {

@@ -1,7 +1,7 @@
 // Reads the lock file of Yarn 1, and that of later versions.
 
 import { parseSyml } from "@yarnpkg/parsers";
-import { isRecord } from "../../collections.ts";
+import { groupBy, isRecord } from "../../collections.ts";
 import {
   type Contents,
   type Dependency,
@@ -15,13 +15,14 @@ import { readSpecifier, sourceOf, sourceOfResolved } from "./package-json.ts";
 /** The file does not say what is direct. */
 export function readYarnLock(text: string): Contents {
   const { __metadata: metadata, ...lock } = parseSyml(text);
-  // Yarn 1 gives one entry a key for each range that it serves, and one of them is enough.
-  const keys = new Map(entriesOf(lock).map(([key, entry]) => [entry, key]));
+  // An entry has a key for each range that it serves. Later versions join them with commas.
+  const entries = groupBy(entriesOf(lock), ([, entry]) => entry);
   const dependencies: Dependency[] = [];
   const projects = new Map<string, Requests>();
-  for (const [entry, key] of keys) {
+  for (const [entry, same] of entries) {
     if (!isRecord(entry)) throw new Error("it is no lock file");
-    const [used, specifier] = splitAtVersion(key.split(",")[0] ?? "");
+    const keys = same.flatMap(([key]) => key.split(/, ?/));
+    const [used, specifier] = splitAtVersion(keys[0] ?? "");
     // A patched package also has an entry for the package that it patches.
     if (specifier.startsWith("patch:")) continue;
     const { range, ...asked } = readSpecifier(used, specifier);
@@ -35,6 +36,7 @@ export function readYarnLock(text: string): Contents {
     dependencies.push({
       ...asked,
       version: textOf(entry.version),
+      serves: keys.map((key) => splitAtVersion(key)[1].replace(/^npm:/, "")),
       source,
       digests: integrity.length === 0 && sha1 ? [`sha1:${sha1}`] : integrity,
       checksums: checksumsOf(textOf(entry.checksum), textOf(tableOf(metadata).cacheKey)),

@@ -21,9 +21,10 @@ export async function findMismatches(comparison: Comparison, graph: ChangeGraph)
     const earlier = now.length > 0 ? await mismatchesOf(base, oldPathOf(lock)) : [];
     const known = new Set(earlier.map(({ manifest, name }) => `${manifest} ${name}`));
     const fresh = now.filter(({ manifest, name }) => !known.has(`${oldPathOf(manifest)} ${name}`));
-    const all = now.length > 0 ? fresh : await unlockedEdits(comparison, lock);
+    const all = now.length > 0 ? withOneRelease(fresh) : await unlockedEdits(comparison, lock);
+    // Lock files that are in use often lag behind in these two ways.
     const stale = groupBy(
-      earlier.filter(({ kind }) => kind !== "surplus"),
+      earlier.filter(({ kind }) => kind !== "surplus" && kind !== "released"),
       (each) => each.manifest,
     );
     const isInGoWorkspace =
@@ -37,6 +38,12 @@ export async function findMismatches(comparison: Comparison, graph: ChangeGraph)
     alarms.push(all.map((each) => ({ ...alarmOn(each, lock), unless: doubtOn(each) })));
   }
   return alarms.flat();
+}
+
+/** A release may give many members a new version, and one command mends them all. */
+function withOneRelease(mismatches: Mismatch[]): Mismatch[] {
+  const first = mismatches.find(({ kind }) => kind === "released");
+  return mismatches.filter((each) => each.kind !== "released" || each === first);
 }
 
 /** Poetry and Composer keep a digest of the manifest, which any edit of a dependency must change. */
@@ -78,16 +85,19 @@ function alarmOn({ kind, manifest, name, wanted, locked }: Mismatch, lock: strin
     refused: `${code(manifest)} asks for ${what} ${code(wanted)}, and ${lockName} has ${code(locked)}`,
     reworded: `${lockName} is not updated for ${what} in ${code(manifest)}`,
     surplus: `${what} is not in ${code(manifest)}, and ${lockName} has it as a dependency`,
+    unlisted: `${code(manifest)} is a project of the workspace, and ${lockName} lacks it`,
+    released: `${code(manifest)} gives ${what} the version ${code(wanted)}, and ${lockName} has ${code(locked)}`,
+    unlinked: `${code(manifest)} asks for ${what} ${code(wanted)}, and the workspace has ${code(locked)}`,
   };
-  const isMajor = kind === "missing" || kind === "refused";
+  const isMajor = ["missing", "refused", "unlisted", "unlinked"].includes(kind);
   return {
     name,
     files: [manifest, lock],
-    clues: [],
+    clues: kind === "released" && wanted ? [wanted] : [],
     severity: isMajor ? "major" : "minor",
     category: "correctness",
     title: titles[kind],
     message: `This change puts the two files out of step. ${isMajor ? FAILS : "The next install rewrites the lock file, and one that may not do so can fail."}`,
-    suggestion: `Have the package manager update ${code(lock)}, and commit it.`,
+    suggestion: `${kind === "unlinked" ? `Allow the workspace's version, or ${what} is taken from the registry. ` : ""}Have the package manager update ${code(lock)}, and commit it.`,
   };
 }

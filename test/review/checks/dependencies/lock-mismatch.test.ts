@@ -74,6 +74,7 @@ test("an entry of pnpm's catalogue must fit what is locked", async () => {
 test.each([
   ["npm", []],
   ["pnpm", ["lock-mismatch minor package.json"]],
+  ["Yarn 1", ["lock-mismatch minor package.json"]],
   ["Yarn 4", ["lock-mismatch minor package.json"]],
 ])("a wider range that the locked version fits gives %s %j", async (tool, expected) => {
   const after = { "package.json": packageJson([{ ...A, range: "^1" }]) };
