@@ -17,6 +17,8 @@ export interface KnownTool {
   settings: string[];
   /** The files that it shares with other tools, each with the key of its own part. */
   sections?: Record<string, string>;
+  /** The names of the files in git's format whose patterns it passes over, even for files that git tracks. */
+  ignoreFiles?: string[];
   /** Reads the output of `run`, if its content does not tell its format. */
   read?(text: string): ToolOutput[];
   /** Matches the rule and message of a result after which it looks no further. */
@@ -54,6 +56,7 @@ const TOOLS: Record<string, KnownTool> = {
     extensions: PYTHON,
     settings: ["ruff.toml", ".ruff.toml"],
     sections: { "pyproject.toml": "tool.ruff" },
+    ignoreFiles: [".gitignore", ".ignore"],
   },
   mypy: {
     // With no files named, it takes those in its settings. If they name none, it refuses, and is given the folder.
@@ -109,6 +112,7 @@ const TOOLS: Record<string, KnownTool> = {
     exitCodes: [0],
     extensions: ["yml", "yaml"],
     settings: ["zizmor.{yml,yaml}"],
+    ignoreFiles: [".gitignore"],
   },
 };
 

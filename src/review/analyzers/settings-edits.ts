@@ -4,11 +4,12 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml } from "smol-toml";
 import type { Change } from "../../core/change/change.ts";
+import { changedLines } from "../../core/change/diff.ts";
 import { isSource } from "../../core/change/file-kinds.ts";
 import type { ChangedFile } from "../../core/change/snapshot.ts";
 import { isRecord } from "../../core/collections.ts";
 import { decodeText } from "../../core/text/encoding.ts";
-import { pathMatcher } from "../../core/text/paths.ts";
+import { extensionOf, pathMatcher } from "../../core/text/paths.ts";
 import type { Analyzer } from "./analyzers.ts";
 
 const RUNS_A_SCRIPT = /^(node|python3?|sh|bash|ruby|perl|php|tsx|-c|-f|--?config(-file)?)$/;
@@ -38,12 +39,35 @@ export async function editedSettings(change: Change, analyzer: Analyzer): Promis
     const isEdit =
       paths.some(isNamed) ||
       near.some(isUsual) ||
+      hidesChangedSource(change, analyzer, file) ||
       (keys
         ? await editsSections(change, file, keys.split(" "))
         : paths.some((path) => inCommand.has(path)));
     if (isEdit) edited.push(file.path);
   }
   return edited;
+}
+
+/** Most edits of a file such as `.gitignore` are harmless, so one counts only if it takes in source that is changed. */
+function hidesChangedSource({ snapshot }: Change, { known }: Analyzer, file: ChangedFile): boolean {
+  const name = posix.basename(file.path);
+  if (!known?.ignoreFiles?.includes(name)) return false;
+  const folder = file.path.slice(0, -name.length);
+  const sources = snapshot.files
+    .filter(({ change, path }) => change !== "deleted" && path.startsWith(folder))
+    .map(({ path }) => path.slice(folder.length))
+    .filter((path) => known.extensions?.includes(extensionOf(path)));
+  const added = changedLines(file, "RIGHT").map(({ text }) => text.trim());
+  return added
+    .filter((line) => /^[^#!]/.test(line))
+    .some((line) => {
+      try {
+        return sources.some(pathMatcher([line]));
+      } catch {
+        // The tool passes over a malformed pattern too.
+        return false;
+      }
+    });
 }
 
 /** The scripts and the settings that a command names. Other source that it names is what it looks at. */

@@ -25,6 +25,10 @@ test.each([
   ["ruff", { "pyproject.toml": PYPROJECT.replace('"1"', '"2"') }, false],
   ["mypy", { "setup.cfg": `${BEFORE["setup.cfg"]}[mypy-a]\nignore_errors = True\n` }, true],
   ["mypy", { "setup.cfg": BEFORE["setup.cfg"].replace("= a", "= b") }, false],
+  ["ruff", { "web/.ignore": "[\nlib/\n", "web/lib/a.py": "a()\n" }, true],
+  ["ruff", { ".ignore": "# a.py\nbuild/\n*.txt\n", "a.py": "a()\n", "a.txt": "a\n" }, false],
+  ["zizmor", { ".gitignore": "rules.yml\n", "rules.yml": "a: 2\n" }, true],
+  ["zizmor", { ".gitignore": "rules.yml\n", "rules.yml": null }, false],
   ["Semgrep OSS", { ".semgrepignore": "*\n" }, true],
 ])("imported from %s, %j is a gap: %s", async (tool, after, isGap) => {
   const run = await review(changed(BEFORE, after), importing([], tool));
