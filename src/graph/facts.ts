@@ -23,6 +23,8 @@ export const ITEM = "<item>";
 /** The steps that give the receiver, and the one parameter, of the lambda that a function takes last. */
 export const LAMBDA_SELF = "<lambda self>";
 export const LAMBDA_PARAMETER = "<lambda parameter>";
+/** The step that gives what a variant of a Rust enum holds, if that is one value. */
+export const PAYLOAD = "<payload>";
 export const UNKNOWN = "?";
 /** The path of a null. It says nothing against what a variable holds at other times. */
 export const NOTHING = "<null>";

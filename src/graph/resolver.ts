@@ -15,6 +15,7 @@ import {
   LIST,
   MAP,
   NOTHING,
+  PAYLOAD,
   type Path,
   SELF,
   SELF_TYPE,
@@ -44,8 +45,11 @@ import type { Workspace } from "./workspace.ts";
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
 
+/** The steps, other than calls, that are no names of members. */
+const OPERATIONS = [INSTANCE, ITEM, LAMBDA_SELF, LAMBDA_PARAMETER, PAYLOAD];
+
 function isOperation(step: string): boolean {
-  return step.startsWith(CALL) || [INSTANCE, ITEM, LAMBDA_SELF, LAMBDA_PARAMETER].includes(step);
+  return step.startsWith(CALL) || OPERATIONS.includes(step);
 }
 
 /** Returns what a definition itself says that a step from it gives. */

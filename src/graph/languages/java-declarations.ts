@@ -2,7 +2,16 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { CONSTRUCTOR, type Parameter, SUPER, type Supertype, UNSEEN } from "../facts.ts";
+import {
+  CONSTRUCTOR,
+  LAMBDA_PARAMETER,
+  type Parameter,
+  type Path,
+  SUPER,
+  type Supertype,
+  type Traits,
+  UNSEEN,
+} from "../facts.ts";
 import { words } from "../language.ts";
 import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../nodes.ts";
 
@@ -12,6 +21,8 @@ import { childOf, childOfType, childrenOf, declaratorsOf, textBefore } from "../
  */
 export const GENERATES_MEMBERS =
   /@(\w+\.)*(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|ToString|EqualsAndHashCode)\b/;
+/** Matches the standard types of a lambda with one parameter, whose type is their first argument. */
+const TAKES_ONE = /^(Consumer|Function|Predicate|UnaryOperator)</;
 const HANDS_ITEMS = words(
   "allMatch anyMatch filter flatMap forEach ifPresent map noneMatch removeIf",
 );
@@ -30,6 +41,17 @@ function isSelfType(type: Node | undefined, holder: Node | null | undefined): bo
   return childrenOf(childOf(holder, "type_parameters")).some(({ text }) => text.startsWith(bound));
 }
 
+/** Returns what a method hands to the lambda that it takes last. */
+function lambdaSteps(parameters: Node | undefined, out: Collector): Traits["steps"] {
+  const type = childOf(childOf(parameters, -1), "type");
+  if (!TAKES_ONE.test(type?.text ?? "")) return undefined;
+  const handed = childOf(childOf(type, -1), 0);
+  // A lambda's parameter has the bound of `? super Cart` as its type.
+  return {
+    [LAMBDA_PARAMETER]: out.instanceOf(handed?.type === "wildcard" ? childOf(handed, -1) : handed),
+  };
+}
+
 export function declareMethod(node: Node, out: Collector): void {
   const name = childOf(node, "name");
   const head = textBefore(node, name);
@@ -37,6 +59,7 @@ export function declareMethod(node: Node, out: Collector): void {
   out.define(node, node.type === "constructor_declaration" ? CONSTRUCTOR : name, "function", {
     parameters: parametersOf(childOf(node, "parameters")),
     value: out.instanceOf(childOf(node, "type")),
+    steps: lambdaSteps(childOf(node, "parameters"), out),
     givesReceiver: isSelfType(childOf(node, "type"), node.parent?.parent) || undefined,
     abstract: !childOf(node, "body") && !/\bnative\b/.test(head),
     overrides: /@Override\b/.test(head),
@@ -98,15 +121,19 @@ export function declareVariables(node: Node, out: Collector): void {
   }
 }
 
-/** Declares a lambda's parameters. A single one holds an item, if the lambda is given to a list's method. */
 export function declareLambda(node: Node, out: Collector): void {
   const list = childOf(node, "parameters");
-  const call = list?.type === "identifier" ? node.parent?.parent : undefined;
-  if (
-    list &&
-    call?.type === "method_invocation" &&
-    HANDS_ITEMS.has(childOf(call, "name")?.text ?? "")
-  )
-    out.define(list, list, "variable", { value: out.itemOf(childOf(call, "object")) });
+  if (list?.type === "identifier")
+    out.define(list, list, "variable", { value: handedTo(node, out) });
   else if (list?.type !== "formal_parameters") out.bind(list);
+}
+
+/** Returns what a lambda's one parameter holds: an item of a list, or what the method that takes the lambda declares. */
+function handedTo(lambda: Node, out: Collector): Path | undefined {
+  const call = lambda.parent?.parent;
+  if (call?.type !== "method_invocation") return undefined;
+  if (HANDS_ITEMS.has(childOf(call, "name")?.text ?? ""))
+    return out.itemOf(childOf(call, "object"));
+  const isLast = childOf(lambda.parent, -1)?.id === lambda.id;
+  return isLast ? [...out.pathOf(call, true), LAMBDA_PARAMETER] : undefined;
 }

@@ -76,8 +76,8 @@ function declareType(node: Node, out: Collector): void {
       abstract:
         node.type === "trait_declaration" ||
         (name !== undefined && /\babstract\b/.test(textBefore(node, name))),
-      // A trait's methods can be given other names where it is used.
-      open: inherited.some(({ type }) => type === "use_list") ? DYNAMIC : undefined,
+      // Which of two traits gives a method can be chosen where they are used.
+      open: uses.some(({ text }) => /\binsteadof\b/.test(text)) ? DYNAMIC : undefined,
     },
   );
 }
@@ -183,6 +183,12 @@ export const php: Language = {
         );
       },
       namespace_use_declaration: declareUse,
+      // As in `use Greets { hello as private greet; }`.
+      use_as_clause: (node, out) => {
+        const alias = childOf(node, -1);
+        if (alias?.type === "name") out.define(node, alias, "function");
+        out.skip(node);
+      },
       namespace_name: (node, out) => out.skip(node),
       class_declaration: declareType,
       interface_declaration: declareType,

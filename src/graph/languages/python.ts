@@ -18,6 +18,13 @@ import {
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 import { isDynamicClass, isDynamicModule } from "./python-dynamic.ts";
+import {
+  FIXTURES,
+  fixturesSeenFrom,
+  isFixture,
+  valueFromFixture,
+  valueOfFixture,
+} from "./python-fixtures.ts";
 import { importPythonModule, placeOfPythonModule } from "./python-modules.ts";
 import { noteFallbacks, noteOperator, noteOuterNames } from "./python-overwrites.ts";
 import { pythonPathOf } from "./python-values.ts";
@@ -47,12 +54,16 @@ function declareFunction(node: Node, out: Collector): void {
   const has = (name: string): boolean => decorators.some((text) => text.includes(name));
   const owner = classAround(node);
   const isBound = owner !== undefined && !has("staticmethod");
+  const name = childOf(node, "name");
+  // `mock.patch` and Hypothesis pass arguments of their own.
+  const takesFixtures =
+    isFixture(decorators) || (name?.text.startsWith("test_") && !has("patch") && !has("given"));
   const parameters = declareParameters(
     childOf(node, "parameters"),
     out,
     isBound ? [has("classmethod") ? SELF_TYPE : SELF] : undefined,
+    takesFixtures ? (parameter) => valueFromFixture(parameter, owner, out) : undefined,
   );
-  const name = childOf(node, "name");
   const isProtocol = /\bProtocol\b/.test(childOf(owner, "superclasses")?.text ?? "");
   const isStub = childrenOf(childOf(node, "body")).every(({ text }) =>
     /^(\.\.\.$|pass$|["'])/.test(text),
@@ -65,26 +76,41 @@ function declareFunction(node: Node, out: Collector): void {
     {
       parameters,
       wrappers: decorators.filter((text) => !PLAIN_DECORATOR.test(text)),
-      value:
-        out.instanceOf(childOf(node, "return_type")) ??
-        (decorators.every((text) => PLAIN_DECORATOR.test(text)) || has("property")
-          ? out.returnedBy(childOf(node, "body"))
-          : undefined),
+      value: resultOf(node, decorators, out),
       abstract: has("abstract") || (isProtocol && isStub),
       takesSelf: isBound && !has("classmethod"),
     },
   );
 }
 
-function declareParameters(list: Node | undefined, out: Collector, receiver?: Path): Parameter[] {
+function resultOf(func: Node, decorators: string[], out: Collector): Path | undefined {
+  if (isFixture(decorators)) return valueOfFixture(func, out);
+  const isAsWritten =
+    decorators.every((text) => PLAIN_DECORATOR.test(text)) ||
+    decorators.some((text) => text.includes("property"));
+  return (
+    out.instanceOf(childOf(func, "return_type")) ??
+    (isAsWritten ? out.returnedBy(childOf(func, "body")) : undefined)
+  );
+}
+
+/** Declares a list of parameters. `implied` tells what one holds that is only a name. */
+function declareParameters(
+  list: Node | undefined,
+  out: Collector,
+  receiver?: Path,
+  implied?: (name: string) => Path | undefined,
+): Parameter[] {
   const parameters: Parameter[] = [];
   let takes: Parameter["takes"];
   for (const [index, item] of childrenOf(list).entries()) {
     const name = item.descendantsOfType("identifier")[0];
     const stars = /^\**/.exec(item.text)?.[0].length;
     const isReceiver = index === 0 && receiver !== undefined && !stars;
+    const given =
+      item.type === "identifier" ? implied?.(item.text) : out.instanceOf(childOf(item, "type"));
     out.define(item, name, "variable", {
-      value: isReceiver ? receiver : stars ? undefined : out.instanceOf(childOf(item, "type")),
+      value: isReceiver ? receiver : stars ? undefined : given,
     });
     if (item.type === "positional_separator")
       for (const earlier of parameters) earlier.takes = "position";
@@ -190,7 +216,8 @@ export const python: Language = {
   family: "python",
   grammar: "python",
   extensions: ["py", "pyi"],
-  importModule: importPythonModule,
+  importModule: async (specifier, origin) =>
+    specifier === FIXTURES ? fixturesSeenFrom(origin) : importPythonModule(specifier, origin),
   placeOfImport: placeOfPythonModule,
   hoists: true,
   dynamic: true,

@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { type Path, UNKNOWN } from "../facts.ts";
+import { CALL, ITEM, PAYLOAD, type Path, UNKNOWN } from "../facts.ts";
 import { childOf, childOfType, childrenOf } from "../nodes.ts";
 
 /** Matches a pattern that binds what an `Option` or a `Result` holds. */
@@ -81,14 +81,9 @@ function loopItemOf(list: Node | undefined, out: Collector): Path {
   return iteratedItemOf(list, out) ?? out.itemOf(list);
 }
 
-/** Declares a loop's pair of variables, which are known after `zip` and `enumerate`. */
+/** Declares a loop's pair of variables, with what is known of each. */
 function declarePair(pattern: Node, pairs: Node | undefined, out: Collector): void {
-  const [receiver, name] = methodCall(pairs);
-  const first = /^(zip|enumerate)$/.test(name) ? iteratedItemOf(receiver, out) : undefined;
-  const values =
-    name === "zip"
-      ? [first, loopItemOf(childOf(childOf(pairs, "arguments"), 0), out)]
-      : [undefined, first];
+  const values = valuesOfPair(pairs, out);
   // A blank is no named node, so the text tells each variable's place.
   const places = pattern.text.slice(1, -1).split(",");
   for (const item of childrenOf(pattern)) {
@@ -96,6 +91,18 @@ function declarePair(pattern: Node, pairs: Node | undefined, out: Collector): vo
     if (item.type === "identifier") out.define(item, item, "variable", { value: values[place] });
     else bindPattern(item, out);
   }
+}
+
+function valuesOfPair(pairs: Node | undefined, out: Collector): (Path | undefined)[] {
+  const [receiver, name] = methodCall(pairs);
+  if (name === "enumerate") return [undefined, iteratedItemOf(receiver, out)];
+  if (name === "zip")
+    return [
+      iteratedItemOf(receiver, out),
+      loopItemOf(childOf(childOf(pairs, "arguments"), 0), out),
+    ];
+  const map = /^(iter|iter_mut|into_iter)$/.test(name) ? receiver : pairs;
+  return [undefined, [...out.pathOf(map), "values", CALL, ITEM]];
 }
 
 /**
@@ -135,8 +142,15 @@ function bindPattern(pattern: Node | undefined, out: Collector): void {
     const isPath =
       out.code.startsWith("::", name.endIndex) || out.code.startsWith("::", name.startIndex - 2);
     if (/^[a-z_]/.test(name.text) && !isPath && name.startIndex < guard)
-      out.define(name, name, "variable");
+      out.define(name, name, "variable", { value: payloadBoundTo(name, out) });
   }
+}
+
+/** Returns what a name holds if it is all that a variant's pattern binds, as in `Event::Paid(order)`. */
+function payloadBoundTo(name: Node, out: Collector): Path | undefined {
+  const holder = name.parent?.type === "ref_pattern" ? name.parent.parent : name.parent;
+  const isAlone = holder?.type === "tuple_struct_pattern" && holder.namedChildCount === 2;
+  return isAlone ? [...out.pathOf(childOf(holder, "type")), PAYLOAD] : undefined;
 }
 
 export function declareClosureParameters(node: Node, out: Collector): void {

@@ -2,7 +2,17 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { type DefinitionKind, LIST, type Path, UNKNOWN, WILDCARD } from "../facts.ts";
+import {
+  type DefinitionKind,
+  DYNAMIC,
+  INSTANCE,
+  LIST,
+  PAYLOAD,
+  type Path,
+  UNKNOWN,
+  UNSEEN,
+  WILDCARD,
+} from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { joinSupers } from "./rust-modules.ts";
 
@@ -102,6 +112,35 @@ export function declareType(node: Node, out: Collector): void {
     .filter((name) => !PLAIN_DERIVE.test(name));
   out.define(node, childOf(node, "name"), "class", {
     supertypes: derives.map((name) => ({ path: [UNKNOWN, name], contract: true })),
+  });
+}
+
+export function declareVariant(node: Node, out: Collector): void {
+  const [only, ...others] = childOf(node, "body")?.childrenForFieldName("type") ?? [];
+  const steps = only && others.length === 0 ? { [PAYLOAD]: out.instanceOf(only) } : undefined;
+  out.define(node, childOf(node, "name"), "variable", { steps });
+}
+
+/** Declares an `impl`. The target of a `Deref` lends the type its methods, as a base does. */
+export function declareImpl(node: Node, out: Collector): void {
+  const [type, trait] = [out.pathOf(childOf(node, "type")), childOf(node, "trait")];
+  const items = childrenOf(childOf(node, "body"));
+  const derefs = /Deref$/.test(trait?.text ?? "");
+  const target = derefs
+    ? childOf(
+        items.find((item) => item.type === "type_item"),
+        "type",
+      )
+    : undefined;
+  // A trait's object or a type parameter may have any method.
+  const isPlain = target && !/\bdyn\b/.test(target.text) && !childOf(node, "type_parameters");
+  const isDynamic = derefs ? !isPlain : items.some((item) => /macro|expression/.test(item.type));
+  out.define(node, type.at(-1), "extension", {
+    value: [...type, INSTANCE],
+    supertypes: isPlain
+      ? [{ path: out.pathOf(target) }]
+      : trait && [{ path: out.pathOf(trait), contract: true }],
+    open: isDynamic ? DYNAMIC : UNSEEN,
   });
 }
 

@@ -1,15 +1,17 @@
 // Describes Rust to the graph.
 
 import { unique } from "../../core/collections.ts";
-import { DYNAMIC, INSTANCE, type Path, SELF, SELF_TYPE, UNKNOWN, UNSEEN } from "../facts.ts";
+import { INSTANCE, type Path, SELF, SELF_TYPE, UNKNOWN, UNSEEN } from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { NAME_PATTERN } from "./namespaces.ts";
 import { declareBinding, declareClosureParameters } from "./rust-bindings.ts";
 import {
   declareFunction,
+  declareImpl,
   declareType,
   declareUse,
+  declareVariant,
   moduleFileOf,
   named,
 } from "./rust-declarations.ts";
@@ -22,7 +24,7 @@ import {
   rootImportedFrom,
 } from "./rust-modules.ts";
 import { signsOfUse } from "./rust-uses.ts";
-import { isRustGlobal } from "./standard-names.ts";
+import { isRustGlobal, rustBaseLacks } from "./standard-names.ts";
 
 /** Matches an attribute that is not known to write no methods. Derives are read as supertypes. */
 const GENERATING_ATTRIBUTE =
@@ -66,6 +68,7 @@ export const rust: Language = {
   separateFunctions: true,
   sealsModules: true,
   isGlobal: isRustGlobal,
+  standardBaseLacks: rustBaseLacks,
   supplyingLines: [
     { line: GENERATING_ATTRIBUTE, gives: "members" },
     { line: /^(\w+::)*(?!macro_rules)\w+! ?[({[]/ },
@@ -182,17 +185,7 @@ export const rust: Language = {
       },
       function_item: declareFunction,
       function_signature_item: declareFunction,
-      impl_item: (node, out) => {
-        const [type, trait] = [out.pathOf(childOf(node, "type")), childOf(node, "trait")];
-        const isDynamic =
-          /Deref\b/.test(trait?.text ?? "") ||
-          childrenOf(childOf(node, "body")).some(({ type }) => /macro|expression/.test(type));
-        out.define(node, type.at(-1), "extension", {
-          value: [...type, INSTANCE],
-          supertypes: trait && [{ path: out.pathOf(trait), contract: true }],
-          open: isDynamic ? DYNAMIC : UNSEEN,
-        });
-      },
+      impl_item: declareImpl,
       trait_item: (node, out) => {
         const supertypes = childrenOf(childOf(node, "bounds")).map((bound) => ({
           path: out.pathOf(bound),
@@ -208,7 +201,7 @@ export const rust: Language = {
           value: out.pathOf(childOf(node, "type")),
         }),
       associated_type: named("type"),
-      enum_variant: named("variable"),
+      enum_variant: declareVariant,
       field_declaration: named("variable"),
       ordered_field_declaration_list: (node, out) => {
         if (node.parent?.type !== "struct_item") return;

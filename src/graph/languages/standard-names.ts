@@ -11,6 +11,15 @@ function anyOf(list: string, pattern?: RegExp): (name: string) => boolean {
   return (name) => names.has(name) || pattern?.test(name) === true;
 }
 
+/** Some standard bases, and a pattern for all the names that their members may have. */
+type KnownBase = [base: RegExp, members: RegExp];
+
+/** Returns a test of whether a base is among these, and has no member of a name. */
+function lacking(bases: readonly KnownBase[]): (base: Path, name: string) => boolean {
+  return (base, name) =>
+    bases.some(([type, members]) => type.test(base.join(".")) && !members.test(name));
+}
+
 const TYPESCRIPT_TYPES = words(`ArrayLike AsyncDisposable AsyncGenerator AsyncIterable
   AsyncIterator Capitalize ConstructorParameters Disposable ErrorOptions Generator InstanceType
   Iterable IterableIterator IteratorResult Lowercase NoInfer OmitThisParameter PromiseLike
@@ -53,23 +62,22 @@ export const isPythonGlobal = anyOf(
   ),
 );
 
-const PYTHON_ENUM = /^((Int|Str)?(Enum|Flag)|str|int)$/;
-const PYTHON_ENUM_MEMBER =
-  /^(_|[a-z]+$|bit_|as_integer_ratio|is_integer|format_map|(from|to)_bytes)/;
-/** Each standard base, with a pattern for all the names that its members may have. */
-const PYTHON_BASES: [base: RegExp, members: RegExp][] = [
+export const pythonBaseLacks = lacking([
+  [
+    /(^|\.)((Int|Str)?(Enum|Flag)|str|int)$/,
+    /^(_|[a-z]+$|bit_|as_integer_ratio|is_integer|format_map|(from|to)_bytes)/,
+  ],
   [/^(object|(abc\.)?ABC)$/, /^__/],
   [/^((Base)?Exception|(Key|Lookup|Runtime|Type|Value)Error)$/, /^(__|args$|add_note|with_trace)/],
-  [/^(dict|list|set|tuple)$/, /^(__|[a-z]+$|\w*(difference|update)$)/],
+  [
+    /^(dict|list|set|tuple|deque|OrderedDict|User(Dict|List)|((collections|abc|typing)\.)*(Mutable)?(Mapping|Sequence|Set))$/,
+    /^(_|[a-z]+$|\w*(difference|update|_to_end)$)/,
+  ],
+  [/^(io\.)?((Raw|Buffered|Text)?IOBase|(Bytes|String)IO)$/, /^(_|[a-z]+\d?$|line_|write_)/],
   [/^(typing\.)?NamedTuple$/, /^(_|count$|index$)/],
   [/^threading\.Thread$/, /^(_|[a-z]+$|is_alive|native_id|(get|set|is)[A-Z])/],
   [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert_$|[a-z]+[A-Z])/],
-];
-
-export function pythonBaseLacks(base: Path, name: string): boolean {
-  if (PYTHON_ENUM.test(base.at(-1) ?? "")) return !PYTHON_ENUM_MEMBER.test(name);
-  return PYTHON_BASES.some(([type, members]) => type.test(base.join(".")) && !members.test(name));
-}
+]);
 
 /** It has the standard modules whose names a package often takes for a module of its own. */
 export const isPythonModule = anyOf(`abc argparse array ast asyncio base64 calendar cmd code codecs
@@ -87,6 +95,8 @@ export const isGoGlobal = anyOf(
 const isGoBaseMember = anyOf("Deadline Done Err Value", /^(Try)?R?(Lock(er)?|Unlock)$/);
 
 export function goBaseLacks(base: Path, name: string): boolean {
+  // Another package's names in lower case are out of reach.
+  if (base.length > 1 && /^[a-z]/.test(name)) return true;
   return /^(context\.Context|sync\.(RW)?Mutex)$/.test(base.join(".")) && !isGoBaseMember(name);
 }
 
@@ -94,6 +104,14 @@ export const isRustGlobal = anyOf(`align_of align_of_val size_of size_of_val AsM
   AsyncFnMut AsyncFnOnce Copy DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce
   From FromIterator Future Into IntoFuture IntoIterator Iterator Ord PartialEq PartialOrd Send Sized
   Sync ToOwned ToString TryFrom TryInto Unpin dbg matches todo unimplemented unreachable`);
+
+/** It has the standard traits that have few methods, and whose list does not grow. */
+export const rustBaseLacks = lacking([
+  [
+    /^((std|core)\.)?((convert|fmt|ops|str)\.)?((Try)?(From|Into)|As(Mut|Ref)|Borrow(Mut)?|Clone|Debug|Default|Deref(Mut)?|Display|Drop|From(Iterator|Str)|Hash|Index(Mut)?|IntoIterator|(Partial)?(Eq|Ord))$/,
+    /^([a-z]+|(try|into|as|from|clone|hash|partial)_[a-z]+|[a-z]+_mut)$/,
+  ],
+]);
 
 /** It has `java.lang`, and the classes of `java.util` that older code often wrote for itself. */
 export const isJavaGlobal = anyOf(
@@ -108,15 +126,17 @@ export const isJavaGlobal = anyOf(
   ),
 );
 
-const isThrowableMember = anyOf(
-  `addSuppressed fillInStackTrace getCause getLocalizedMessage getMessage getStackTrace getSuppressed
-  initCause printStackTrace setStackTrace`,
-);
-
-export function javaBaseLacks(base: Path, name: string): boolean {
-  const isThrowable = /^((Runtime|IO|Illegal(Argument|State))?Exception|Error|Throwable)$/;
-  return isThrowable.test(base.join(".")) && !isThrowableMember(name);
-}
+export const javaBaseLacks = lacking([
+  [
+    /^((Runtime|IO|Illegal(Argument|State))?Exception|Error|Throwable)$/,
+    /^(addSuppressed|get(Cause|Suppressed|(Localized)?Message)|initCause|\w+StackTrace)$/,
+  ],
+  [
+    /^((Buffered|Filter)?((In|Out)putStream|Reader|Writer)|(Auto)?Closeable)$/,
+    /^([a-z]+|markSupported|null\w+|(read|skip)(All\w+|NBytes|Line)|newLine|transferTo)$/,
+  ],
+  [/^(Callable|Cloneable|Comparable|Runnable|Serializable)$/, /^(call|compareTo|run)$/],
+]);
 
 /** It has the types of `System` and its usual companions that older code often wrote for itself. */
 export const isCSharpGlobal =
@@ -153,7 +173,12 @@ const isCppBaseMember = anyOf(
   /^(c?r?(begin|end)|(push|pop|emplace)(_back|_front)?|\w+_(range|type|from_this)|insert|\w*(iterator|reference|pointer))$/,
 );
 
+const GOOGLE_TEST_MEMBER =
+  /^(SetUp|TearDown|Has\w*Failure|GetParam|IsSkipped|RecordProperty|TestBody)/;
+
 export function cppBaseLacks(base: Path, name: string): boolean {
+  if (/^(@\.)?testing\.Test(WithParam)?$/.test(base.join(".")))
+    return !GOOGLE_TEST_MEMBER.test(name);
   const isKnown =
     /^std\.(vector|deque|list|stack|(priority_)?queue|exception|logic_error|runtime_error|enable_shared_from_this)$/;
   return isKnown.test(base.join(".")) && !isCppBaseMember(name);

@@ -1,12 +1,21 @@
 // Finds signs that an object, or a method's name, is a library's.
 
 import { isTest } from "../../../core/change/file-kinds.ts";
-import { INSTANCE, ITEM, type Path, referencedName, UNKNOWN } from "../../facts.ts";
+import {
+  CALL,
+  INSTANCE,
+  ITEM,
+  ownerName,
+  type Path,
+  referencedName,
+  UNKNOWN,
+} from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, definitionsIn, mentions, type Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, type FilePosition, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
+import { linesOf } from "../doubts/lines.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
 import {
@@ -104,11 +113,22 @@ export async function isLibraryObject(
     const isMade = value?.at(-1) === INSTANCE;
     if (isMade && file.language.family === "script" && MAY_BE_ANY_TYPE.test(value?.[0] ?? ""))
       continue;
-    if (isMade && !file.language.dynamic) return true;
+    if (isAskedFor(symbol, method)) continue;
+    if (isMade && !file.language.dynamic)
+      return beginsOutside(head, value ?? [], positionOf(symbol));
     if (value && (isMade || isShort) && (await beginsOutside(head, value, positionOf(symbol))))
       return true;
   }
   return false;
+}
+
+/** Whether a variable holds what a library gives for the method's type, as in `viewModel<Cart>()`. */
+function isAskedFor({ file, definition }: CodeSymbol, method: CodeSymbol): boolean {
+  const line = linesOf(file)[definition.nameLine - 1] ?? "";
+  return (
+    /[ .][a-zA-Z]\w*<(\w+)>\([^()]*\);?\s*$/.exec(line)?.[1] === ownerName(method.definition) &&
+    definition.value?.at(-1) === CALL
+  );
 }
 
 /**

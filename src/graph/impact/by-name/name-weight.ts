@@ -55,6 +55,11 @@ export function wordsIn(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 }
 
+/** Whether a name is a phrase of four words or more, as few of those that libraries let others override are. */
+export function isVeryLong(name: string): boolean {
+  return wordsIn(name).length > 3 && weightOfName(name) >= ENOUGH;
+}
+
 /**
  * A long or a private name is enough by itself, since a library is unlikely to have it too. A common
  * one weighs nothing, and one of stock words weighs against the call.

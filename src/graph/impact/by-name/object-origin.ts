@@ -8,15 +8,19 @@ import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { type FilePosition, positionOf } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
 import { linesOf } from "../doubts/lines.ts";
+import { isVeryLong } from "./name-weight.ts";
 
 const MAX_DECLARATIONS = 8;
+/** Matches the type of a form that Qt generates from a `.ui` file. */
+const QT_FORM = /\bUi(::|_)[A-Z]/;
 const TYPE_ARGUMENTS = /(?<=\w)[<[].*[>\]]/;
 /** Matches a bracket, a semicolon, or a comma that is not among a type's arguments. */
 const BETWEEN_DECLARATIONS = /[;(){}]|,(?![^<[]{0,200}[>\]])/;
 
 /**
  * Whether the object of a call may be of the method's type. It may if the trace meets a declaration
- * that names the type, as `Slot<Cart> slot` does. If the trace is lost, the file must name the type.
+ * that names the type, as `Slot<Cart> slot` does. If the trace is lost, the file must name the type,
+ * or the method's name must be very long.
  */
 export async function mayBeOwnObject(
   head: Workspace,
@@ -28,15 +32,25 @@ export async function mayBeOwnObject(
   // Only `->` reaches through a holder to what it holds.
   let isOnHolder = linesOf(file)[reference.line - 1]?.includes(`.${method.definition.name}`);
   for (let count = 0; count < MAX_DECLARATIONS; count++) {
-    if (!path || path[0] === UNKNOWN) return namesType(file.text, method);
+    if (!path || path[0] === UNKNOWN)
+      return namesType(file.text, method) || isVeryLong(method.definition.name);
     const declared = await lastDeclarationOn(head, path, place);
     if (!declared) return false;
     isOnHolder &&= path.findLast((step) => step !== CALL) === declared.definition.name;
     const own = ownPartOfLine(declared);
+    if (QT_FORM.test(own)) return isOnForm(head, reference.path.at(-2) ?? "", method);
     if (namesType(own, method))
       return !isOnHolder || namesType(own.replace(TYPE_ARGUMENTS, ""), method);
     [path, place] = [declared.definition.value, positionOf(declared)];
   }
+  return false;
+}
+
+/** Whether one of Qt's forms has a widget of this name and of the method's class. */
+async function isOnForm(head: Workspace, widget: string, method: CodeSymbol): Promise<boolean> {
+  const type = method.definition.container.at(-1) ?? "";
+  for (const path of (await head.filesWith(type)).filter((other) => other.endsWith(".ui")))
+    if ((await head.text(path))?.includes(`${type}" name="${widget}"`)) return true;
   return false;
 }
 

@@ -1,6 +1,6 @@
 // Finds reasons why a call that only its name ties to a changed method may mean something else.
 
-import { isProse, isTest } from "../../../core/change/file-kinds.ts";
+import { isLockFile, isProse, isTest } from "../../../core/change/file-kinds.ts";
 import { isOneOf } from "../../../core/collections.ts";
 import { extensionOf } from "../../../core/text/paths.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
@@ -126,7 +126,9 @@ async function isTellingExtension(
   const { name } = was.definition;
   const weight = weightOfName(name);
   const isOnJvm = was.file.language.family === "java";
-  if (objectWeight >= OWN_TYPE) return true;
+  // One that is kept has left no gap.
+  if (objectWeight >= OWN_TYPE || (isKept && objectWeight > 0 && wordsIn(name).length > 1))
+    return true;
   if (isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was))) return true;
   if (objectWeight > 0 && (await hasOwnSignature(graph, was))) return true;
   // The names that .NET has for text and collections are known, so only a new package can bring another.
@@ -156,7 +158,7 @@ async function doubtFromMentions(
   const { family, companions } = file.language;
   const isAside = (path: string): boolean => isTest(path) || /^bench(marks?)?\//.test(path);
   for (const path of await head.filesWith(name)) {
-    if (isProse(path) || (isAside(path) && !isAside(use.file.path))) continue;
+    if (isProse(path) || isLockFile(path) || (isAside(path) && !isAside(use.file.path))) continue;
     const other = head.languageOf(path)?.family === family ? await head.file(path) : undefined;
     // Code may be generated from data, but not in place of a method that is still there.
     const mayDefine = other

@@ -4,7 +4,7 @@ import type { Use } from "../../source-file.ts";
 import { linesOf } from "./lines.ts";
 
 const EXPECTS_FAILURE =
-  /[rR]aises\w*[(=]|(assert|must)_raise|(?<!@)[tT]hrows\b|toThrow|\.to\.throw|raise_error|[eE]xpect(ed)?Exception/;
+  /[rR]aises\w*[(=]|(assert|must)_raise|(?<!@)[tT]hrows\b|toThrow|\.to\.throw|(?<!\.)raise_error|[eE]xpect(ed)?Exception/;
 /** Matches a test that expects an error of one class. */
 const EXPECTS_NAMED_ERROR =
   /(?:[rR]aises\w*|_raise|raise_error|[eE]xpect(?:ed)?Exception)[( ]+(?:\\?\w+(?:\.|::|\\))*\\?[A-Z]+[a-z]\w*(?![\w.\\]|::[A-Z])/;
@@ -17,8 +17,11 @@ const EXPECTS_TYPE_ERROR =
 const TESTS_FOR_NAME = /hasattr|respond_to\?|(?<!file|key)_exists\(|defined\?/;
 /** Matches RSpec's expectation, which comes after the code that is to fail. */
 const EXPECTS_FAILURE_ABOVE =
-  /raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
-const CATCHES_ABSENCE = /(except|suppress\().*(Import|ModuleNotFound|Attribute|Type)Error/;
+  /(?<!\.)raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
+const CATCHES_BROKEN_USE = /(except|suppress\().*(Attribute|Type)Error/;
+const CATCHES_BROKEN_IMPORT = /(except|suppress\().*(Import|ModuleNotFound)Error/;
+/** Matches a string with a space in it, such as a message or a test's title. */
+const PROSE = /"[^"\n ]* [^"\n]*"|'[^'\n ]* [^'\n]*'/g;
 
 export function doubtAboutAllowedFailure({ file, reference }: Use): string | undefined {
   const { line, path, role } = reference;
@@ -39,7 +42,11 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   if (isExpected || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
     return "the code there seems to expect a failure";
   const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
-  if (dynamic && CATCHES_ABSENCE.test(nearby) && isInTry(lines.slice(Math.max(0, line - 12), line)))
+  // Only an import raises an `ImportError`, and then the lines below it do not run.
+  const isCaught =
+    CATCHES_BROKEN_USE.test(nearby) ||
+    (CATCHES_BROKEN_IMPORT.test(nearby) && /^\s+(from \S+ )?import /m.test(nearby));
+  if (dynamic && isCaught && isInTry(lines.slice(Math.max(0, line - 12), line)))
     return "the code there allows for a failure";
   return role === "import" && /\btry\b/.test(lead) ? "the import is allowed to fail" : undefined;
 }
@@ -47,7 +54,7 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
 /** Whether some lines expect a failure, and do not name another error than a broken use gives. */
 function expectsBrokenUse(lines: string): boolean {
   const isOfOtherError = EXPECTS_NAMED_ERROR.test(lines) && !ERROR_OF_BROKEN_USE.test(lines);
-  return EXPECTS_FAILURE.test(lines) && !isOfOtherError;
+  return EXPECTS_FAILURE.test(lines.replace(PROSE, "")) && !isOfOtherError;
 }
 
 /** Whether the last of some lines of Python is in a part of a `try` statement, or under `suppress`. */

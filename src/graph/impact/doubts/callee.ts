@@ -57,9 +57,10 @@ export async function doubtAboutLostOverload(
       ({ after }) => after?.source.text.includes(name) && declaresExtension(after.source, name),
     ),
   );
-  // An extension that is called as a function is no rival to itself.
+  // An extension that is called as a function is no rival to itself, and none is to a static method.
   const isOnlyAltered = old.overloads.length <= now.overloads.length;
-  if (extender && !(was.definition.isExtension && isOnlyAltered))
+  const isOnType = was.definition.static === true && !was.definition.isExtension;
+  if (extender && !((was.definition.isExtension || isOnType) && isOnlyAltered))
     return `an extension method in ${extender.file.path} may take it`;
   // A signature that only changes is its author's own, and leaves no gap for another to fill.
   if (isOnlyAltered) return undefined;

@@ -2,6 +2,7 @@
 
 import { changedLines, contains } from "../../../core/change/diff.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
+import type { Definition } from "../../facts.ts";
 import type { SourceFile } from "../../source-file.ts";
 import { type FileChange, loadChangesByPath } from "../changed-symbols.ts";
 
@@ -11,6 +12,10 @@ const BRINGS_NOTHING =
   /^\s*(end|else|private|protected|public|module_function|(from \S+ )?import (?!.*__)[\w., ]+)\s*$/;
 /** Matches the functions in which a class makes up its members. */
 const MAKES_MEMBERS = /^(<init>|__|method_missing|included|inherited|extended)/;
+
+export function isOrdinaryFunction({ kind, name }: Definition): boolean {
+  return kind === "function" && !MAKES_MEMBERS.test(name);
+}
 
 /** Whether one of the files gains such a line, of those that pass the test. */
 export async function gainsDeclaration(
@@ -30,7 +35,7 @@ export async function gainsDeclaration(
 async function addedIn({ file, after }: FileChange): Promise<string[]> {
   const functions = ((await after?.source.symbols(after.chunks)) ?? [])
     .map(({ definition }) => definition)
-    .filter(({ kind, name }) => kind === "function" && !MAKES_MEMBERS.test(name));
+    .filter(isOrdinaryFunction);
   return changedLines(file, "RIGHT")
     .filter(
       ({ text, newLine }) =>

@@ -2,9 +2,14 @@
 
 import { contains } from "../../../core/change/diff.ts";
 import { getOrCreate } from "../../../core/collections.ts";
+import type { Definition } from "../../facts.ts";
 import { mentions, type SourceFile } from "../../source-file.ts";
+import { isOrdinaryFunction } from "./declarations.ts";
+import { linesOf } from "./lines.ts";
 
 const COMMENT = /^\s*(\/\/|\/?\*(?!\s*@(method|property))|#(?!\s*define|\[)|"""|''')/;
+/** Matches a comment that begins its line. Not everyone puts a star before each of its further lines. */
+const BLOCK_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/gm;
 /** Matches Python's `__all__`, which lists names but defines none. */
 const EXPORT_LIST = /^__all__ \+?= [[(][^\])]*/gm;
 
@@ -12,12 +17,16 @@ const TEST_TITLE = /^\s*(describe|context|it|test)[ (](["'`]).*?\2/;
 
 /** Matches a symbol or a string that only names a method to mock or to call. */
 const NAMED_METHOD =
-  /\b(expects|stubs|receive|have_received|send)[( ]:\w+|(->method\(|\bshouldReceive\(|\bpatch\(|\bpatch\.object\([\w.]+, )["'][\w.]+["']/g;
+  /\b(expects|stubs|receive|have_received|send|method)[( ]:\w+|(->method\(|\bshouldReceive\(|\bpatch\(|\bpatch\.object\([\w.]+, )["'][\w.]+["']/g;
 /** Matches Python's long strings, with what stands before them on their line. */
 const LONG_STRING = /(?:(^[ \t]*[ru]?)|)("""|'{3})[\s\S]*?\2(\.)?/gm;
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 /** Matches the strings of a dynamic language, and a comment after its code. */
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\s# .*/g;
+/** Matches the ways in which a dynamic language makes a member of a name that it holds as text. */
+const DEFINES_BY_NAME =
+  /define|attr_|alias|eval|exec\(|setattr|__dict__|\]\s*=[^=]|assign\(|tuple|Struct|delegat|macro|mixin|\btype\(/i;
+const SYMBOL = /(?<![:\w]):\w+/g;
 
 /** Each broken use of a name asks about the same files. */
 const answers = new WeakMap<SourceFile, Map<string, Promise<boolean>>>();
@@ -46,24 +55,49 @@ async function searchForMention(file: SourceFile, name: string): Promise<boolean
       const line = { start: chunk.firstLine + index, end: chunk.firstLine + index };
       if (!mentions(text, name) || COMMENT.test(text)) return false;
       if (errors.some((error) => contains(error, line))) return true;
-      return !explained.has(line.start) && mentions(withoutProse(text, file), name);
+      if (explained.has(line.start)) return false;
+      const code = withoutProse(text, file);
+      if (!mentions(code, name)) return false;
+      const isOnlyText = !mentions(code.replace(STRING_OR_COMMENT, "").replace(SYMBOL, ""), name);
+      const around = definitions.find(
+        (definition) => definition.kind === "function" && contains(definition.lines, line),
+      );
+      return !(isOnlyText && around && definesNothing(around, file));
     };
-    if (
-      withoutDocstrings(chunk.code, file)
-        .replace(EXPORT_LIST, (list) => list.replace(/./g, ""))
-        .split("\n")
-        .some(isUnexplained)
-    )
-      return true;
+    if (withoutDocumentation(chunk.code, file).split("\n").some(isUnexplained)) return true;
   }
   return false;
 }
 
-function withoutDocstrings(code: string, { language }: SourceFile): string {
-  if (language.family !== "python") return code;
-  return code.replace(LONG_STRING, (text, start, _, dot) =>
-    start === undefined || dot ? text : text.replace(/./g, ""),
+const harmless = new WeakMap<Definition, boolean>();
+
+/** Whether a function has no means of making a member, so that the names in its strings are only data. */
+function definesNothing(func: Definition, file: SourceFile): boolean {
+  const { start, end } = func.lines;
+  return getOrCreate(
+    harmless,
+    func,
+    () =>
+      isOrdinaryFunction(func) &&
+      !linesOf(file)
+        .slice(start - 1, end)
+        .some((text) => DEFINES_BY_NAME.test(text)),
   );
+}
+
+/** Empties the lines of docstrings, lists of exports and block comments. A comment that declares members stays. */
+function withoutDocumentation(code: string, { language }: SourceFile): string {
+  const emptied = (text: string): string => text.replace(/./g, "");
+  if (language.family === "ruby") return code;
+  if (language.family !== "python")
+    return code.replace(BLOCK_COMMENT, (text) =>
+      /@(method|property)/.test(text) ? text : emptied(text),
+    );
+  return code
+    .replace(LONG_STRING, (text, start, _, dot) =>
+      start === undefined || dot ? text : emptied(text),
+    )
+    .replace(EXPORT_LIST, emptied);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Finds another definition of a missing name, which a use may reach by a way that the graph does not follow.
 
+import { isOneOf } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import { CALL, type Definition, type Facts, referencedName, SELF, SELF_TYPE } from "../../facts.ts";
 import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
@@ -29,15 +30,10 @@ export async function doubtFromNamesakes(
   const [first] = use.reference.path;
   const isOnSelf =
     first === SELF || first === SELF_TYPE || (missing.within === "scope" && language.implicitSelf);
-  const isSuspect = ({ definition, file, facts }: CodeSymbol): boolean => {
+  const isSuspect = (symbol: CodeSymbol): boolean => {
+    const { definition, file, facts } = symbol;
     const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
-    // `declare global` and `declare module` add names to other modules.
-    if (
-      /^["']/.test(definition.container[0] ?? "") ||
-      /\.d\.ts$/.test(file.path) ||
-      file.text.includes("declare global")
-    )
-      return true;
+    if (isAmbient(symbol, use, missing)) return true;
     // The lookup has passed over a member of the type's other side.
     const isOfSameType = missing.types?.some(
       (type) => type.facts === facts && type.definition.name === definition.container.at(-1),
@@ -50,7 +46,7 @@ export async function doubtFromNamesakes(
       return (
         definition.isMember &&
         (language.dynamic
-          ? isOnSelf === true ||
+          ? (isOnSelf === true && mayShareObject(symbol, use, missing)) ||
             use.reference.path.includes(CALL) ||
             (isNew && isInSubtype(definition, facts, missing)) ||
             definition.container.includes("ClassMethods")
@@ -70,6 +66,18 @@ export async function doubtFromNamesakes(
   const namesakes = await findNamesakes(graph.head, name, language.family);
   const namesake = (await findExtension(graph, use, namesakes)) ?? namesakes.find(isSuspect);
   return namesake && `${namesake.file.path} defines something of that name`;
+}
+
+/**
+ * Whether TypeScript may take a declaration for the missing name. `declare module` adds to another
+ * module. A file of declarations, or `declare global`, adds globals and the members of types. But no
+ * declaration makes a member exist for JavaScript.
+ */
+function isAmbient({ definition, file }: CodeSymbol, use: Use, { within }: Missing): boolean {
+  if (/^["']/.test(definition.container[0] ?? "")) return true;
+  if (!/\.d\.ts$/.test(file.path) && !file.text.includes("declare global")) return false;
+  if (within === "type") return !use.file.language.dynamic;
+  return within !== "module" || !file.text.includes("declare global");
 }
 
 /** Finds, among the definitions of a use's name, one that may be an extension which takes it. */
@@ -99,6 +107,25 @@ export function declaresExtension({ text, language }: SourceFile, name: string):
   return new RegExp(`\\b${name.replace(/\W/g, ".")}(<[^(]*>)?\\(\\s*(\\[\\w+\\] )?this `).test(
     text,
   );
+}
+
+/**
+ * Whether a member may be on the same object as a use on `this`. In JavaScript and PHP, two plain classes
+ * share one only if the member's descends from the other, and a component's methods serve no class.
+ */
+function mayShareObject(
+  { definition, facts, file }: CodeSymbol,
+  use: Use,
+  { types = [] }: Missing,
+): boolean {
+  const isPlainClass = ({ kind, supertypes, abstract }: Definition): boolean =>
+    kind === "class" && supertypes !== undefined && !abstract;
+  const [own] = types;
+  if (!isOneOf(use.file.language.family, ["script", "php"])) return true;
+  if (!own || !isPlainClass(own.definition)) return true;
+  if (file.language.hasMarkup && definition.container.at(-1) === "methods") return false;
+  const [holder] = definitionsIn(facts, definition.container.at(-1) ?? "");
+  return !holder || !isPlainClass(holder) || holder.supertypes?.length !== 0;
 }
 
 /** Whether a member's class extends one of the types that lack it. */

@@ -1,5 +1,6 @@
 // Finds reasons why a use may be on an object of another type than the graph takes it to have.
 
+import { CALL } from "../../facts.ts";
 import { mentions, type Use } from "../../source-file.ts";
 import { enclosingDefinitions } from "../../value.ts";
 import { doubtAboutKotlinObject } from "./kotlin.ts";
@@ -17,7 +18,8 @@ export function doubtAboutObject(use: Use): string | undefined {
 }
 
 function isNarrowed({ file, facts, reference: { path, offset, line } }: Use): boolean {
-  if (path.length === 1 || !file.language.hoists) return false;
+  // A test of an object says nothing of what its methods give.
+  if (path.length === 1 || path.includes(CALL) || !file.language.hoists) return false;
   // A guard at the top of a function narrows the type in all of it.
   const functionStart =
     enclosingDefinitions({ file, facts, offset }).find(({ kind }) => kind === "function")?.lines

@@ -1,34 +1,65 @@
 // Tells when a type or a module that may have any name has not taken a removed function's over.
 
 import { isTest } from "../../../core/change/file-kinds.ts";
+import { isOneOf } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { FOREIGN } from "../../facts.ts";
+import { DYNAMIC, FOREIGN, referencedName } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
-import { ENOUGH, weightOfName } from "../by-name/name-weight.ts";
+import { ENOUGH, isVeryLong, weightOfName } from "../by-name/name-weight.ts";
 import { isOnSelf } from "../by-name/object-weight.ts";
 import { wasSoleOwner } from "../by-name/sole-owner.ts";
 import { gainsDeclaration } from "./declarations.ts";
 import { textOf } from "./lines.ts";
+import { basesAreKnownToLack } from "./removal.ts";
 import { isRetired } from "./retirement.ts";
 
 /** Matches the names that libraries give the methods which are meant to be overridden. */
 const HOOK = /^(get|set|is|has|to|on|should|before|after)[_A-Z]/;
+/** Matches the names of assertions, which tests often write out until their framework has them. */
+const ASSERTION = /^(assert|expect|refute)/;
+/** Matches the means by which a class answers to names that nobody has given it. */
+const ANSWERS_ANY_NAME = /\b__getattr(ibute)?__\b|\bnew Proxy\(|\[\w+: string\]/;
 
 /** Whether the name was the function's alone, and the change adds nothing that could supply it. */
 export async function isRemovedQuietly(
   graph: ChangeGraph,
   use: Use,
   was: CodeSymbol,
-  { open, searched, types = [] }: Missing,
+  missing: Missing,
 ): Promise<boolean> {
+  const { open, searched, types = [] } = missing;
   const { name, kind } = was.definition;
-  if (kind !== "function" || !use.file.language.hoists || isTest(was.file.path)) return false;
-  if (open === FOREIGN && mayBeOverride(use, name, types)) return false;
-  // A function that looks its own name up, as in `options[:name]`, may do what a catch-all does too.
-  const stem = name.replace(/^(get|set|is)_?|[?!]$/g, "").toLowerCase();
-  if (mentions(textOf(was).replace(name, "").toLowerCase(), stem)) return false;
+  if (kind !== "function") return false;
+  if (weightOfName(name) > 0 && onlySetsMembers(use, missing))
+    return !(await gainsDeclaration(graph, searched));
+  const isPhrase = isVeryLong(name) && !ASSERTION.test(name);
+  if (isTest(was.file.path) && !isPhrase) return false;
+  const mayBeSupplied =
+    open === FOREIGN && isPhrase
+      ? hasStandardBase(use, types)
+      : !use.file.language.hoists ||
+        readsOwnName(was) ||
+        (open === FOREIGN && (mayBeOverride(use, name) || hasStandardBase(use, types)));
+  if (mayBeSupplied) return false;
   return !(await gainsDeclaration(graph, searched)) && wasSoleOwner(graph, use, was);
+}
+
+/**
+ * Whether a class of Python or of a script is open only because it sets members by computed names, as
+ * from its options. Such a member would have hidden the method, and so does not take its place.
+ */
+function onlySetsMembers({ file, reference }: Use, missing: Missing): boolean {
+  const { open, within, types = [] } = missing;
+  return (
+    open === DYNAMIC &&
+    within === "type" &&
+    reference.arguments !== undefined &&
+    isOneOf(file.language.family, ["python", "script"]) &&
+    types.length > 0 &&
+    types.every((type) => type.definition.supertypes && !ANSWERS_ANY_NAME.test(textOf(type))) &&
+    basesAreKnownToLack(missing, referencedName(reference))
+  );
 }
 
 /** Whether a retired name stays away although its type or module may have any. A script's is open for many harmless reasons. */
@@ -41,16 +72,21 @@ export async function isRetiredQuietly(
   return (await isRetired(graph, was)) && (isScript || !(await gainsDeclaration(graph, searched)));
 }
 
-/**
- * Whether a library's base class may well have the name. It may unless the name is long, and is
- * used from outside the class. What a standard base has is known, and is judged elsewhere.
- */
-function mayBeOverride(use: Use, name: string, types: readonly CodeSymbol[]): boolean {
-  const bases = types.flatMap(({ definition }) => definition.supertypes ?? []);
-  return (
-    weightOfName(name) < ENOUGH ||
-    HOOK.test(name) ||
-    isOnSelf(use) ||
-    bases.some(({ path }) => use.file.language.isGlobal(path.at(-1) ?? ""))
-  );
+/** Whether a function looks its own name up, as in `options[:name]`, which a catch-all may do too. */
+function readsOwnName(func: CodeSymbol): boolean {
+  const { name } = func.definition;
+  const stem = name.replace(/^(get|set|is)_?|[?!]$/g, "").toLowerCase();
+  return mentions(textOf(func).replace(name, "").toLowerCase(), stem);
+}
+
+/** Whether a library's base class may well have the name. It may unless the name is long, and is used from outside the class. */
+function mayBeOverride(use: Use, name: string): boolean {
+  return weightOfName(name) < ENOUGH || HOOK.test(name) || isOnSelf(use);
+}
+
+/** What a standard base has is known, and is judged elsewhere. */
+function hasStandardBase(use: Use, types: readonly CodeSymbol[]): boolean {
+  return types
+    .flatMap(({ definition }) => definition.supertypes ?? [])
+    .some(({ path }) => use.file.language.isGlobal(path.at(-1) ?? ""));
 }

@@ -1,9 +1,10 @@
 // Finds reasons why a definition that the change seems to remove may not be missed.
 
+import { posix } from "node:path";
 import { changedLines } from "../../../core/change/diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { type Definition, SUPER } from "../../facts.ts";
+import { type Definition, type Path, SUPER } from "../../facts.ts";
 import type { Language } from "../../language.ts";
 import { isImportedGlobally } from "../../languages/csharp-usings.ts";
 import { type CodeSymbol, definitionsIn, type Use } from "../../source-file.ts";
@@ -142,7 +143,7 @@ export async function mayBeInherited(
 }
 
 /** Whether each supertype was either read, or is a standard one that has no such member. */
-function basesAreKnownToLack({ types = [] }: Missing, name: string): boolean {
+export function basesAreKnownToLack({ types = [] }: Missing, name: string): boolean {
   // A PHP object gets nothing from its interfaces' bases. In Go or TypeScript it can.
   const [own] = types;
   const isPhpClass =
@@ -155,10 +156,16 @@ function basesAreKnownToLack({ types = [] }: Missing, name: string): boolean {
         (contract && !file.language.contractsBringCode) ||
         (isPhpClass && definition.kind === "interface") ||
         file.language.standardBaseLacks?.(path, name) ||
-        (path.length === 1 &&
-          types.some((type) => type.definition !== definition && type.definition.name === path[0])),
+        types.some((type) => type.definition !== definition && isNamedBy(path, type)),
     ),
   );
+}
+
+/** Whether a supertype's path names this type, by itself or after the name of its file or its container. */
+function isNamedBy(path: Path, { file, definition }: CodeSymbol): boolean {
+  const qualifier = path.at(-2);
+  const homes = [definition.container.at(-1), posix.parse(file.path).name];
+  return definition.name === path.at(-1) && (qualifier === undefined || homes.includes(qualifier));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { CONSTRUCTOR, type Definition, referencedName, WILDCARD } from "../../../facts.ts";
-import type { CodeSymbol, SourceFile, Use } from "../../../source-file.ts";
+import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../../source-file.ts";
 import { sameNames } from "../../../value.ts";
 import { BUILD_FILE, changesFileMatching } from "../moved.ts";
 import { hasOwnSignature, isBeyondLibraries } from "../own-function.ts";
@@ -24,7 +24,9 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
   const found: Supplier[] = [];
   for (const symbol of await importsInReach(graph, lost)) {
     const { definition } = symbol;
-    const isNamed = definition.name === path[0] || (!isOfType && definition.name === path.at(-1));
+    const isNamed =
+      (definition.name === path[0] && !beginsWithLocal(use)) ||
+      (!isOfType && definition.name === path.at(-1));
     // What an import adds to a type is called on an object, and so replaces no static method.
     const isOfObject = !was.definition.static || was.definition.isExtension === true;
     const bringsMembers = isOfType && isOfObject && language.bringsMembers?.(definition) === true;
@@ -41,7 +43,12 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     );
     // Most files have had such imports all along, and `isGlobal` knows the names that matter.
     const isCommonplace = !bringsNames || definition.onlyTypes || definition.value[0] === "std";
-    const mayHaveHadIt = !isCommonplace && !(await hasOwnSignature(graph, was));
+    // A library would need the same namespaces too, to have had a name that the use qualifies.
+    const isQualified = path.length > 1 && path.at(-1) === was.definition.name;
+    const mayHaveHadIt =
+      !isCommonplace &&
+      !(isQualified && symbol.file === use.file) &&
+      !(await hasOwnSignature(graph, was));
     if (isNamed || isNew || mayHaveHadIt || (await mayHaveGrown(graph, lost, definition)))
       found.push({
         reason: `an import in ${symbol.file.path} may supply it`,
@@ -49,6 +56,14 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
       });
   }
   return found;
+}
+
+/** Whether a use's first name is a local variable, which hides any import of that name. */
+function beginsWithLocal({ facts, reference: { path, offset } }: Use): boolean {
+  return definitionsIn(facts, path[0] ?? "").some(
+    ({ kind, scope, span }) =>
+      kind === "variable" && scope && span[1] <= offset && offset < scope[1],
+  );
 }
 
 /** Whether a new version of a library may have the name behind an old import. */
