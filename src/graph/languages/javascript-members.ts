@@ -41,12 +41,19 @@ function ownerOfAssigned(assignment: Node, object: Node, out: Collector): Path |
   const func = body?.type === "statement_block" ? body.parent : undefined;
   if (!func || !/function/.test(func.type)) return undefined;
   if (isFilledByModule(object, func)) return [object.text];
-  if (object.type === "this")
-    return func.type === "function_declaration" && /^[A-Z]/.test(childOf(func, "name")?.text ?? "")
-      ? []
-      : undefined;
+  if (object.type === "this") return constructedBy(func);
   const built = out.memo(`built by ${func.id}`, () => objectBuiltBy(func));
   return built === object.text ? [built] : undefined;
+}
+
+/** Returns the owner of what a function sets on `this`, if it has a constructor's name or is assigned to one. */
+function constructedBy(func: Node): Path | undefined {
+  if (func.type === "function_declaration")
+    return /^[A-Z]/.test(childOf(func, "name")?.text ?? "") ? [] : undefined;
+  // As in `var Cart = module.exports = function …`.
+  const given = childOf(func.parent, "left")?.text === WHOLE_EXPORT ? func.parent : func;
+  const name = given ? nameGivenTo(given) : undefined;
+  return /^[A-Z]/.test(name?.at(-1) ?? "") ? name : undefined;
 }
 
 /** Whether an object is the `Shop` of `module.exports = function (Shop) { … }`. One in lower case is often a request. */

@@ -10,6 +10,7 @@ import type { Workspace } from "../../workspace.ts";
 import { droppedUses } from "../doubts/retirement.ts";
 import { isDeclaredAs } from "./declared-type.ts";
 import { COMMON_TYPES, ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
+import { leadsToOwner } from "./script-object.ts";
 
 /** Matches what code calls its own object, also where it keeps it in a variable. */
 const OWN_OBJECT = /^(<self>|<Self>|_?(self|that|me)|_this)$/;
@@ -33,7 +34,7 @@ export async function weightOfObject(
   }
   return (
     weightOfObjectName(use, method) +
-    (isGivenType(use, method) ? ENOUGH : 0) +
+    (isGivenType(use, method) || (await leadsToOwner(graph.head, use, method)) ? ENOUGH : 0) +
     ((await usesOtherMember(graph.head, use, method)) ? 2 : 0) +
     Math.max(weightOfUpdate, isCommon ? 0 : hint)
   );

@@ -21,6 +21,7 @@ import { isRetired } from "../doubts/retirement.ts";
 import { isOnOwnObject } from "../doubts/script-owner.ts";
 import { doubtAboutSuppliers } from "../doubts/suppliers/all.ts";
 import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { asAssignedMethod } from "./script-object.ts";
 import { mayHaveMovedToDependency } from "./sole-owner.ts";
 
 /** Matches the ways in which a script gives an object a base, or members, without `class`. */
@@ -34,7 +35,7 @@ export async function doubtAboutReplacement(
   now: Value,
   { file, before }: ChangedSymbol,
 ): Promise<string | undefined> {
-  const was = before[0] as CodeSymbol;
+  const was = asAssignedMethod(before[0] as CodeSymbol) ?? (before[0] as CodeSymbol);
   const { name, isMember, isExtension } = was.definition;
   if (linesMentioning(graph, "RIGHT", name).some(({ file }) => !isProse(file.path)))
     return "the change still writes that name, so something may supply it";

@@ -40,7 +40,7 @@ export async function wasSoleOwner(
 
 /**
  * Whether a name is not likely to be a library's too. Less will do for a bare name that leads to the
- * function: that the file imports it, or that the change updates another call.
+ * function: that the file imports it, or that the change updates another call. So it will for a call on a script's import.
  */
 async function isOwnName(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise<boolean> {
   const { name } = was.definition;
@@ -48,7 +48,16 @@ async function isOwnName(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise
   const isBare = use.reference.path.length === 1;
   if (mayMimicLibrary(use, was)) return false;
   if (weight >= 2 || (isBare && isImportedByName(use, was))) return true;
+  if (weight > 0 && (await isOnImportedScript(use))) return true;
   return isBare && weight > 0 && dropsOtherUse(graph, was);
+}
+
+/** Whether a call's object is what a script imports by a relative path. */
+async function isOnImportedScript({ file, reference: { path } }: Use): Promise<boolean> {
+  if (file.language.family !== "script" || path.length !== 2) return false;
+  return (await file.declared(path[0] ?? "")).some(
+    ({ definition: { kind, value } }) => kind === "import" && value?.[0]?.startsWith("@."),
+  );
 }
 
 /** Returns why a use of what was `was` may be sound. Which object it is on does not matter for a sole owner. */

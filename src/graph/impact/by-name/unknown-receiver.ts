@@ -34,6 +34,7 @@ import {
   weightOfObjectName,
 } from "./object-weight.ts";
 import { doubtAboutOwnName, OTHER_TYPE } from "./own-name.ts";
+import { asAssignedMethod } from "./script-object.ts";
 
 /** The weight of an object's signs from which other types' methods of the same common name do not matter. */
 const PLAIN_OBJECT = 5;
@@ -122,12 +123,15 @@ function mayReach(use: Use, now: Value, was: CodeSymbol): boolean {
 
 /**
  * A script's function is reached through an object that has its module's name, as a bundle, a global
- * or a parameter may hand it over. Scripts that are no modules share their functions.
+ * or a parameter may hand it over, or through one that its file assigns it to. Scripts that are no modules share their functions.
  */
 function mayReachScriptFunction(use: Use, now: Value, was: CodeSymbol): boolean {
   const { file, definition } = was;
   if (definition.kind !== "function" || definition.container.length > 0) return false;
-  if (use.reference.path.length > 1) return now.kind === "unknown" && mayHoldModule(use, was);
+  if (use.reference.path.length > 1)
+    return (
+      asAssignedMethod(was) !== undefined || (now.kind === "unknown" && mayHoldModule(use, was))
+    );
   return now.kind === "missing" && file.language.isSeenUnimported?.(definition, file.text) === true;
 }
 
