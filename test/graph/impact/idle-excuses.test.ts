@@ -75,6 +75,11 @@ test.each([
     php("class Cart extends \\Lib\\Model", "", "getCouponsForGuest"),
     php("class Cart extends \\Lib\\Model", "", "getRouteKey"),
   ],
+  [
+    "a library's base, under two telling words that are no hook's",
+    python("  pass\n", "(lib.Model)", "drop_coupon"),
+    python("  pass\n", "(lib.Model)", "before_checkout"),
+  ],
   ["another package's type, under a name in lower case", go("redraw"), go("Redraw")],
   [
     "a trait whose method gets another name",

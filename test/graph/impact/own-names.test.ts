@@ -93,8 +93,11 @@ test.each([
   ["a test's fake", { "a.test.js": CART, "b.js": CALL }],
   ["a wrapper", { "a.js": CART.replace("{}", "{ lib.applyBulkDiscount(); }"), "b.js": CALL }],
   [
-    "a short name under a library's base",
-    { "a.js": CART.replace("Cart", "Cart extends Lib"), "b.js": "(cart) => cart.dropCoupon();\n" },
+    "a name of one word under a library's base",
+    {
+      "a.js": "class Cart extends Lib {\n«  refund() {}\n¦»}\n",
+      "b.js": "(cart) => cart.refund();\n",
+    },
   ],
   ["a class that is gone", { "a.js": "«class C { applyBulkDiscount() {} }¦»\n", "b.js": CALL }],
   ["a new dependency", { "go.work": "«a¦b»\n", "a.js": CART, "b.js": CALL }],

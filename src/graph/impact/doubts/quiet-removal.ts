@@ -15,7 +15,7 @@ import { basesAreKnownToLack } from "./removal.ts";
 import { isRetired } from "./retirement.ts";
 
 /** Matches the names that libraries give the methods which are meant to be overridden. */
-const HOOK = /^(get|set|is|has|to|on|should|before|after)[_A-Z]/;
+const HOOK = /^([gGsS]et|[iI]s|[hH]as|[tT]o|[oO]n|should|before|after)[_A-Z]/;
 /** Matches the names of assertions, which tests often write out until their framework has them. */
 const ASSERTION = /^(assert|expect|refute)/;
 /** Matches the means by which a class answers to names that nobody has given it. */
@@ -36,11 +36,10 @@ export async function isRemovedQuietly(
   const isPhrase = isVeryLong(name) && !ASSERTION.test(name);
   if (isTest(was.file.path) && !isPhrase) return false;
   const mayBeSupplied =
-    open === FOREIGN && isPhrase
-      ? hasStandardBase(use, types)
-      : !use.file.language.hoists ||
-        readsOwnName(was) ||
-        (open === FOREIGN && (mayBeOverride(use, name) || hasStandardBase(use, types)));
+    open === FOREIGN
+      ? hasStandardBase(use, types) ||
+        (!isPhrase && (mayBeOverride(use, name) || readsOwnName(was)))
+      : !use.file.language.hoists || readsOwnName(was);
   if (mayBeSupplied) return false;
   return !(await gainsDeclaration(graph, searched)) && wasSoleOwner(graph, use, was);
 }
@@ -79,9 +78,9 @@ function readsOwnName(func: CodeSymbol): boolean {
   return mentions(textOf(func).replace(name, "").toLowerCase(), stem);
 }
 
-/** Whether a library's base class may well have the name. It may unless the name is long, and is used from outside the class. */
+/** Whether a library's base class may well have the name. It may have a hook's, or a short one that the class itself calls. */
 function mayBeOverride(use: Use, name: string): boolean {
-  return weightOfName(name) < ENOUGH || HOOK.test(name) || isOnSelf(use);
+  return HOOK.test(name) || ASSERTION.test(name) || (isOnSelf(use) && weightOfName(name) < ENOUGH);
 }
 
 /** What a standard base has is known, and is judged elsewhere. */
