@@ -5,6 +5,7 @@ import { foldersAbove } from "../../core/text/paths.ts";
 import { type Path, UNSEEN } from "../facts.ts";
 import { fileModule, type LookupOrigin, type Module } from "../language.ts";
 import { mentions } from "../source-file.ts";
+import type { Workspace } from "../workspace.ts";
 import { type LocalPackage, readCargoManifest } from "./cargo-manifest.ts";
 
 const MAIN_FILE = /(^|\/)(lib|main)\.rs$/;
@@ -208,25 +209,27 @@ async function rootIn2015(origin: LookupOrigin): Promise<string | undefined> {
  * or one that a manifest above it takes by its path. Any other only shares the name, as a test's mock does.
  */
 async function crateNamed(name: string, origin: LookupOrigin): Promise<Module | undefined> {
-  const { workspace } = origin;
-  for (const { folder, alias } of await packagesInReach(origin)) {
-    const manifest = await readCargoManifest(workspace, posix.join(folder, "Cargo.toml"));
-    if (!manifest || (alias ?? manifest.crateName) !== name) continue;
-    const root = posix.join(folder, manifest.libraryPath);
-    if (workspace.has(root)) return fileModule(root);
-  }
-  return undefined;
+  const { workspace, path } = origin;
+  const own = workspace.above(path, "Cargo.toml") ?? "";
+  const roots = await workspace.memo(`crates of ${own}`, () => cratesInReach(workspace, own));
+  const root = roots.get(name);
+  return root ? fileModule(root) : undefined;
 }
 
-function packagesInReach({ workspace, path }: LookupOrigin): Promise<LocalPackage[]> {
-  const own = workspace.above(path, "Cargo.toml") ?? "";
-  return workspace.memo(`cargo packages ${own}`, async () => {
-    const packages: LocalPackage[] = [{ folder: posix.dirname(own) }];
-    for (const above of foldersAbove(own).reverse()) {
-      const manifest = await readCargoManifest(workspace, `${above}Cargo.toml`);
-      for (const local of manifest?.localPackages ?? [])
-        packages.push({ ...local, folder: posix.join(above, local.folder) });
-    }
-    return packages;
-  });
+/** Returns the root file of each crate that the package of a manifest can name. */
+async function cratesInReach(workspace: Workspace, own: string): Promise<Map<string, string>> {
+  const packages: LocalPackage[] = [{ folder: posix.dirname(own) }];
+  for (const above of foldersAbove(own).reverse()) {
+    const manifest = await readCargoManifest(workspace, `${above}Cargo.toml`);
+    for (const local of manifest?.localPackages ?? [])
+      packages.push({ ...local, folder: posix.join(above, local.folder) });
+  }
+  const roots = new Map<string, string>();
+  for (const { folder, alias } of packages) {
+    const manifest = await readCargoManifest(workspace, posix.join(folder, "Cargo.toml"));
+    const name = alias ?? manifest?.crateName;
+    const root = manifest && posix.join(folder, manifest.libraryPath);
+    if (name && root && workspace.has(root) && !roots.has(name)) roots.set(name, root);
+  }
+  return roots;
 }

@@ -50,7 +50,11 @@ export async function memberOfModule(
   const searched = [...group.files];
   // Where a package is a folder, an import serves only the file that has it.
   const isPassedOn = from === "inside" || !group.files[0]?.language.importsFolders;
-  for (const wildcard of wildcards === "follow" && isPassedOn ? await declared(WILDCARD) : []) {
+  const followsWildcards =
+    wildcards === "follow" && isPassedOn && !(await isDeepInWildcards(resolver, group, module));
+  for (const wildcard of followsWildcards ? await declared(WILDCARD) : []) {
+    // A path does not begin with a name that it brings itself.
+    if (wildcard.definition.value?.[0] === name && from === "inside") continue;
     const value = await throughWildcard(resolver, wildcard, name, usedAs);
     if (value.kind !== "missing") return value;
     open = mostOpen(open, value.open);
@@ -62,6 +66,22 @@ export async function memberOfModule(
     searched,
     within: "module",
   };
+}
+
+/**
+ * Whether the lookup is for a wildcard's path, on behalf of another wildcard's. One may begin with a
+ * name that a second brings, but to go on would try them all in every order.
+ */
+async function isDeepInWildcards(
+  resolver: Resolver,
+  group: FileGroup,
+  { container }: Module,
+): Promise<boolean> {
+  const followed = (await group.declared(WILDCARD, container[0])).filter(
+    ({ definition }) =>
+      sameNames(definition.container, container) && resolver.isFollowing(definition),
+  );
+  return followed.length > 1;
 }
 
 async function throughWildcard(

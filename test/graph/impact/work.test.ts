@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { mentions } from "../../../src/graph/source-file.ts";
 import { WordIndex } from "../../../src/graph/words.ts";
 import { review } from "../../support/cli.ts";
+import { expectMarkedLines } from "../../support/marked-lines.ts";
 import { changed } from "../../support/repo.ts";
 
 const brokenIn = ({ result }) =>
@@ -91,4 +92,13 @@ test("a Go package's names are found however they are laid out, and its locals a
   );
   const { result } = await review(repo);
   expect(result.findings.map(({ title }) => title)).toEqual(["`Local` is not in `lib`"]);
+});
+
+test("a name is found behind many wildcards of libraries, which are not tried in every order", async () => {
+  const libraries = [..."abcdefghij"].map((name) => `use ${name}::*;\nuse sys::${name}::*;\n`);
+  await expectMarkedLines({
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/cart.rs": "pub mod rates { pub fn total(«¦rate: u8») {} }\n",
+    "src/lib.rs": `mod cart;\n${libraries.join("")}use crate::cart::*;\nuse rates::*;\nfn pay() { total(); } // broken\n`,
+  });
 });
