@@ -1,7 +1,6 @@
 // Each format, in the shapes that real tools write.
 
 import { expect, test } from "vitest";
-import { readGoVet } from "../../../src/review/analyzers/formats/go-vet.ts";
 import { readOutput } from "../../../src/review/analyzers/formats/read-output.ts";
 import { said, sarif } from "../../support/other-tools.ts";
 
@@ -173,10 +172,11 @@ test.each([
 
 test("go vet's maps, among a compiler's errors", () => {
   const found = json({ x: { printf: [{ posn: "a.go:3:23", message: "wrong type" }] } }, null, "\t");
-  expect(brief(readGoVet(`{}\n${found}\n# x/b\nvet: b/b.go:2:11: undefined: c\n`))).toEqual([
+  expect(brief(readOutput(`{}\n${found}\n# x/b\nvet: b/b.go:2:11: undefined: c\n`))).toEqual([
     "a.go:3 minor [printf] wrong type",
     "b/b.go:2 major [compile] undefined: c",
   ]);
+  expect(readOutput("# x\n{}\n# x/b\n{}\n")).toEqual([{ results: [] }]);
 });
 
 test.each([

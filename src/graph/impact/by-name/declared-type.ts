@@ -1,7 +1,7 @@
 // Reads the lines above a call for what they say of its object's type: a comment, a test or a constructor.
 
 import { definitionsIn, type Use } from "../../source-file.ts";
-import { linesOf } from "../doubts/lines.ts";
+import { linesOf, linesWith } from "../doubts/lines.ts";
 
 /** Matches the start of an expression that makes an object, with the last name of its type. */
 const MAKES_OBJECT = /^(?:[\w.:\\]*[.:\\])?([A-Z]\w*)(?:[(;<]|(?:\.|::)(?:new|create|build)\b)/;
@@ -16,17 +16,21 @@ const NEARBY_LINES = 60;
 
 /** Whether the code says that the `object` of a call has one of the `types`. All of these are plain names. */
 export function isDeclaredAs(use: Use, object: string, types: readonly string[]): boolean {
-  const lines = linesOf(use.file);
+  const { file, reference } = use;
+  if (types.every((name) => linesWith(file, name).length === 0)) return false;
+  const lines = linesOf(file);
   const start = startOfVariable(use, object);
-  const above = lines.slice(start ?? 0, use.reference.line);
-  const nearby = above.slice(-NEARBY_LINES);
+  const nearby = lines.slice(Math.max(start ?? 0, reference.line - NEARBY_LINES), reference.line);
   const type = `(?:${types.join("|")})\\b`;
   if (isDocumented(nearby, object, type) || isTested(nearby, object, type)) return true;
   // It is set as in `cart = new Cart(`, `cart ||= Shop::Cart.new` or `let(:cart) { Cart.new`.
   const setting = new RegExp(`^.*\\b${object}(?:\\) \\{| +(?:\\|\\|)?=) (?:await )?(?:new )?(.*)`);
-  const sets = (text: string): boolean => text.includes(object) && setting.test(text);
-  const nearest = above.findLast(sets) ?? (start === undefined ? lines.find(sets) : undefined);
-  const value = setting.exec(nearest ?? "")?.[1] ?? "";
+  const sets = (line: number): boolean => setting.test(lines[line - 1] ?? "");
+  const all = linesWith(file, object);
+  const nearest =
+    all.findLast((line) => line > (start ?? 0) && line <= reference.line && sets(line)) ??
+    (start === undefined ? all.find(sets) : undefined);
+  const value = setting.exec(lines[(nearest ?? 0) - 1] ?? "")?.[1] ?? "";
   const isResultOfCall = CALLS_ON.test(value.replace(/\([^()]*\)/g, "()"));
   return (
     types.includes((MAKES_OBJECT.exec(value) ?? ASKS_FOR_OBJECT.exec(value))?.[1] ?? "") &&

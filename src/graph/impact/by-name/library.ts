@@ -174,13 +174,13 @@ async function isOwnGlobal(use: Use, method: CodeSymbol): Promise<boolean> {
 }
 
 /** Whether the file knows a library's type with the name of the method's, as `pg.Pool` is beside our `Pool`. */
-export async function knowsNamesakeType(
-  head: Workspace,
-  use: Use,
-  method: CodeSymbol,
-): Promise<boolean> {
-  const { file, facts, reference } = use;
+export function knowsNamesakeType(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
   const type = method.definition.container.at(-1) ?? "";
+  return head.memo(`namesake type ${type} ${use.file.path}`, () => importsType(head, use, type));
+}
+
+async function importsType(head: Workspace, use: Use, type: string): Promise<boolean> {
+  const { file, facts, reference } = use;
   if (!file.language.dynamic && file.language.family !== "script") return false;
   if (!/^[A-Z]\w*$/.test(type)) return false;
   if (new RegExp(`\\bimport\\(["'][a-z][\\w:-]*["']\\)\\.${type}\\b`).test(file.text)) return true;

@@ -1,12 +1,21 @@
 // Weighs the signs that an object of unknown type is of the type that has a method.
 
 import { posix } from "node:path";
+import { getOrCreate, groupBy } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
-import { ITEM, ownerName, type Reference, referencedName, UNKNOWN } from "../../facts.ts";
-import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
+import {
+  type Facts,
+  ITEM,
+  ownerName,
+  type Reference,
+  referencedName,
+  UNKNOWN,
+} from "../../facts.ts";
+import type { CodeSymbol, Use } from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import { enclosingDefinitions, sameNames } from "../../value.ts";
 import type { Workspace } from "../../workspace.ts";
+import { linesWith } from "../doubts/lines.ts";
 import { droppedUses } from "../doubts/retirement.ts";
 import { isDeclaredAs } from "./declared-type.ts";
 import { COMMON_TYPES, ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
@@ -93,7 +102,9 @@ function typeNamesOf({ file, definition }: CodeSymbol): string[] {
 }
 
 function namesType({ file }: Use, method: CodeSymbol): boolean {
-  return typeNamesOf(method).some((type) => /^[A-Z]/.test(type) && mentions(file.text, type));
+  return typeNamesOf(method).some(
+    (type) => /^[A-Z]/.test(type) && linesWith(file, type).length > 0,
+  );
 }
 
 /** Whether the call stands in another method that is assigned to the same type. */
@@ -109,13 +120,19 @@ function isGivenType(use: Use, method: CodeSymbol): boolean {
   return /^\w+$/.test(object) && types.length > 0 && isDeclaredAs(use, object, types);
 }
 
+const callsByObject = new WeakMap<Facts, Map<string, Reference[]>>();
+
 /** The calls nearby on the object of a use. There are none if a part of that object is unknown. */
 export function callsOnSameObject({ facts, reference }: Use): Reference[] {
   const object = reference.path.slice(0, -1);
   if (object.includes(UNKNOWN)) return [];
-  return facts.references.filter(
-    ({ path, arguments: given }) => given && sameNames(path.slice(0, -1), object),
+  const index = getOrCreate(callsByObject, facts, () =>
+    groupBy(
+      facts.references.filter(({ arguments: given }) => given),
+      ({ path }) => path.slice(0, -1).join("\0"),
+    ),
   );
+  return index.get(object.join("\0")) ?? [];
 }
 
 /** Whether the code nearby calls, on the same object, a method with a telling name that only this type has. */

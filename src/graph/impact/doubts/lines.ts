@@ -1,12 +1,24 @@
 // Gives the doubts a file's lines. A file with many broken uses is split once.
 
 import { getOrCreate } from "../../../core/collections.ts";
-import type { CodeSymbol, SourceFile, Use } from "../../source-file.ts";
+import { type CodeSymbol, mentions, type SourceFile, type Use } from "../../source-file.ts";
 
 const split = new WeakMap<SourceFile, string[]>();
 
 export function linesOf(file: SourceFile): readonly string[] {
   return getOrCreate(split, file, () => file.text.split("\n"));
+}
+
+const mentioning = new WeakMap<SourceFile, Map<string, number[]>>();
+
+/** Returns the numbers of the lines that mention a name. A file is searched once for each name. */
+export function linesWith(file: SourceFile, name: string): readonly number[] {
+  const byName = getOrCreate(mentioning, file, () => new Map());
+  return getOrCreate(byName, name, () =>
+    mentions(file.text, name)
+      ? linesOf(file).flatMap((text, index) => (mentions(text, name) ? index + 1 : []))
+      : [],
+  );
 }
 
 /** Returns the whole lines of a definition. */

@@ -9,6 +9,7 @@ import { readCheckstyle } from "./checkstyle.ts";
 import { readCodeQuality } from "./code-quality.ts";
 import { readEslint } from "./eslint.ts";
 import { withCompilerErrors } from "./go-compiler.ts";
+import { readGoVet } from "./go-vet.ts";
 import { readLines } from "./lines.ts";
 import { readRdjson } from "./rdjson.ts";
 import { readSarif } from "./sarif.ts";
@@ -16,6 +17,8 @@ import type { ToolOutput } from "./tool-output.ts";
 
 /** The start of JSON or XML. `npm run` and the like print a few lines before it. */
 const DOCUMENT = /^(\{[ \t]*("|\}|$)|\[[ \t]*(\{|\]|$)|<(\?xml|checkstyle))/m;
+/** Matches the place of a result of `go vet -json`, or the empty map that it prints for a clean package. */
+const OF_GO_VET = /^\t{4}"posn": "|^\{\}$/m;
 const UNKNOWN_SHAPE = "its JSON has no shape that Assay knows";
 
 /** Returns one output for each tool in the text, and none if it has no format. It throws if the text is damaged. */
@@ -28,6 +31,7 @@ export function readOutput(printed: string): ToolOutput[] {
   }
   const document = text.slice(start);
   try {
+    if (OF_GO_VET.test(document)) return readGoVet(text);
     const outputs = document.startsWith("<") ? [readCheckstyle(document)] : readJson(document);
     return outputs.map((each) => ({ ...each, results: each.results.flatMap(withCompilerErrors) }));
   } catch (error) {
