@@ -1,7 +1,7 @@
 // Finds a syntax error that a change brings into a source file, and says how sure that is.
 // A grammar also fails on valid code that is rare or newer than itself. So an error is certain only
-// with a second sign, which no new syntax gives: a bracket with no partner, or a line that lacks
-// only its last mark.
+// with a second sign, which no new syntax gives: a bracket or a block with no partner, or a line
+// that lacks only its last mark.
 
 import type { Node } from "web-tree-sitter";
 import type { GraphResources } from "../core/ports/graph-resources.ts";
@@ -59,6 +59,7 @@ export async function findSyntaxFault(
       doubt: mayBeHidden ? "a macro or `#if` pairs it" : undefined,
     };
   if (OFTEN_FAILING.includes(language.grammar)) return undefined;
+  if (await lacksEnd(language, chunk, resources)) return { line, problem: "an `end` is missing" };
   return (
     (await findUnendedLine(language, chunk, line, resources)) ?? {
       line,
@@ -106,6 +107,18 @@ function punctuationOf(root: Node): string {
   }
   cursor.delete();
   return text;
+}
+
+/** Whether Ruby code would parse with one more `end`. */
+async function lacksEnd(
+  language: Language,
+  { code }: Chunk,
+  resources: GraphResources,
+): Promise<boolean> {
+  if (language.grammar !== "ruby") return false;
+  return (
+    (await readTree(language, `${code}\nend\n`, resources, ({ hasError }) => !hasError)) === true
+  );
 }
 
 /** Finds a line, at the error or just before it, with whose last mark the whole chunk would parse. */

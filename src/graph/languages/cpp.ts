@@ -40,6 +40,8 @@ export const cpp: Language = {
     {
       line: /^( {0,4}|\t{1,2})[A-Z][A-Z\d]*_[A-Z\d_]+(\([^;]*|\s*)$|^[A-Z][A-Z\d_]{3,}\(/,
       gives: "members",
+      // These only forbid copies, or tell Qt of members that are written out.
+      unless: (line) => /\b(Q_(DISABLE_\w+|ENUM|FLAG|PROPERTY)|DISALLOW_\w+)\(/.test(line),
     },
   ],
   companions: words("m mm cu cuh inc inl ipp tpp tcc def s asm ixx cppm"),

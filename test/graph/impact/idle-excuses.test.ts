@@ -39,6 +39,10 @@ const qt = (widget) => ({
   "page.cpp":
     '#include "cart.h"\nclass Page { Ui::Page *ui; void f(); };\nvoid Page::f() { ui->cartView->dropCoupon(); }\n',
 });
+const withMacro = (name) => ({
+  "cart.h": `class Cart {\npublic:\n«  void refund();¦  ${name}(Cart)»\n};\n`,
+  "b.cpp": '#include "cart.h"\nvoid f(Cart c) { c.refund(); }\n',
+});
 const onThis = (other) => ({
   "other.js": `${other} { refund() {} }\n`,
   "cart.js": "export class Cart {\n«  refund() {}\n¦»  pay() { this.refund(); } }\n",
@@ -96,6 +100,7 @@ test.each([
     tested('it("throws the total away", () =>'),
     tested("assert.throws(() =>"),
   ],
+  ["a macro that only forbids copies", withMacro("Q_DISABLE_COPY"), withMacro("ADD_MEMBERS")],
   ["a form that Qt generates", qt("CartView"), qt("QListView")],
   [
     "another class's method of the name",

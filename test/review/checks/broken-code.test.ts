@@ -42,6 +42,14 @@ test("so is a new file that does not parse", async () => {
   expect(places(await review(changed({ seed: "" }, files)))).toEqual(["a.py:1", "a.toml:2"]);
 });
 
+test("so is a block of Ruby that loses its `end`", async () => {
+  const cart = (line) => `class Cart\n  def a\n${line}\n      b\n  end\n\n  def c\n  end\nend\n`;
+  const { result } = await review(changed({ "a.rb": cart("    a") }, { "a.rb": cart("    if a") }));
+  expect(result.findings).toMatchObject([
+    { line: 3, message: expect.stringContaining("an `end` is missing") },
+  ]);
+});
+
 test("a file that was broken before is not, nor any with the check off", async () => {
   const longer = Object.fromEntries(
     Object.entries(BROKEN).map(([path, text]) => [path, `${text}(\n`]),
