@@ -1,7 +1,7 @@
 // Reads the expressions and the annotations of Python that its tables of syntax do not cover.
 
 import type { Node } from "web-tree-sitter";
-import { CALL, type Path, SELF_TYPE, SUPER } from "../facts.ts";
+import { CALL, INSTANCE, type Path, SELF_TYPE, SUPER } from "../facts.ts";
 import { childOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
 
@@ -12,7 +12,7 @@ const SPELLED_TYPE =
 export function pythonPathOf(node: Node, out: PathReader): Path | undefined {
   switch (node.type) {
     case "call":
-      return pathOfCall(node, out);
+      return pathOfCall(node);
     case "type":
       return node.text === "Self" ? [SELF_TYPE] : undefined;
     case "binary_operator":
@@ -33,12 +33,13 @@ export function pythonPathOf(node: Node, out: PathReader): Path | undefined {
   }
 }
 
-function pathOfCall(call: Node, out: PathReader): Path | undefined {
+function pathOfCall(call: Node): Path | undefined {
   const name = childOf(call, "function")?.text ?? "";
   if (name === "super") return [SUPER];
   const type = /^((t|typing)\.)?cast$/.test(name) && childOf(childOf(call, "arguments"), 0);
   // The `cast` of ctypes and of SQLAlchemy takes a value first.
-  return type && /(^|\.)[A-Z]\w*$/.test(type.text) ? out.instanceOf(type) : undefined;
+  const spelled = type ? /^["']?((?:\w+\.)*_?[A-Z]\w*)["']?$/.exec(type.text)?.[1] : undefined;
+  return spelled ? [...spelled.split("."), INSTANCE] : undefined;
 }
 
 /** Returns the type of `given or Cart()`. Whatever is given, the code must work on the new object. */

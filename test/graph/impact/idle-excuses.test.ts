@@ -3,6 +3,7 @@
 
 import { expect, test } from "vitest";
 import { brokenUses, lastLine, marked } from "../../support/alarms.ts";
+import { expectMarkedLines } from "../../support/marked-lines.ts";
 
 const python = (rest, base = "", name = "refund") => ({
   "m.py": `class Cart${base}:\n«  def ${name}(self): pass\n¦»${rest}`,
@@ -42,6 +43,18 @@ const qt = (widget) => ({
 const withMacro = (name) => ({
   "cart.h": `class Cart {\npublic:\n«  void refund();¦  ${name}(Cart)»\n};\n`,
   "b.cpp": '#include "cart.h"\nvoid f(Cart c) { c.refund(); }\n',
+});
+const inTests = (type) => ({
+  "test/log.js": `export class ${type} {\n«  discardDebugLines() {}\n¦»}\n`,
+  "test/a.test.js": "it((logger) => logger.discardDebugLines());\n",
+});
+const recursive = (name) => ({
+  "m.py": `class Cart:\n«  def ${name}(self): return self.inner().${name}()\n¦»  pass\n`,
+  "b.py": `def f(x): x.${name}()\n`,
+});
+const cast = (lines) => ({
+  "Cart.kt": "class Cart {\n«  fun close() {}\n¦»}\n",
+  "Page.kt": `fun f(item: Any) {\n  ${lines}\n  cart.close() }\n`,
 });
 const onThis = (other) => ({
   "other.js": `${other} { refund() {} }\n`,
@@ -101,6 +114,17 @@ test.each([
     tested("assert.throws(() =>"),
   ],
   ["a macro that only forbids copies", withMacro("Q_DISABLE_COPY"), withMacro("ADD_MEMBERS")],
+  ["a test's class that is no fake", inTests("TestLogger"), inTests("MockLog")],
+  [
+    "a call of a private name in the method itself",
+    recursive("_list_coupon_codes"),
+    recursive("list_coupon_codes"),
+  ],
+  [
+    "a cast that declares the object",
+    cast("val cart = item as Cart"),
+    cast("val cart = Cart()\n  cart as Open"),
+  ],
   ["a form that Qt generates", qt("CartView"), qt("QListView")],
   [
     "another class's method of the name",
@@ -139,6 +163,13 @@ test.each([
       "Cart.php":
         "<?php\nclass Cart {\n«  function close() {}\n¦»}\nclass Shop { function cart(): Cart {} }\n",
       "b.php": "<?php\nfunction f(Shop $s) { if ($s instanceof Open) $s->cart()->close(); }\n",
+    },
+  ],
+  [
+    "a type in quotes",
+    {
+      "m.py": "class Cart:\n«  def close(self): pass\n¦»  pass\n",
+      "b.py": 'from m import Cart\ncast("Cart", x).close()\n',
     },
   ],
   [
@@ -190,4 +221,16 @@ test.each([
   ],
 ])("%s is no excuse", async (_, files) => {
   expect((await brokenUses(...marked(files))).certain).toEqual([lastLine(files)]);
+});
+
+test("the import of a companion's extension is of that extension, and no other", async () => {
+  await expectMarkedLines({
+    "Cart.kt":
+      "package shop\nclass Cart {\n  companion object {\n«    fun Order.toCartOfGuest() {}\n¦»  }\n}\nclass Order\n",
+    "Page.kt": `package page
+import shop.Order
+import shop.Cart.Companion.toCartOfGuest // broken
+fun f(order: Order) { order.toCartOfGuest() } // broken
+`,
+  });
 });

@@ -17,7 +17,7 @@ import { enclosingDefinitions, type FilePosition, positionOf } from "../../value
 import type { Workspace } from "../../workspace.ts";
 import { linesOf } from "../doubts/lines.ts";
 import { callsInherited } from "../doubts/retirement.ts";
-import { ENOUGH, weightOfName } from "./name-weight.ts";
+import { ENOUGH, isPrivatePhrase, weightOfName } from "./name-weight.ts";
 import {
   callsOnSameObject,
   isNamedAsOwner,
@@ -35,24 +35,30 @@ const MAY_BE_ANY_TYPE =
  */
 export function mayMimicLibrary(use: Use, method: CodeSymbol, isPlain = false): boolean {
   const { file, definition } = method;
-  const { name, isMember } = definition;
-  // A test's helper is called with no object.
-  const mayBeFake =
-    isMember && isTest(file.path) && use.reference.path.length > 1 && !isOnFake(use, method);
+  const { name } = definition;
+  if (callsInherited(method)) return true;
+  if (isPrivatePhrase(name)) return false;
   return (
     file.language.builtins.has(name) ||
     file.language.isGlobal(name) ||
     ((!isPlain || use.file.path === file.path) && wrapsNamesake(method)) ||
     isPassedOn(use) ||
-    callsInherited(method) ||
-    mayBeFake
+    mayBeFake(use, method)
   );
 }
 
-/** Whether a test calls a method on what has the very name of the fake, as `poolMock` has of `PoolMock`. */
-function isOnFake(use: Use, method: CodeSymbol): boolean {
-  const isFake = /Mock|Fake|Stub/.test(method.definition.container.at(-1) ?? "");
-  return isFake && isTest(use.file.path) && isNamedAsOwner(use, method);
+/**
+ * Whether a test's method may stand in for a library's, which the call then means. It does not if a
+ * test calls it on what has the very name of the fake, as `poolMock` has of `PoolMock`. And a class
+ * that is not named as a fake is a helper, if the method's name is long and the object may be one.
+ */
+function mayBeFake(use: Use, method: CodeSymbol): boolean {
+  const { name, isMember, container } = method.definition;
+  // A test's helper is called with no object.
+  if (!isMember || !isTest(method.file.path) || use.reference.path.length === 1) return false;
+  if (!isTest(use.file.path)) return true;
+  if (/Mock|Fake|Stub|Dummy/.test(container.at(-1) ?? "")) return !isNamedAsOwner(use, method);
+  return weightOfName(name) < ENOUGH || !(isOnSelf(use) || weightOfObjectName(use, method) > 0);
 }
 
 /** Whether a call stands in a method of its own name, and so most likely goes to a type that is wrapped. */
@@ -100,7 +106,7 @@ export async function isLibraryObject(
 ): Promise<boolean> {
   const { file, facts, reference } = use;
   const { path, offset } = reference;
-  if (path.length < 2) return false;
+  if (path.length < 2 || isPrivatePhrase(method.definition.name)) return false;
   const place = { file, facts, offset };
   if (await beginsOutside(head, path, place))
     return !isTypedByArgument(use, method) && !(await isOwnGlobal(use, method));

@@ -55,6 +55,11 @@ export function wordsIn(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 }
 
+/** Whether a name is private and has several telling words, so that no library is asked for it. */
+export function isPrivatePhrase(name: string): boolean {
+  return /^_[^_]/.test(name) && weightOfName(name.slice(1)) > 1;
+}
+
 /** Whether a name is a phrase of four words or more, as few of those that libraries let others override are. */
 export function isVeryLong(name: string): boolean {
   return wordsIn(name).length > 3 && weightOfName(name) >= ENOUGH;

@@ -36,9 +36,10 @@ export function doubtAboutKotlinUse(
     return /^[A-Z]/.test(name) ? undefined : "a Java getter or an extension may stand for it";
   const isHeld = definitionsIn(facts, name).some(({ kind, scope }) => kind === "variable" && scope);
   if (isHeld && meant?.definition.isExtension) return "a variable of that name may hold a function";
-  const own = meant && qualifiedName(meant.definition);
+  const plain = (qualified = ""): string => qualified.replace(".Companion.", ".");
+  const own = meant && plain(qualifiedName(meant.definition));
   return definitionsIn(facts, name).some(
-    ({ kind, value }) => kind === "import" && value?.slice(1).join(".") !== own,
+    ({ kind, value }) => kind === "import" && plain(value?.slice(1).join(".")) !== own,
   )
     ? "an imported extension may take it"
     : undefined;
@@ -64,7 +65,9 @@ export function doubtAboutKotlinObject(use: Use): string | undefined {
 function isCast({ file, facts, reference: { offset, line } }: Use, object: string): boolean {
   const around = enclosingDefinitions({ file, facts, offset });
   const start = around.findLast(({ kind }) => kind === "function")?.lines.start ?? 1;
-  const isTest = (text: string): boolean => TESTS_TYPE.test(text) && mentions(text, object);
+  // In `val cart = item as Cart`, it is `item` that is tested.
+  const isTest = (text: string): boolean =>
+    TESTS_TYPE.test(text) && mentions(text.replace(/^\s*val \w+ =/, ""), object);
   return (
     !/^[A-Z]/.test(object) &&
     linesOf(file)

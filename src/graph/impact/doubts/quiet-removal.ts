@@ -6,7 +6,7 @@ import type { ChangeGraph } from "../../change-graph.ts";
 import { DYNAMIC, FOREIGN, referencedName } from "../../facts.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import type { Missing } from "../../value.ts";
-import { ENOUGH, isVeryLong, weightOfName } from "../by-name/name-weight.ts";
+import { ENOUGH, isPrivatePhrase, isVeryLong, weightOfName } from "../by-name/name-weight.ts";
 import { isOnSelf } from "../by-name/object-weight.ts";
 import { wasSoleOwner } from "../by-name/sole-owner.ts";
 import { gainsDeclaration } from "./declarations.ts";
@@ -33,6 +33,7 @@ export async function isRemovedQuietly(
   if (kind !== "function") return false;
   if (weightOfName(name) > 0 && onlySetsMembers(use, missing))
     return !(await gainsDeclaration(graph, searched));
+  if (open === DYNAMIC && isPrivatePhrase(name) && (await isRetired(graph, was))) return true;
   const isPhrase = isVeryLong(name) && !ASSERTION.test(name);
   if (isTest(was.file.path) && !isPhrase) return false;
   const mayBeSupplied =
