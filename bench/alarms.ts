@@ -8,7 +8,7 @@ import { chosenHistories } from "./histories.ts";
 import { REAL_ALARMS, TRUE_DEPENDENCY_ALARMS } from "./real-alarms.ts";
 import { atMost, show } from "./scoreboard.ts";
 
-const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 200);
+const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 100);
 
 /** Seed `n` takes the n-th run of commits, counted back from the newest, that touch the language. */
 export async function alarms({ repos, seed }) {

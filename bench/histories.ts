@@ -33,20 +33,21 @@ export const HELD_OUT_HISTORIES = {
 };
 
 /** Those on which `recall` and `alarms` are measured. Once the graph is adjusted for them, move them to `MENDED` and choose others. */
-const UNSEEN_HISTORIES = {
-  "outline/outline": ["TypeScript", "ts", "tsx"],
-  "parse-community/parse-server": ["JavaScript", "js"],
-  "beetbox/beets": ["Python", "py"],
-  "syncthing/syncthing": ["Go", "go"],
-  "jj-vcs/jj": ["Rust", "rs"],
-  "redis/jedis": ["Java", "java"],
-  "JetBrains/Exposed": ["Kotlin", "kt"],
-  "StackExchange/StackExchange.Redis": ["C#", "cs"],
-  "mpv-player/mpv": ["C", "c", "h"],
-  "qbittorrent/qBittorrent": ["C++", "cpp", "h"],
-  "fluent/fluentd": ["Ruby", "rb"],
-  "cakephp/cakephp": ["PHP", "php"],
-};
+const UNSEEN_HISTORIES = [
+  ...inLanguage(["TypeScript", "ts", "tsx"], "xtermjs/xterm.js ueberdosis/tiptap"),
+  ...inLanguage(["JavaScript", "js"], "jsdom/jsdom Dash-Industry-Forum/dash.js"),
+  ...inLanguage(["Python", "py"], "borgbackup/borg spotify/luigi"),
+  ...inLanguage(["Go", "go"], "rclone/rclone grpc/grpc-go"),
+  ...inLanguage(["Rust", "rs"], "quickwit-oss/tantivy zellij-org/zellij"),
+  ...inLanguage(["Java", "java"], "apache/zookeeper jdbi/jdbi"),
+  ...inLanguage(["Kotlin", "kt"], "tuskyapp/Tusky square/wire"),
+  ...inLanguage(["C#", "cs"], "HangfireIO/Hangfire jstedfast/MimeKit"),
+  ...inLanguage(["C", "c", "h"], "haproxy/haproxy i3/i3"),
+  ...inLanguage(["C++", "cxx", "hxx"], "MusicPlayerDaemon/MPD"),
+  ...inLanguage(["C++", "cpp", "h"], "znc/znc"),
+  ...inLanguage(["Ruby", "rb"], "hashicorp/vagrant ruby/rdoc"),
+  ...inLanguage(["PHP", "php"], "BookStackApp/BookStack roundcube/roundcubemail"),
+];
 
 /** Further histories that the graph has been adjusted for. */
 const MENDED = [
@@ -55,57 +56,67 @@ const MENDED = [
     `mikro-orm/mikro-orm sequelize/sequelize vitest-dev/vitest typeorm/typeorm TanStack/table
     apollographql/apollo-client trpc/trpc TanStack/query colinhacks/zod mobxjs/mobx
     ianstormtaylor/slate vueuse/vueuse react-hook-form/react-hook-form
-    excalidraw/excalidraw TypeStrong/typedoc matrix-org/matrix-js-sdk`,
+    excalidraw/excalidraw TypeStrong/typedoc matrix-org/matrix-js-sdk
+    outline/outline`,
   ),
   ...inLanguage(
     ["JavaScript", "js"],
     `nodejs/undici knex/knex preactjs/preact Automattic/mongoose openlayers/openlayers hapijs/hapi
     mochajs/mocha expressjs/express webpack/webpack eslint/eslint axios/axios Leaflet/Leaflet
     louislam/uptime-kuma chartjs/Chart.js 11ty/eleventy
-    videojs/video.js NodeBB/NodeBB mozilla/pdf.js`,
+    videojs/video.js NodeBB/NodeBB mozilla/pdf.js
+    parse-community/parse-server avajs/ava codemirror/codemirror5
+    Unitech/pm2 bpmn-io/bpmn-js yarnpkg/yarn video-dev/hls.js karma-runner/karma`,
   ),
   ...inLanguage(
     ["Python", "py"],
     `sphinx-doc/sphinx celery/celery pallets/click tornadoweb/tornado pytest-dev/pytest
     python-poetry/poetry encode/httpx redis/redis-py mitmproxy/mitmproxy
-    pypa/pip conan-io/conan qutebrowser/qutebrowser`,
+    pypa/pip conan-io/conan qutebrowser/qutebrowser
+    beetbox/beets`,
   ),
   ...inLanguage(
     ["Go", "go"],
     `helm/helm goreleaser/goreleaser gohugoio/hugo cli/cli restic/restic gin-gonic/gin
     labstack/echo junegunn/fzf derailed/k9s
-    jesseduffield/lazygit quic-go/quic-go`,
+    jesseduffield/lazygit quic-go/quic-go
+    syncthing/syncthing`,
   ),
   ...inLanguage(
     ["Rust", "rs"],
     `casey/just rust-lang/rustup typst/typst starship/starship rust-lang/cargo clap-rs/clap
     alacritty/alacritty BurntSushi/ripgrep hyperium/hyper rustls/rustls tokio-rs/axum
-    extrawurst/gitui ratatui/ratatui quinn-rs/quinn nushell/reedline wez/wezterm`,
+    extrawurst/gitui ratatui/ratatui quinn-rs/quinn nushell/reedline wez/wezterm
+    jj-vcs/jj`,
   ),
   ...inLanguage(
     ["Java", "java"],
     `FasterXML/jackson-databind mockito/mockito apache/commons-lang junit-team/junit4
     brettwooldridge/HikariCP mybatis/mybatis-3 google/guice google/gson square/retrofit
-    apache/commons-io TeamNewPipe/NewPipe OpenFeign/feign apache/maven`,
+    apache/commons-io TeamNewPipe/NewPipe OpenFeign/feign apache/maven
+    redis/jedis`,
   ),
   ...inLanguage(
     ["Kotlin", "kt"],
     `coil-kt/coil square/leakcanary detekt/detekt square/kotlinpoet square/okio InsertKoinIO/koin
     square/okhttp
-    pinterest/ktlint mihonapp/mihon ktorio/ktor ankidroid/Anki-Android`,
+    pinterest/ktlint mihonapp/mihon ktorio/ktor ankidroid/Anki-Android
+    JetBrains/Exposed`,
   ),
   ...inLanguage(
     ["C#", "cs"],
     `dotnet/BenchmarkDotNet nunit/nunit npgsql/npgsql JamesNK/Newtonsoft.Json jellyfin/jellyfin
     serilog/serilog FluentValidation/FluentValidation AutoMapper/AutoMapper DapperLib/Dapper
     restsharp/RestSharp fluentassertions/fluentassertions GitTools/GitVersion
-    spectreconsole/spectre.console quartznet/quartznet Sonarr/Sonarr`,
+    spectreconsole/spectre.console quartznet/quartznet Sonarr/Sonarr
+    StackExchange/StackExchange.Redis`,
   ),
   ...inLanguage(
     ["C", "c", "h"],
     `libgit2/libgit2 tmux/tmux htop-dev/htop jqlang/jq libssh2/libssh2 jemalloc/jemalloc
     memcached/memcached libevent/libevent facebook/zstd c-ares/c-ares OpenVPN/openvpn
-    redis/redis swaywm/sway`,
+    redis/redis swaywm/sway
+    mpv-player/mpv`,
   ),
   ...inLanguage(
     ["C++", "cc", "cpp", "h", "hh", "hpp"],
@@ -113,20 +124,23 @@ const MENDED = [
     google/re2 fmtlib/fmt jbeder/yaml-cpp ccache/ccache google/googletest google/flatbuffers
     Alexays/Waybar keepassxreboot/keepassxc
     transmission/transmission arvidn/libtorrent
-    NixOS/nix sqlitebrowser/sqlitebrowser`,
+    NixOS/nix sqlitebrowser/sqlitebrowser
+    qbittorrent/qBittorrent`,
   ),
   ...inLanguage(
     ["Ruby", "rb"],
     `ruby-grape/grape Shopify/liquid jekyll/jekyll CocoaPods/CocoaPods rspec/rspec-core
     sidekiq/sidekiq rack/rack lostisland/faraday teamcapybara/capybara sinatra/sinatra
     heartcombo/devise pry/pry rubygems/rubygems
-    Homebrew/brew asciidoctor/asciidoctor redmine/redmine`,
+    Homebrew/brew asciidoctor/asciidoctor redmine/redmine
+    fluent/fluentd`,
   ),
   ...inLanguage(
     ["PHP", "php"],
     `doctrine/dbal thephpleague/flysystem thephpleague/commonmark composer/composer guzzle/guzzle
     Seldaek/monolog slimphp/Slim nikic/PHP-Parser phpDocumentor/phpDocumentor
-    sebastianbergmann/phpunit FreshRSS/FreshRSS doctrine/orm`,
+    sebastianbergmann/phpunit FreshRSS/FreshRSS doctrine/orm
+    cakephp/cakephp`,
   ),
 ];
 
@@ -142,6 +156,6 @@ export function chosenHistories(): [string, string[]][] {
   const { TUNING, ONLY = "" } = process.env;
   const histories = TUNING
     ? [...Object.entries({ ...HISTORIES, ...HELD_OUT_HISTORIES }), ...MENDED]
-    : Object.entries(UNSEEN_HISTORIES);
+    : UNSEEN_HISTORIES;
   return histories.filter(([slug]) => slug.match(ONLY));
 }

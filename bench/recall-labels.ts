@@ -3,6 +3,41 @@
 // sight of Assay's result. Of the other histories, only some misses were read.
 
 export const SOUND_CASES: Record<string, Record<string, string>> = {
+  "xtermjs/xterm.js": {
+    "753ea81fc0":
+      "the old file only defines a mock method of that name, and an extra method still compiles",
+    de41c9f306:
+      "the old file only defines the method itself and uses nothing that the commit removed",
+    "564371eae7":
+      "the old file only defines the method itself and uses nothing that the commit removed",
+    "0727741ca1":
+      "the old file only defines a mock method of that name, and an extra method still compiles",
+    "8c16d9d506":
+      "the old file only defines a mock method of that name, and an extra method still compiles",
+    "181fb1cfe5":
+      "the old file only defines the method itself and uses nothing that the commit removed",
+    "3d41f028e4":
+      "the old file only defines a mock method of that name, and an extra method still compiles",
+  },
+  "jsdom/jsdom": {
+    f32245cfed:
+      "the old test only defines its own handlers of that name, and fails only because old-style handlers were dropped on purpose",
+    a303721270: "an undefined reason is tolerated and replaced by a default abort error",
+  },
+  "Dash-Industry-Forum/dash.js": {
+    "35fc841a00": "the new second parameter is checked before use and only adds a fallback",
+    "7e4ecf5076": "a missing index falls back to zero as before",
+    "21dd3b7483": "missing previous buffers are tolerated and new buffers are made as before",
+    dcce081534:
+      "without a type the helper still builds a complete request, and the tests do not depend on its type",
+    "648c927976": "a missing maximum falls back to all representations",
+    dc39e216fd: "a missing limit falls back to all periods",
+    ae49e0b3df: "a missing force flag keeps the earlier condition for removal",
+  },
+  "ruby/rdoc": {
+    "1a27eb40db":
+      "the parameters are unchanged, and the test fails only because specials became a list on purpose",
+  },
   "outline/outline": {
     "23d20d749d":
       "the file defines removeFromPolicies itself, and the decorator and store method it uses remain",
