@@ -4,7 +4,7 @@ import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
 import { CONSTRUCTOR, type Parameter, type Path, SELF, SELF_TYPE } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
-import { isFixture, valueFromFixture, valueOfFixture } from "./python-fixtures.ts";
+import { isFixture, takesFixtures, valueFromFixture, valueOfFixture } from "./python-fixtures.ts";
 
 /** Decorators that are known to leave a signature, or a class's members, as written. */
 export const PLAIN_DECORATOR =
@@ -31,14 +31,15 @@ export function declareFunction(node: Node, out: Collector): void {
   const owner = classAround(node);
   const isBound = owner !== undefined && !has("staticmethod");
   const name = childOf(node, "name");
-  // `mock.patch` and Hypothesis pass arguments of their own.
-  const takesFixtures =
-    isFixture(decorators) || (name?.text.startsWith("test_") && !has("patch") && !has("given"));
+  const isFilled = takesFixtures(name?.text ?? "", [
+    ...decorators,
+    ...(owner ? out.memo(`decorators of ${owner.id}`, () => decoratorsOf(owner)) : []),
+  ]);
   const parameters = declareParameters(
     childOf(node, "parameters"),
     out,
     isBound ? [has("classmethod") ? SELF_TYPE : SELF] : undefined,
-    takesFixtures ? (parameter) => valueFromFixture(parameter, owner, out) : undefined,
+    isFilled ? (parameter) => valueFromFixture(parameter, owner, out) : undefined,
   );
   const isProtocol = /\bProtocol\b/.test(childOf(owner, "superclasses")?.text ?? "");
   const isStub = childrenOf(childOf(node, "body")).every(({ text }) =>
