@@ -87,7 +87,7 @@ export interface Supertype {
   path: Path;
   /** True if it only promises members and brings no code, as an interface does. */
   contract?: boolean;
-  /** Who gets a Ruby mixin's methods: the `type` itself, or its `objects`. It is absent if either may. */
+  /** Who gets the methods of a Ruby mixin or of a `Deref`'s target: the `type` itself, or its `objects`. It is absent if either may. */
   serves?: "type" | "objects";
 }
 

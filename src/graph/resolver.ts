@@ -139,7 +139,7 @@ export class Resolver {
         ? usedAs
         : next === INSTANCE
           ? "type"
-          : next === CALL
+          : next === CALL || next === LAMBDA_PARAMETER
             ? "call"
             : "any";
     };

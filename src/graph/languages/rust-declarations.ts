@@ -121,7 +121,7 @@ export function declareVariant(node: Node, out: Collector): void {
   out.define(node, childOf(node, "name"), "variable", { steps });
 }
 
-/** Declares an `impl`. The target of a `Deref` lends the type its methods, as a base does. */
+/** Declares an `impl`. The target of a `Deref` lends its methods to the type's objects. */
 export function declareImpl(node: Node, out: Collector): void {
   const [type, trait] = [out.pathOf(childOf(node, "type")), childOf(node, "trait")];
   const items = childrenOf(childOf(node, "body"));
@@ -132,13 +132,13 @@ export function declareImpl(node: Node, out: Collector): void {
         "type",
       )
     : undefined;
-  // A trait's object or a type parameter may have any method.
-  const isPlain = target && !/\bdyn\b/.test(target.text) && !childOf(node, "type_parameters");
+  // A trait's object or a type parameter may have any method, and a `Mutex<Cart>` is no `Cart`.
+  const isPlain = target?.type.endsWith("type_identifier") && !childOf(node, "type_parameters");
   const isDynamic = derefs ? !isPlain : items.some((item) => /macro|expression/.test(item.type));
   out.define(node, type.at(-1), "extension", {
     value: [...type, INSTANCE],
     supertypes: isPlain
-      ? [{ path: out.pathOf(target) }]
+      ? [{ path: out.pathOf(target), serves: "objects" }]
       : trait && [{ path: out.pathOf(trait), contract: true }],
     open: isDynamic ? DYNAMIC : UNSEEN,
   });

@@ -79,6 +79,12 @@ export const pythonBaseLacks = lacking([
   [/^unittest\.TestCase$/, /^(_|[a-z]+$|assert_$|[a-z]+[A-Z])/],
 ]);
 
+/** It has the methods that the bases of Django, Pydantic, Rails and Laravel have, or make from a field's name. */
+export const isFrameworkMethod = anyOf(
+  `filter_queryset full_clean paginate_queryset refresh_from_db render_to_response run_validation`,
+  /^(get_\w+_display|check_\w*permissions|form_(in)?valid|perform_(create|update|destroy))$|^(model_(dump|validate|copy|construct)|(find|get_next|get_previous)_by_|where[A-Z])/,
+);
+
 /** It has the standard modules whose names a package often takes for a module of its own. */
 export const isPythonModule = anyOf(`abc argparse array ast asyncio base64 calendar cmd code codecs
   collections concurrent copy csv dataclasses datetime decimal email enum functools glob gzip hashlib

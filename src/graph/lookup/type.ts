@@ -23,7 +23,10 @@ export async function memberOfType(
 ): Promise<Value> {
   const statics = type[0]?.file.language.statics;
   const side = statics === "separate" || (statics && isStatic) ? isStatic : undefined;
-  return lookUp(resolver, await loadHierarchy(resolver, type), name, usedAs, side);
+  const { levels, open } = await loadHierarchy(resolver, type);
+  // Rust's `Shared::new` is never a function of what a `Shared` derefs to.
+  const reached = isStatic && !statics ? levels.filter(({ serves }) => !serves) : levels;
+  return lookUp(resolver, { levels: reached, open }, name, usedAs, side);
 }
 
 /** Looks a member up on a type itself. A library's base may pass the call on to an object, as a Ruby mailer's does. */

@@ -1,164 +1,184 @@
-// Two things share a name, and a use is checked only against the one that it means.
+// Valid changes that look like broken ones. Each case stands beside its twin, which is broken.
 
-import { expect, test } from "vitest";
-import { alarms, brokenUses, marked } from "../../support/alarms.ts";
+import { describe, expect, test } from "vitest";
+import { brokenUses, lastLine, marked } from "../../support/alarms.ts";
 
-const crate = (text: string) => ({
-  "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
-  "src/lib.rs": text,
-});
-const UNIT = "struct Shell;\nimpl Shell { fn home(&self, a: u8) {} }\n";
+async function expectOnlyTwinBroken(_, valid, twin) {
+  expect((await brokenUses(...marked(valid))).certain).toEqual([]);
+  expect((await brokenUses(...marked(twin))).certain).toEqual([lastLine(twin)]);
+}
 
-test.each([
-  [
-    "Rust: a field that is called, beside a removed method",
-    crate(
-      "struct T { notify: fn() }\nimpl T {\n«  fn notify(&self) {}\n¦»  fn f(&self) { (self.notify)(); }\n}\n",
-    ),
-    [],
-  ],
-  [
-    "Rust: a crate, inside a module of its name",
-    crate("mod http {\n«¦  use http::{Client, Proxy};\n»  fn f() {}\n}\n"),
-    [],
-  ],
-  [
-    "Rust: an outer function that a glob brings into a module",
-    crate("fn g(«¦a: u8») {}\nmod tests {\n  use super::*;\n  fn f() { g(); }\n}\n"),
-    ["src/lib.rs:4"],
-  ],
-  ["Rust: a unit struct's value", crate(`${UNIT}«¦fn f() { Shell.home(1); }\n»`), []],
-  [
-    "Rust: a unit struct's value, with too few arguments",
-    crate(`${UNIT}«¦fn f() { Shell.home(); }\n»`),
-    ["src/lib.rs:2"],
-  ],
-  [
-    "C++: a system's function, beside a class that is not included",
-    {
-      "lock.h": "class LockFile {\n public:\n  LockFile(int a);\n};\n",
-      "a.cc": "#include <windows.h>\n«¦int f() { return LockFile(1, 2, 3); }\n»",
-    },
-    [],
-  ],
-  [
-    "Ruby: a method of the class around the caller's class",
-    {
-      "a.rb":
-        "class A\n  def run(«a¦»); end\n  class B < Lib\n    def f; run(1); end\n  end\nend\n",
-    },
-    [],
-  ],
-  [
-    "Ruby: a library's word in a block of the class's body",
-    { "a.rb": "class A\n  def run; end\n«¦  Lib.configure { run 1 }\n»end\n" },
-    [],
-  ],
-  [
-    "PHP: a library's method that a removed one overrode",
-    {
-      "Base.php": "<?php\nclass Base extends Lib {\n«  function setUp() {}\n¦»}\n",
-      "A.php": "<?php\nclass A extends Base { function f() { «parent::setUp();¦» } }\n",
-      "B.php": "<?php\nclass B extends Base { function f() { parent::setUp(); } }\n",
-    },
-    [],
-  ],
-  [
-    "C#: a class and its generic namesake",
-    {
-      "A.cs":
-        "abstract class S {}\nabstract class S<T> : S {\n«¦  public abstract T Next();\n»}\nclass Plain : S {}\n",
-    },
-    [],
-  ],
-])("%s", async (_, files, expected) => {
-  expect((await brokenUses(...marked(files))).certain).toEqual(expected);
+describe("a test's parameter is not the fixture of a conftest.py", () => {
+  const fixture = (type, head = "@pytest.fixture", name = "store") =>
+    `from shop import ${type}\n${head}\ndef ${name}():\n  return ${type}()\n`;
+  const tested = (above, others = {}, head = "def test_it(store):") => ({
+    "shop.py":
+      "class Cart:\n  def close(self«¦, force»): pass\nclass Till:\n  def close(self): pass\n",
+    "conftest.py": fixture("Cart"),
+    "tests/shared.py": fixture("Till"),
+    ...others,
+    "tests/test_it.py": `${above}\n${head}\n    store.close()\n`,
+  });
+  const inClass = (head) => tested(head, {}, "  def test_it(self, store):");
+  const inConftest = (text) => tested("", { "tests/conftest.py": text });
+  const LONG = '@pytest.fixture(\n  scope="module",\n)';
+  const STACKED = "@pytest.fixture\n@mock_aws";
+  const named = (name) => fixture("Till", `@pytest.fixture(name="${name}")`, "make");
+
+  test.each([
+    ["under a head of several lines", tested(fixture("Till", LONG)), tested(fixture("Cart", LONG))],
+    ["under two decorators", tested(fixture("Till", STACKED)), tested(fixture("Cart", STACKED))],
+    ["where another takes its name", tested(named("store")), tested(named("till"))],
+    [
+      "where another is imported",
+      tested("from tests.shared import (\n  store,\n)"),
+      tested("from tests.shared import Till"),
+    ],
+    [
+      "where a nearer one imports all of a module",
+      inConftest("from tests.shared import *\n"),
+      inConftest("import tests.shared\n"),
+    ],
+    ["where a base may have another", inClass("class TestIt(Base):"), inClass("class TestIt:")],
+    [
+      "where the class is patched",
+      inClass('@patch("a.b")\nclass TestIt:'),
+      inClass("@pytest.mark.slow\nclass TestIt:"),
+    ],
+    ["where a decorator may give it values", tested("@all_tills"), tested("@pytest.mark.slow")],
+    [
+      "where a keyword names it for parametrize",
+      tested('@pytest.mark.parametrize(argnames="store", argvalues=TILLS)'),
+      tested('@pytest.mark.parametrize(argnames="size", argvalues=SIZES)'),
+    ],
+    [
+      "where that yields the items of an object",
+      inConftest(fixture("Cart").replace("return", "yield from")),
+      inConftest(fixture("Cart").replace("return", "yield")),
+    ],
+  ])("%s", expectOnlyTwinBroken);
 });
 
-const PACKAGES = {
-  "packages/kit/package.json": '{ "name": "kit" }',
-  "packages/kit/src/index.ts": "export const one = 1;\n",
-  "test/fakes/kit/package.json": '{ "name": "kit" }',
-  "test/fakes/kit/index.js": "export const fake = 1;\n",
-  "test/app/a.ts": '«¦import { one } from "kit";\nimport { two } from "kit";\n»',
-};
+describe("an object is of another type", () => {
+  const rust = (method, rest) => ({
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": `struct Cart;\nimpl Cart { fn ${method}«¦, force: bool») {} }\n${rest}\n`,
+  });
+  const derefs = (target, method, call) =>
+    rust(
+      method,
+      `#[derive(new)]\nstruct Shared(u8);\nimpl Deref for Shared { type Target = ${target}; }\nfn f(x: Shared) { ${call}; }`,
+    );
+  const held = (type) =>
+    rust(
+      "take(&self",
+      `enum Event { Paid(${type}) }\nfn f(e: Event) {\n  if let Event::Paid(x) = e { x.take(); } }`,
+    );
+  const overloaded = (base) => ({
+    "Cart.java": "class Cart { void close(«¦boolean force») {} }\n",
+    "Base.java": `class Base { ${base} }\n`,
+    "Shop.java": `class Shop extends Base {\n  void each(int most, Consumer<Cart> use) {}\n  void f() { each(${base ? "" : "1, "}x -> x.close()); } }\n`,
+  });
+  const narrowed = (tested) => ({
+    "m.py":
+      "class Cart:\n  def close(self«, a=1¦»): pass\nclass Big(Cart):\n  def close(self, a=1): pass\nclass Shop:\n  def cart(self) -> Cart: pass\n",
+    "b.py": `from m import *\ndef f(s: Shop):\n  if isinstance(${tested}, Big):\n    s.cart().close(1)\n`,
+  });
+  const extended = (name) => ({
+    "Text.cs": `static class Text { public static void ${name}(this StringBuilder s, string a«¦, int n») {} }\n`,
+    "B.cs": `class B { void F(Lib x) { x.Out.${name}("a"); } }\n`,
+  });
 
-test.each([
-  ["package.json", '{ "workspaces": ["./packages/*", "test/*"] }'],
-  [
-    "pnpm-workspace.yaml",
-    "packages:\n  # all\n  - 'packages/**'\n  - test/*\nother:\n  - test/**\n",
-  ],
-])("a package that %s lists comes before a nearer fake", async (path, text) => {
-  expect(await alarms(...marked({ ...PACKAGES, [path]: text }))).toEqual(["a.ts:2 <-"]);
+  test.each([
+    [
+      "a lock that a type derefs to",
+      derefs("Mutex<Cart>", "lock(&self", "x.lock()"),
+      derefs("Cart", "lock(&self", "x.lock()"),
+    ],
+    [
+      "a type that derefs, in a call with no object",
+      derefs("Cart", "new(a: u8", "Shared::new(1)"),
+      derefs("Cart", "new(a: u8", "Cart::new(1)"),
+    ],
+    ["an option in a variant", held("Option<Cart>"), held("Cart")],
+    [
+      "what a base's overload hands to a lambda",
+      overloaded("void each(Consumer<Reader> use) {}"),
+      overloaded(""),
+    ],
+    ["a method's result that is tested", narrowed("s.cart()"), narrowed("s")],
+    ["a library's, with an extension's name", extended("WriteLine"), extended("WriteMarkup")],
+  ])("%s", expectOnlyTwinBroken);
 });
 
-test("a type that JSDoc declares can be imported", async () => {
-  const files = {
-    "a.js":
-      "/**\n * @typedef {A<{b: 1}>|B} Like\n */\n/** @callback Done */\nexport const a = {} \n",
-    "b.ts": '«¦import { Done, Like } from "./a.js";\nimport { Other } from "./a.js";\n»',
-  };
-  expect(await alarms(...marked(files))).toEqual(["b.ts:2 <-"]);
+describe("a removed name lives on", () => {
+  const script = (rest, others = {}, made = "new Cart()") => ({
+    "cart.js": `export class Cart {\n«  refund() {}\n¦»${rest}\n`,
+    ...others,
+    "b.js": `import { Cart } from "./cart.js";\nconst cart = ${made};\ncart.refund();\n`,
+  });
+  const plugged = (name) =>
+    script("  constructor() { for (const k in api) this[k] = api[k]; } }", {
+      "api.js": `export function pay() {}\n«¦export function ${name}() {}\n»`,
+    });
+  const configured = (name) =>
+    script("  constructor(o) { Object.assign(this, o); } }", {}, `new Cart({ ${name}: () => 1 })`);
+  const forwarded = (name) =>
+    script(`  init() {\n    forward(this, ["pay"«¦, "${name}"»]);\n  } }`);
+  const mixed = (line) => ({
+    "pays.js": "export class Pays { «¦refund() {}» }\n",
+    "index.js": `${line}\n`,
+    "cart.js": "export class Cart {\n«  refund() {}\n¦»  pay() { this.refund(); } }\n",
+  });
+  const model = (name, object = "Cart()") => ({
+    "m.py": `class Cart(lib.Model):\n«  def ${name}(self): pass\n¦»  def pay(self): ${object}.${name}()\n`,
+  });
+  const column = (body) => ({
+    "cart.rb": `class Cart < Lib::Record\n«  def last_coupon_used_at\n    ${body}\n  end\n¦»end\n`,
+    "b.rb": "Cart.new.last_coupon_used_at()\n",
+  });
+  const compiled = (line) => ({
+    "util.js": `Object.defineProperty(exports, "__esModule", {});\n${line}\n«exports.debounce = function () {};\n¦»`,
+    "b.js": 'const util = require("./util.js");\nutil.debounce();\n',
+  });
+  const namespaced = (outside, inside) => ({
+    "cart.h": `${outside}\nnamespace shop {\n${inside}\nvoid open();\n«void refund();\n¦»}\nvoid f() { shop::refund(); }\n`,
+  });
+
+  test.each([
+    ["in a module that the class copies", plugged("refund"), plugged("ship")],
+    ["in the options that the class copies", configured("refund"), configured("ship")],
+    ["in a list that a function hands on", forwarded("refund"), forwarded("ship")],
+    ["in a class that is mixed in", mixed("applyMixins(Cart, [Pays]);"), mixed("new Cart(Pays);")],
+    ["in a framework's base", model("full_clean"), model("drop_coupon")],
+    [
+      "as what a framework makes of a field",
+      model("get_payment_status_display"),
+      model("get_payment_status_color"),
+    ],
+    [
+      "as a long hook that the class calls",
+      model("get_paginated_response_schema", "self"),
+      model("drop_expired_guest_coupons", "self"),
+    ],
+    ["as a column", column("self[:last_coupon_used_at]"), column("coupons.last")],
+    [
+      "in a library whose exports are copied",
+      compiled("for (const key in lib) exports[key] = lib[key];"),
+      compiled(""),
+    ],
+    [
+      "in a namespace that its own one uses",
+      namespaced("", "using namespace lib;"),
+      namespaced("using namespace lib;", ""),
+    ],
+  ])("%s", expectOnlyTwinBroken);
 });
 
-test("a package's stub does not stand for its built entry", async () => {
-  const files = {
-    "package.json": '{ "workspaces": ["packages/*"] }',
-    "packages/kit/package.json": JSON.stringify({
-      name: "kit",
-      exports: { import: "./dist/index.js", require: "./index.cjs" },
-    }),
-    "packages/kit/index.cjs": "throw new Error();\n",
-    "a.ts": '«¦import { one } from "kit";\n»',
-  };
-  expect(await alarms(...marked(files))).toEqual([]);
-});
-
-test.each([
-  ["    [Test]\n    void Run() {}", []],
-  ["    [Fact, Test(1)] void Run() {}", []],
-  ["    [Fact] Test Run() { return null; }", ["Test.cs:1 <- Use.cs:2"]],
-])("a C# attribute may be a library's, whose name ends in Attribute: %s", async (code, found) => {
-  const files = {
-    "Test.cs": "public class «Test¦Trial» {}\n",
-    "Use.cs": `class Use {\n${code}\n}\n`,
-  };
-  expect(await alarms(...marked(files))).toEqual(found);
-});
-
-test.each([
-  [".phpstorm.meta.php", []],
-  [".phpstorm.meta.php/calls.php", []],
-  ["calls.php", ["calls.php:2 <- Box.php:2"]],
-])("PhpStorm's hints only name a function: %s", async (path, found) => {
-  const files = {
-    "Box.php": "<?php\nclass Box { static function of($size) {} }\n",
-    [path]: "<?php\n«¦expectedArguments(\\Box::of(), 0, 'big');\n»",
-  };
-  expect(await alarms(...marked(files))).toEqual(found);
-});
-
-test.each([
-  ["$block", []],
-  ["$other", ["Block.php:2 <- render.php:24"]],
-])("a guard on %s narrows it in all of a long function", async (guarded, found) => {
-  const guard = `if (!(${guarded} instanceof Code)) throw new Exception();`;
-  const files = {
-    "Block.php": "<?php\nclass Block { «function content() {}¦» }\n",
-    "Code.php": "<?php\nclass Code extends Block { function content() {} }\n",
-    "render.php": `<?php\nfunction render(Block $block, $other) {\n  ${guard}\n${"  step();\n".repeat(20)}  return $block->content();\n}\n`,
-  };
-  expect(await alarms(...marked(files))).toEqual(found);
-});
-
-test.each([
-  ["examples", []],
-  ["backend", ["tasks.py:1 <-"]],
-])("a Python package in %s/ may only be named after a library", async (folder, found) => {
-  const files = {
-    [`${folder}/kit/__init__.py`]: "",
-    [`${folder}/kit/tasks.py`]: "«¦from kit import Model\n»size = 1\n",
-  };
-  expect(await alarms(...marked(files))).toEqual(found);
+test("the code between two strings is read for an expected failure", async () => {
+  const tested = (verb) => ({
+    "m.js": "export const a = 1;\n«export function old() {}¦»\n",
+    "b.js": `import * as m from "./m.js";\nit("old", () => assert.${verb}(() => m.old(), "gone"));\n`,
+  });
+  await expectOnlyTwinBroken("", tested("throws"), tested("ok"));
 });

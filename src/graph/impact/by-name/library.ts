@@ -131,8 +131,10 @@ export async function isLibraryObject(
 /** Whether a variable holds what a library gives for the method's type, as in `viewModel<Cart>()`. */
 function isAskedFor({ file, definition }: CodeSymbol, method: CodeSymbol): boolean {
   const line = linesOf(file)[definition.nameLine - 1] ?? "";
+  const [, asked] = /[ .][a-zA-Z]\w*<(\w+)>\([^()]*\);?\s*$/.exec(line) ?? [];
   return (
-    /[ .][a-zA-Z]\w*<(\w+)>\([^()]*\);?\s*$/.exec(line)?.[1] === ownerName(method.definition) &&
+    asked !== undefined &&
+    asked === ownerName(method.definition) &&
     definition.value?.at(-1) === CALL
   );
 }

@@ -65,6 +65,12 @@ export function isVeryLong(name: string): boolean {
   return wordsIn(name).length > 3 && weightOfName(name) >= ENOUGH;
 }
 
+/** Whether a name has several words, and one that libraries seldom use. `TrimEnd` and `getString` have none. */
+export function hasRareWord(name: string): boolean {
+  const all = wordsIn(name);
+  return all.length > 1 && all.some((word) => !STOCK_WORDS.has(word) && !COMMON_NAMES.has(word));
+}
+
 /**
  * A long or a private name is enough by itself, since a library is unlikely to have it too. A common
  * one weighs nothing, and one of stock words weighs against the call.

@@ -20,7 +20,7 @@ import { mayBeStandardMember } from "../doubts/standard-member.ts";
 import { doubtAboutPlace } from "../doubts/use.ts";
 import { OWN_TYPE } from "./extension.ts";
 import { isLibraryObject, knowsNamesakeType, mayMimicLibrary } from "./library.ts";
-import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
+import { ENOUGH, hasRareWord, weightOfName, wordsIn } from "./name-weight.ts";
 import { mayBeOwnObject } from "./object-origin.ts";
 import { isOnSelf, namesItsClass } from "./object-weight.ts";
 import { doubtAboutReplacement } from "./replacement.ts";
@@ -126,9 +126,9 @@ async function isTellingExtension(
   const { name } = was.definition;
   const weight = weightOfName(name);
   const isOnJvm = was.file.language.family === "java";
-  // One that is kept has left no gap.
-  if (objectWeight >= OWN_TYPE || (isKept && objectWeight > 0 && wordsIn(name).length > 1))
-    return true;
+  if (objectWeight >= OWN_TYPE) return true;
+  // One that is kept has left no gap, but the object may be of a library's type with such a method.
+  if (isKept && objectWeight > 0 && hasRareWord(name)) return true;
   if (isOnJvm && weight >= ENOUGH && !EXTENDS_STANDARD_TYPE.test(textOf(was))) return true;
   if (objectWeight > 0 && (await hasOwnSignature(graph, was))) return true;
   // The names that .NET has for text and collections are known, so only a new package can bring another.

@@ -1,7 +1,8 @@
 // Traces a script's object to the constructor or the plain object that a file assigns its methods to.
 // The graph has no type for those, whatever name an import gives them.
 
-import { INSTANCE, ownerName, type Path, WHOLE_EXPORT } from "../../facts.ts";
+import { getOrCreate } from "../../../core/collections.ts";
+import { type Definition, INSTANCE, ownerName, type Path, WHOLE_EXPORT } from "../../facts.ts";
 import { wholeExportOf } from "../../lookup/exports.ts";
 import { Resolver } from "../../resolver.ts";
 import { escapePattern } from "../../search/query.ts";
@@ -11,13 +12,18 @@ import type { Workspace } from "../../workspace.ts";
 
 const MAX_DECLARATIONS = 4;
 
+/** Each use of a function asks again, and the answer takes a search of its file. */
+const holders = new WeakMap<Definition, string>();
+
 /** Returns a function as the method that its file makes of it, with a line such as `Cart.prototype.refund = refund`. */
 export function asAssignedMethod(func: CodeSymbol): CodeSymbol | undefined {
   const { file, definition } = func;
   if (file.language.family !== "script" || definition.isMember) return undefined;
-  const name = escapePattern(definition.name);
-  const assignment = `^[ \\t]*(?!exports\\b|this\\b)([\\w$]+)(?:\\.prototype)?\\.${name} = ${name};?$`;
-  const [, holder] = new RegExp(assignment, "m").exec(file.text) ?? [];
+  const holder = getOrCreate(holders, definition, () => {
+    const name = escapePattern(definition.name);
+    const assignment = `^[ \\t]*(?!exports\\b|this\\b)([\\w$]+)(?:\\.prototype)?\\.${name} = ${name};?$`;
+    return new RegExp(assignment, "m").exec(file.text)?.[1] ?? "";
+  });
   const owner = holder ? [holder] : undefined;
   return (
     owner && { ...func, definition: { ...definition, isMember: true, container: owner, owner } }

@@ -15,6 +15,9 @@ import { doubtAboutPlace } from "../doubts/use.ts";
 import { mayMimicLibrary } from "./library.ts";
 import { weightOfName } from "./name-weight.ts";
 
+/** Matches the ways in which a script, or its compiler, copies another module's exports. */
+const COPIES_EXPORTS = /\bexports\[|__export(Star)?\(|\((module\.)?exports, [^\s"']/;
+
 /**
  * Whether the name is a telling one, which no library seems to have. In the repository, nothing
  * but the `kept` overloads may take the call now.
@@ -40,7 +43,8 @@ export async function wasSoleOwner(
 
 /**
  * Whether a name is not likely to be a library's too. Less will do for a bare name that leads to the
- * function: that the file imports it, or that the change updates another call. So it will for a call on a script's import.
+ * function: that the file imports it, or that the change updates another call. Less will also do for
+ * a call on an imported script, unless that passes on the exports of another, which may be a library.
  */
 async function isOwnName(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise<boolean> {
   const { name } = was.definition;
@@ -48,7 +52,7 @@ async function isOwnName(graph: ChangeGraph, use: Use, was: CodeSymbol): Promise
   const isBare = use.reference.path.length === 1;
   if (mayMimicLibrary(use, was)) return false;
   if (weight >= 2 || (isBare && isImportedByName(use, was))) return true;
-  if (weight > 0 && (await isOnImportedScript(use))) return true;
+  if (weight > 0 && (await isOnImportedScript(use))) return !COPIES_EXPORTS.test(was.file.text);
   return isBare && weight > 0 && dropsOtherUse(graph, was);
 }
 

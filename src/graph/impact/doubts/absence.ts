@@ -73,7 +73,7 @@ export async function doubtAboutAbsence(
     ...others.flatMap((file) => (file?.language.family === language.family ? file : [])),
   ];
   for (const file of new Set(related)) {
-    if (await hasUnexplainedMention(file, name))
+    if (await hasUnexplainedMention(file, name, others.includes(file)))
       return `${file.path} mentions it in a way that may define it`;
   }
   if (!was && (await mayMeanItsClass(use, missing)))

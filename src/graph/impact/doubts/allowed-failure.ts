@@ -20,8 +20,7 @@ const EXPECTS_FAILURE_ABOVE =
   /(?<!\.)raise_(error|exception)\b(?![( ]+(?!ArgumentError|NoMethodError|NameError)[A-Z])/;
 const CATCHES_BROKEN_USE = /(except|suppress\().*(Attribute|Type)Error/;
 const CATCHES_BROKEN_IMPORT = /(except|suppress\().*(Import|ModuleNotFound)Error/;
-/** Matches a string with a space in it, such as a message or a test's title. */
-const PROSE = /"[^"\n ]* [^"\n]*"|'[^'\n ]* [^'\n]*'/g;
+const STRING = /"[^"\n]*"|'[^'\n]*'/g;
 
 export function doubtAboutAllowedFailure({ file, reference }: Use): string | undefined {
   const { line, path, role } = reference;
@@ -54,7 +53,9 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
 /** Whether some lines expect a failure, and do not name another error than a broken use gives. */
 function expectsBrokenUse(lines: string): boolean {
   const isOfOtherError = EXPECTS_NAMED_ERROR.test(lines) && !ERROR_OF_BROKEN_USE.test(lines);
-  return EXPECTS_FAILURE.test(lines.replace(PROSE, "")) && !isOfOtherError;
+  // A string with a space in it is a message or a test's title.
+  const code = lines.replace(STRING, (text) => (text.includes(" ") ? "" : text));
+  return EXPECTS_FAILURE.test(code) && !isOfOtherError;
 }
 
 /** Whether the last of some lines of Python is in a part of a `try` statement, or under `suppress`. */

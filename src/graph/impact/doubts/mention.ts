@@ -33,14 +33,25 @@ const answers = new WeakMap<SourceFile, Map<string, Promise<boolean>>>();
 
 /**
  * Whether a file mentions a name other than as a known use or definition. A name in a string, a
- * macro or a broken piece of a file may be a definition that we cannot read.
+ * macro or a broken piece of a file may be a definition that we cannot read. A string in a function
+ * that defines nothing counts only if the name `isWrittenAnew`, since the function may hand it on.
  */
-export function hasUnexplainedMention(file: SourceFile, name: string): Promise<boolean> {
+export function hasUnexplainedMention(
+  file: SourceFile,
+  name: string,
+  isWrittenAnew = false,
+): Promise<boolean> {
   const byName = getOrCreate(answers, file, () => new Map());
-  return getOrCreate(byName, name, () => searchForMention(file, name));
+  return getOrCreate(byName, `${name} ${isWrittenAnew}`, () =>
+    searchForMention(file, name, isWrittenAnew),
+  );
 }
 
-async function searchForMention(file: SourceFile, name: string): Promise<boolean> {
+async function searchForMention(
+  file: SourceFile,
+  name: string,
+  isWrittenAnew: boolean,
+): Promise<boolean> {
   for (const chunk of file.chunksMentioning(name)) {
     const { definitions, references, errors } = await file.factsOf(chunk);
     const explained = new Set([
@@ -51,6 +62,7 @@ async function searchForMention(file: SourceFile, name: string): Promise<boolean
         .filter((definition) => definition.name === name)
         .map(({ nameLine }) => nameLine),
     ]);
+    let harmless: Set<number> | undefined;
     const isUnexplained = (text: string, index: number): boolean => {
       const line = { start: chunk.firstLine + index, end: chunk.firstLine + index };
       if (!mentions(text, name) || COMMENT.test(text)) return false;
@@ -59,30 +71,31 @@ async function searchForMention(file: SourceFile, name: string): Promise<boolean
       const code = withoutProse(text, file);
       if (!mentions(code, name)) return false;
       const isOnlyText = !mentions(code.replace(STRING_OR_COMMENT, "").replace(SYMBOL, ""), name);
-      const around = definitions.find(
-        (definition) => definition.kind === "function" && contains(definition.lines, line),
-      );
-      return !(isOnlyText && around && definesNothing(around, file));
+      if (isWrittenAnew || !isOnlyText) return true;
+      harmless ??= linesThatDefineNothing(definitions, file);
+      return !harmless.has(line.start);
     };
     if (withoutDocumentation(chunk.code, file).split("\n").some(isUnexplained)) return true;
   }
   return false;
 }
 
-const harmless = new WeakMap<Definition, boolean>();
-
-/** Whether a function has no means of making a member, so that the names in its strings are only data. */
-function definesNothing(func: Definition, file: SourceFile): boolean {
-  const { start, end } = func.lines;
-  return getOrCreate(
-    harmless,
-    func,
-    () =>
-      isOrdinaryFunction(func) &&
-      !linesOf(file)
-        .slice(start - 1, end)
-        .some((text) => DEFINES_BY_NAME.test(text)),
-  );
+/** Returns the lines of the outermost functions that have no means of making a member. Their strings are only data. */
+function linesThatDefineNothing(definitions: readonly Definition[], file: SourceFile): Set<number> {
+  const functions = definitions
+    .filter(({ kind }) => kind === "function")
+    .sort((a, b) => a.span[0] - b.span[0]);
+  const found = new Set<number>();
+  let last = 0;
+  for (const func of functions) {
+    const { start, end } = func.lines;
+    if (end <= last) continue;
+    last = end;
+    const lines = linesOf(file).slice(start - 1, end);
+    if (!isOrdinaryFunction(func) || lines.some((text) => DEFINES_BY_NAME.test(text))) continue;
+    for (let line = start; line <= end; line++) found.add(line);
+  }
+  return found;
 }
 
 /** Empties the lines of docstrings, lists of exports and block comments. A comment that declares members stays. */

@@ -5,7 +5,13 @@ import type { ChangeGraph } from "../../change-graph.ts";
 import { CALL, type Definition, type Facts, referencedName, SELF, SELF_TYPE } from "../../facts.ts";
 import { EXTENSION_BLOCK } from "../../languages/csharp-preprocessor.ts";
 import { mayTake, withoutReceiver } from "../../signature.ts";
-import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
+import {
+  type CodeSymbol,
+  definitionsIn,
+  mentions,
+  type SourceFile,
+  type Use,
+} from "../../source-file.ts";
 import { findNamesakes } from "../../uses.ts";
 import type { Missing } from "../../value.ts";
 import { mayBeOfObject } from "../by-name/extension.ts";
@@ -15,6 +21,7 @@ import { lineBefore } from "../changed-symbols.ts";
 const IMPLEMENTED_FOR_ALL = /^impl<(\w+)\b[^{\n]* for &?(mut )?\1\b/m;
 const OPENS_NAMESPACE = /^(?=\w*BEGIN)\w*NAMESPACE\w*\s*$/m;
 const CONDITIONAL_NAMESPACE = /^#el.*\r?\nnamespace /m;
+const COPIES_METHODS = /mix(ins?)?\(|\.prototype[,)]/i;
 
 /**
  * Looks for another definition of the same name. Where lookup rests on conventions, that may be the
@@ -30,6 +37,8 @@ export async function doubtFromNamesakes(
   const [first] = use.reference.path;
   const isOnSelf =
     first === SELF || first === SELF_TYPE || (missing.within === "scope" && language.implicitSelf);
+  const namesakes = await findNamesakes(graph.head, name, language.family);
+  const isMixed = isOnSelf && namesakes.length > 0 && (await isMixedWithOthers(graph, missing));
   const isSuspect = (symbol: CodeSymbol): boolean => {
     const { definition, file, facts } = symbol;
     const isNew = lineBefore(graph.change.file(file.path), definition.nameLine) === undefined;
@@ -46,7 +55,7 @@ export async function doubtFromNamesakes(
       return (
         definition.isMember &&
         (language.dynamic
-          ? (isOnSelf === true && mayShareObject(symbol, use, missing)) ||
+          ? (isOnSelf === true && (isMixed || mayShareObject(symbol, use, missing))) ||
             use.reference.path.includes(CALL) ||
             (isNew && isInSubtype(definition, facts, missing)) ||
             definition.container.includes("ClassMethods")
@@ -63,7 +72,6 @@ export async function doubtFromNamesakes(
       missing.within === "scope" && language.isSeenUnimported?.(definition, file.text) === true
     );
   };
-  const namesakes = await findNamesakes(graph.head, name, language.family);
   const namesake = (await findExtension(graph, use, namesakes)) ?? namesakes.find(isSuspect);
   return namesake && `${namesake.file.path} defines something of that name`;
 }
@@ -126,6 +134,20 @@ function mayShareObject(
   if (file.language.hasMarkup && definition.container.at(-1) === "methods") return false;
   const [holder] = definitionsIn(facts, definition.container.at(-1) ?? "");
   return !holder || !isPlainClass(holder) || holder.supertypes?.length !== 0;
+}
+
+/** Whether a script copies methods to or from the class that lacks a name, as `applyMixins(Cart, [Pays])` does. */
+async function isMixedWithOthers({ head }: ChangeGraph, { types = [] }: Missing): Promise<boolean> {
+  const [own] = types;
+  if (own?.file.language.family !== "script") return false;
+  const { name } = own.definition;
+  return head.memo(`mixed ${name}`, async () => {
+    for (const path of await head.filesWith(name, "script")) {
+      const lines = (await head.text(path))?.split("\n") ?? [];
+      if (lines.some((line) => COPIES_METHODS.test(line) && mentions(line, name))) return true;
+    }
+    return false;
+  });
 }
 
 /** Whether a member's class extends one of the types that lack it. */

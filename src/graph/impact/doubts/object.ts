@@ -18,8 +18,7 @@ export function doubtAboutObject(use: Use): string | undefined {
 }
 
 function isNarrowed({ file, facts, reference: { path, offset, line } }: Use): boolean {
-  // A test of an object says nothing of what its methods give.
-  if (path.length === 1 || path.includes(CALL) || !file.language.hoists) return false;
+  if (path.length === 1 || !file.language.hoists) return false;
   // A guard at the top of a function narrows the type in all of it.
   const functionStart =
     enclosingDefinitions({ file, facts, offset }).find(({ kind }) => kind === "function")?.lines
@@ -28,5 +27,7 @@ function isNarrowed({ file, facts, reference: { path, offset, line } }: Use): bo
     .slice(Math.max(0, Math.min(line - 12, functionStart - 1)), line + 6)
     .join("\n")
     .match(NARROWS);
-  return tested?.some((object) => mentions(object, path[0] ?? "")) ?? false;
+  // A test of an object says nothing of what its methods give, so it must name the method.
+  const name = path[Math.max(0, path.lastIndexOf(CALL) - 1)] ?? "";
+  return tested?.some((object) => mentions(object, name)) ?? false;
 }

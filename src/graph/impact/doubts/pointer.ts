@@ -1,7 +1,16 @@
 // Tells when a member may be that of the pointer, option or task around an object. The graph reads
 // those as the object itself.
 
-import { CALL, INSTANCE, ITEM, LIST, MAP, type Path, referencedName } from "../../facts.ts";
+import {
+  CALL,
+  INSTANCE,
+  ITEM,
+  LIST,
+  MAP,
+  PAYLOAD,
+  type Path,
+  referencedName,
+} from "../../facts.ts";
 import { Resolver } from "../../resolver.ts";
 import { type CodeSymbol, mentions, type Use } from "../../source-file.ts";
 import { type FilePosition, positionOf } from "../../value.ts";
@@ -29,11 +38,12 @@ export async function doubtAboutPointer(head: Workspace, use: Use): Promise<stri
 
 /** Follows an object's declarations until one has its type, and says whether one names a pointer. */
 async function mayBePointer(resolver: Resolver, path: Path, place: FilePosition): Promise<boolean> {
-  const end = path.findLastIndex((step) => step !== CALL && step !== ITEM) + 1;
+  const end = path.findLastIndex((step) => ![CALL, ITEM, PAYLOAD].includes(step)) + 1;
   const value = await resolver.evaluate(path.slice(0, end), place);
   const [declared] = value.kind === "symbols" ? value.symbols : [];
   if (!declared || resolver.isFollowing(declared.definition)) return true;
   const { definition } = declared;
+  if (path[end] === PAYLOAD) return namesPointer(declared);
   if (!definition.value) return false;
   if (definition.kind === "variable" && UNWRAPS.test(textOf(declared))) return false;
   if (namesPointer(declared)) return true;

@@ -43,12 +43,12 @@ export async function supplyingImports(graph: ChangeGraph, lost: LostName): Prom
     );
     // Most files have had such imports all along, and `isGlobal` knows the names that matter.
     const isCommonplace = !bringsNames || definition.onlyTypes || definition.value[0] === "std";
-    // A library would need the same namespaces too, to have had a name that the use qualifies.
+    // A library would need the same namespaces too, to have had a name that the use qualifies,
+    // unless the import stands in that very namespace.
     const isQualified = path.length > 1 && path.at(-1) === was.definition.name;
-    const mayHaveHadIt =
-      !isCommonplace &&
-      !(isQualified && symbol.file === use.file) &&
-      !(await hasOwnSignature(graph, was));
+    const isBesideIt =
+      isQualified && symbol.file === use.file && definition.container.at(-1) !== path.at(-2);
+    const mayHaveHadIt = !isCommonplace && !isBesideIt && !(await hasOwnSignature(graph, was));
     if (isNamed || isNew || mayHaveHadIt || (await mayHaveGrown(graph, lost, definition)))
       found.push({
         reason: `an import in ${symbol.file.path} may supply it`,
