@@ -17,8 +17,8 @@ import type { ToolOutput } from "./tool-output.ts";
 
 /** The start of JSON or XML. `npm run` and the like print a few lines before it. */
 const DOCUMENT = /^(\{[ \t]*("|\}|$)|\[[ \t]*(\{|\]|$)|<(\?xml|checkstyle))/m;
-/** Matches the place of a result of `go vet -json`, or the empty map that it prints for a clean package. */
-const OF_GO_VET = /^\t{4}"posn": "|^\{\}$/m;
+/** Matches the place of a result of `go vet -json`, or the empty map with which it begins if a package is clean. */
+const OF_GO_VET = /\n\t{4}"posn": "|^\{\}(\r?\n|$)/;
 const UNKNOWN_SHAPE = "its JSON has no shape that Assay knows";
 
 /** Returns one output for each tool in the text, and none if it has no format. It throws if the text is damaged. */
