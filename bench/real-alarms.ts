@@ -1,5 +1,19 @@
 /** Merged commits that do break something. Model-labelled, by reading the code at each of their alarms. */
 export const REAL_ALARMS = {
+  "apache/zookeeper": {
+    "880f606418": "`assertEvent` gains a parameter, and a call beside it does not pass it",
+    cedf09370b:
+      "`getId` is renamed, and a test now gets the id of a thread, which a later commit mends",
+  },
+  "hashicorp/vagrant": {
+    b10ca08d67: "`CommandInfo` gains a required keyword, and a mapper does not pass it",
+    "0bd1a62ac3": "two helpers for tests are removed, and a test still calls them",
+  },
+  "quickwit-oss/tantivy": {
+    "8725594d47": "`first_vals` is removed, and a benchmark still calls it",
+    d5d2d41264: "`num_rows` is renamed, and a tool's crate still calls it",
+  },
+  "ruby/rdoc": { "75d1511764": "a constructor loses a parameter, and a test still passes it" },
   "beetbox/beets": {
     f67d40c7db: "`setup` gains a required parameter, and another plugin does not pass it",
     "98377ab5f6": "the package no longer has `PF_KEY_DEFAULT`, and a plugin still reads it",
@@ -138,6 +152,8 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "Dash-Industry-Forum/dash.js": { "3dbce17193": "two new packages have install scripts" },
+  "roundcube/roundcubemail": { e34a813355: "a new package has an install script" },
   "parse-community/parse-server": {
     ad7fc48c97: "a fix comes with a lock file that takes packages back to older versions",
   },

@@ -19,6 +19,7 @@ import { withoutProse } from "./conditionals.ts";
 export const POINTERS = /^(\w+(ptr|Ptr|Pointer|Handle)|optional|[rR]ef|not_null)$/;
 /** Matches the macros that make a test a method of the fixture which they name first. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST|TEST_CASE_METHOD)$/;
+const CONVERSION = /::operator\s+(?!new\b|delete\b)\w/;
 /** Matches the types that say no more than the value which they are given. */
 const INFERRED = /^auto$|::(const_)?(reverse_)?iterator$/;
 /** Matches a line that begins with a macro, such as `MOCK_METHOD2(`, which may declare members. */
@@ -128,6 +129,8 @@ export function declare(node: Node, out: Collector): void {
       continue;
     }
     if (!name || /^abstract|parameter_list/.test(name.type)) continue;
+    // A conversion, such as `operator std::string()`, does not declare the type that it names.
+    if (CONVERSION.test(out.code.slice(node.startIndex, name.endIndex))) continue;
     const steps = /^(qualified_|template_)/.test(name.type) ? out.pathOf(name) : [name.text];
     const last = name
       .descendantsOfType(["identifier", "field_identifier", "type_identifier"])

@@ -1,8 +1,18 @@
 // Describes C and C++ to the graph.
 
-import { type Arguments, CONSTRUCTOR, ITEM, type Path, SELF, UNKNOWN, WILDCARD } from "../facts.ts";
+import {
+  type Arguments,
+  CONSTRUCTOR,
+  type Definition,
+  ITEM,
+  type Path,
+  SELF,
+  UNKNOWN,
+  WILDCARD,
+} from "../facts.ts";
 import { type Language, words } from "../language.ts";
 import { childOf, childOfType } from "../nodes.ts";
+import type { SourceFile } from "../source-file.ts";
 import { aliasedBy, declare, declareType, holdsArguments, POINTERS } from "./cpp-declarations.ts";
 import { importHeader } from "./cpp-includes.ts";
 import { isReachedByUsing, namespacesInReach } from "./cpp-namespaces.ts";
@@ -16,6 +26,13 @@ const GIVES_ITS_VALUE = /^(std::(move|as_const)|qAsConst|asConst)$/;
 const MAKES_OBJECT = /^(std::)?make_(unique|shared)</;
 
 /** The description serves both languages, since the grammar of C++ reads nearly all of C. */
+/** Whether a function of C++ begins as a library's header is named, as `zip_open` does beside `<zip.h>`. */
+function overloadsLibrary({ path, text }: SourceFile, { name, isMember }: Definition): boolean {
+  const [prefix] = /^[a-z][a-z\d]+(?=_)/.exec(name) ?? [];
+  if (!prefix || isMember || path.endsWith(".c")) return false;
+  return new RegExp(`^#[ \\t]*include *<(\\w+/)?(lib)?${prefix}[./]`, "m").test(text);
+}
+
 export const cpp: Language = {
   family: "c",
   grammar: "cpp",
@@ -50,7 +67,7 @@ export const cpp: Language = {
   forwardDeclares: (name, text) => new RegExp(`\\b(class|struct|union) +${name} *;`).test(text),
   doubtAboutCall(use, { file: home, definition }): string | undefined {
     const { file, reference } = use;
-    if (isReachedByUsing(use, definition))
+    if (isReachedByUsing(use, definition) || overloadsLibrary(file, definition))
       return "a library's function of that name may be in reach too";
     if (definition.name === CONSTRUCTOR && (reference.arguments?.count ?? 0) <= 1)
       return "the compiler may supply such a constructor";

@@ -29,8 +29,9 @@ export function declareFunction(node: Node, out: Collector): void {
   const decorators = decoratorsOf(node);
   const has = (name: string): boolean => decorators.some((text) => text.includes(name));
   const owner = classAround(node);
-  const isBound = owner !== undefined && !has("staticmethod");
   const name = childOf(node, "name");
+  // `__new__` is static without saying so.
+  const isBound = owner !== undefined && !has("staticmethod") && name?.text !== "__new__";
   const isFilled = takesFixtures(name?.text ?? "", [
     ...decorators,
     ...(owner ? out.memo(`decorators of ${owner.id}`, () => decoratorsOf(owner)) : []),

@@ -120,6 +120,8 @@ export const python: Language = {
   },
   isGlobal: isPythonGlobal,
   standardBaseLacks: pythonBaseLacks,
+  doubtAboutCall: (_, { file }) =>
+    file.path.endsWith(".pyi") ? "the stub may lag behind the code that runs" : undefined,
   supplyingLines: [
     { line: /^@(?!(\w+\.)*(final|deprecated|runtime_checkable|fixture|mark)\b)/, gives: "members" },
     { line: /^\s*setattr\(|\bbuiltins\.__dict__|\bgettext\.install\(/ },
