@@ -1,5 +1,6 @@
 // The values that the resolver gives, and helpers for symbols and positions.
 
+import { countLeading, getOrCreate } from "../core/collections.ts";
 import {
   CONSTRUCTOR,
   type Definition,
@@ -92,20 +93,30 @@ export function canBeUsedAs(definition: Definition, usedAs: UsedAs, language: La
   return !language.separateFunctions || definition.kind !== "variable" || !definition.isMember;
 }
 
-const holders = new WeakMap<Facts, Definition[]>();
+/** For each place where a definition begins, those that are open there, innermost first. */
+type Openings = { start: number; open: Definition[] }[];
+const openings = new WeakMap<Facts, Openings>();
 
 /** Returns the definitions around a position, innermost first. */
 export function enclosingDefinitions({ facts, offset }: FilePosition): Definition[] {
-  const all =
-    holders.get(facts) ??
-    facts.definitions
-      .filter(({ kind }) => kind !== "variable" && kind !== "import")
-      .sort(
-        (a, b) =>
-          b.span[0] - a.span[0] || a.span[1] - b.span[1] || b.container.length - a.container.length,
-      );
-  holders.set(facts, all);
-  return all.filter(({ span }) => span[0] <= offset && offset < span[1]);
+  const all = getOrCreate(openings, facts, () => openingsIn(facts));
+  const nearest = all[countLeading(all, ({ start }) => start <= offset) - 1];
+  return nearest?.open.filter(({ span }) => offset < span[1]) ?? [];
+}
+
+function openingsIn({ definitions }: Facts): Openings {
+  const innermostFirst = definitions
+    .filter(({ kind }) => kind !== "variable" && kind !== "import")
+    .sort(
+      (a, b) =>
+        b.span[0] - a.span[0] || a.span[1] - b.span[1] || b.container.length - a.container.length,
+    );
+  let open: Definition[] = [];
+  return innermostFirst.reverse().map((definition) => {
+    const [start] = definition.span;
+    open = [definition, ...open.filter(({ span }) => span[1] > start)];
+    return { start, open };
+  });
 }
 
 export function sameNames(a: readonly string[], b: readonly string[]): boolean {

@@ -3,7 +3,7 @@
 import { copiesChangedBy } from "../../core/change/assay-copy.ts";
 import { changedLines, type Side } from "../../core/change/diff.ts";
 import type { ChangedFile } from "../../core/change/snapshot.ts";
-import { getOrCreate, groupBy } from "../../core/collections.ts";
+import { countLeading, getOrCreate, groupBy } from "../../core/collections.ts";
 import type { ChangeGraph } from "../change-graph.ts";
 import { CONSTRUCTOR, type Definition, qualifiedName } from "../facts.ts";
 import type { Chunk } from "../language.ts";
@@ -154,17 +154,9 @@ export function lineBefore(file: ChangedFile | undefined, line: number): number 
     added: placesOn("RIGHT"),
     removed: placesOn("LEFT"),
   }));
-  const addedSoFar = countUpTo(added, line);
-  return added[addedSoFar - 1] === line ? undefined : line - addedSoFar + countUpTo(removed, line);
-}
-
-/** Counts the numbers of a sorted list that are at most `limit`. */
-function countUpTo(sorted: readonly number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  const isUpTo = (place: number): boolean => place <= line;
+  const addedSoFar = countLeading(added, isUpTo);
+  return added[addedSoFar - 1] === line
+    ? undefined
+    : line - addedSoFar + countLeading(removed, isUpTo);
 }

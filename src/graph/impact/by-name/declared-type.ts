@@ -1,5 +1,7 @@
 // Reads the lines above a call for what they say of its object's type: a comment, a test or a constructor.
 
+import { countLeading, getOrCreate } from "../../../core/collections.ts";
+import type { Definition, Facts } from "../../facts.ts";
 import { definitionsIn, type Use } from "../../source-file.ts";
 import { linesOf, linesWith } from "../doubts/lines.ts";
 
@@ -38,6 +40,8 @@ export function isDeclaredAs(use: Use, object: string, types: readonly string[])
   );
 }
 
+const functionsByEnd = new WeakMap<Facts, Definition[]>();
+
 /**
  * If the object is a local, returns the line on which the last function before it ends. What stands
  * above that is about other variables of its name.
@@ -54,9 +58,12 @@ function startOfVariable(
   );
   if (!local) return undefined;
   const opening = local.scope?.[0] ?? 0;
-  return facts.definitions
-    .filter(({ kind, span }) => kind === "function" && span[1] <= opening)
-    .reduce((last, { lines }) => Math.max(last, lines.end), 0);
+  const functions = getOrCreate(functionsByEnd, facts, () =>
+    facts.definitions
+      .filter(({ kind }) => kind === "function")
+      .sort((a, b) => a.span[1] - b.span[1]),
+  );
+  return functions[countLeading(functions, ({ span }) => span[1] <= opening) - 1]?.lines.end ?? 0;
 }
 
 /** Whether JSDoc, PHPDoc, YARD or Sphinx gives the object the type itself, and not a list of it. */

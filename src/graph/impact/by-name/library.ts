@@ -19,9 +19,9 @@ import { linesOf } from "../doubts/lines.ts";
 import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, isPrivatePhrase, weightOfName } from "./name-weight.ts";
 import {
-  callsOnSameObject,
   isNamedAsOwner,
   isOnSelf,
+  namesCalledOnObject,
   weightOfObjectName,
 } from "./object-weight.ts";
 
@@ -147,14 +147,13 @@ async function hasForeignMethods(head: Workspace, use: Use, method: CodeSymbol):
   const { file, facts, reference } = use;
   const [type] = definitionsIn(method.facts, method.definition.container.at(-1) ?? "");
   const around = enclosingDefinitions({ file, facts, offset: reference.offset });
-  const span = around.findLast(({ kind }) => kind === "function")?.span;
-  if (!span || type?.kind !== "class" || type.open || type.supertypes?.length) return false;
-  const names = callsOnSameObject(use)
-    .filter(({ offset }) => offset >= span[0] && offset < span[1])
-    .map(referencedName)
-    .filter((name) => !file.language.builtins.has(name) && !mentions(method.file.text, name));
+  const isInFunction = around.some(({ kind }) => kind === "function");
+  if (!isInFunction || type?.kind !== "class" || type.open || type.supertypes?.length) return false;
+  const names = namesCalledOnObject(use, "function").filter(
+    (name) => !file.language.builtins.has(name) && !mentions(method.file.text, name),
+  );
   let foreign = 0;
-  for (const name of new Set(names)) {
+  for (const name of names) {
     if ((await findNamesakes(head, name, file.language.family)).length === 0) foreign++;
     if (foreign === 2) return true;
   }

@@ -1,7 +1,7 @@
 // Weighs the signs that an object of unknown type is of the type that has a method.
 
 import { posix } from "node:path";
-import { getOrCreate, groupBy } from "../../../core/collections.ts";
+import { getOrCreate } from "../../../core/collections.ts";
 import type { ChangeGraph } from "../../change-graph.ts";
 import {
   type Facts,
@@ -120,30 +120,41 @@ function isGivenType(use: Use, method: CodeSymbol): boolean {
   return /^\w+$/.test(object) && types.length > 0 && isDeclaredAs(use, object, types);
 }
 
-const callsByObject = new WeakMap<Facts, Map<string, Reference[]>>();
+const calledNames = new WeakMap<Facts, Map<string, Set<string>>>();
 
-/** The calls nearby on the object of a use. There are none if a part of that object is unknown. */
-export function callsOnSameObject({ facts, reference }: Use): Reference[] {
-  const object = reference.path.slice(0, -1);
-  if (object.includes(UNKNOWN)) return [];
-  const index = getOrCreate(callsByObject, facts, () =>
-    groupBy(
-      facts.references.filter(({ arguments: given }) => given),
-      ({ path }) => path.slice(0, -1).join("\0"),
-    ),
-  );
-  return index.get(object.join("\0")) ?? [];
+/**
+ * Returns the names of the methods that are called on the object of a use, in its piece of the file or
+ * only in its function. There are none if a part of that object is unknown.
+ */
+export function namesCalledOnObject(use: Use, within: "piece" | "function"): string[] {
+  const { file, facts, reference } = use;
+  if (reference.path.slice(0, -1).includes(UNKNOWN)) return [];
+  const keysOf = ({ path, offset }: Reference): Record<typeof within, string> => {
+    const object = path.slice(0, -1).join("\0");
+    const func = enclosingDefinitions({ file, facts, offset }).findLast(
+      ({ kind }) => kind === "function",
+    );
+    return { piece: ` ${object}`, function: `${func?.span[0]} ${object}` };
+  };
+  const index = getOrCreate(calledNames, facts, () => {
+    const names = new Map<string, Set<string>>();
+    for (const call of facts.references.filter(({ arguments: given }) => given))
+      for (const key of Object.values(keysOf(call)))
+        getOrCreate(names, key, () => new Set()).add(referencedName(call));
+    return names;
+  });
+  return [...(index.get(keysOf(reference)[within]) ?? [])];
 }
 
 /** Whether the code nearby calls, on the same object, a method with a telling name that only this type has. */
 async function usesOtherMember(head: Workspace, use: Use, method: CodeSymbol): Promise<boolean> {
   const { file, definition } = method;
-  const others = callsOnSameObject(use)
-    .map(referencedName)
-    .filter((name) => name !== definition.name && weightOfName(name) > 1);
+  const others = namesCalledOnObject(use, "piece").filter(
+    (name) => name !== definition.name && weightOfName(name) > 1,
+  );
   const isOwn = (other: CodeSymbol): boolean =>
     sameNames(other.definition.container, definition.container);
-  for (const name of new Set(others)) {
+  for (const name of others) {
     if (!(await file.declared(name, definition.container[0])).some(isOwn)) continue;
     if ((await findNamesakes(head, name, file.language.family)).every(isOwn)) return true;
   }

@@ -9,6 +9,7 @@ import { isDotNetMethod } from "../../languages/standard-names.ts";
 import { escapePattern } from "../../search/query.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../source-file.ts";
 import type { Value } from "../../value.ts";
+import type { Workspace } from "../../workspace.ts";
 import type { ChangedSymbol } from "../changed-symbols.ts";
 import { textOf } from "../doubts/lines.ts";
 import { hasUnexplainedMention } from "../doubts/mention.ts";
@@ -60,7 +61,9 @@ export async function doubtAboutOwnName(
   // A method that is still there takes the calls of an object that is plainly of its type, unless
   // the file has its own copy, as a bundle does.
   const isPlain =
-    !isRemoved && objectWeight >= ENOUGH && !(await definesAside(use.file, was.definition.name));
+    !isRemoved &&
+    objectWeight >= ENOUGH &&
+    !(await definesAside(graph.head, use.file, was.definition.name));
   return (
     (objectWeight >= ENOUGH && !isExtension
       ? doubtAboutPlace(use)
@@ -162,7 +165,7 @@ async function doubtFromMentions(
     const other = head.languageOf(path)?.family === family ? await head.file(path) : undefined;
     // Code may be generated from data, but not in place of a method that is still there.
     const mayDefine = other
-      ? (await hasUnexplainedMention(other, name)) || (await definesAside(other, name))
+      ? (await hasUnexplainedMention(other, name)) || (await definesAside(head, other, name))
       : companions?.has(extensionOf(path)) ||
         (after.length === 0 && (GENERATOR_INPUT.test(path) || /\.(json|ya?ml)$/.test(path)));
     if (mayDefine) return `${path} mentions it in a way that may define it`;
@@ -171,7 +174,11 @@ async function doubtFromMentions(
 }
 
 /** Whether a file has a function of the name inside another, or sets a member of the name on some object. */
-async function definesAside(file: SourceFile, name: string): Promise<boolean> {
+function definesAside(head: Workspace, file: SourceFile, name: string): Promise<boolean> {
+  return head.memo(`defines aside ${name} ${file.path}`, () => searchAside(file, name));
+}
+
+async function searchAside(file: SourceFile, name: string): Promise<boolean> {
   const assignment = new RegExp(`\\.${escapePattern(name)} = (?!(mock\\.)?\\w*Mock\\()`);
   for (const chunk of file.chunksMentioning(name)) {
     const own = definitionsIn(await file.factsOf(chunk), name);

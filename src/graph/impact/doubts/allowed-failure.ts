@@ -1,6 +1,7 @@
 // Finds signs that the code around a use expects it to fail, or is ready for that.
 
-import type { Use } from "../../source-file.ts";
+import { getOrCreate } from "../../../core/collections.ts";
+import type { SourceFile, Use } from "../../source-file.ts";
 import { linesOf } from "./lines.ts";
 
 const EXPECTS_FAILURE =
@@ -38,8 +39,7 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
           .some((text) => text.includes("type: ignore")) ||
         lead.split("\n").some(isTestedFor) ||
         lines.slice(line, line + 12).some(expectsFailureAbove)));
-  if (isExpected || /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text))
-    return "the code there seems to expect a failure";
+  if (isExpected || isUnchecked(file)) return "the code there seems to expect a failure";
   const nearby = lines.slice(Math.max(0, line - 12), line + 6).join("\n");
   // Only an import raises an `ImportError`, and then the lines below it do not run.
   const isCaught =
@@ -48,6 +48,15 @@ export function doubtAboutAllowedFailure({ file, reference }: Use): string | und
   if (dynamic && isCaught && isInTry(lines.slice(Math.max(0, line - 12), line)))
     return "the code there allows for a failure";
   return role === "import" && /\btry\b/.test(lead) ? "the import is allowed to fail" : undefined;
+}
+
+const unchecked = new WeakMap<SourceFile, boolean>();
+
+/** Whether a file tells its compiler to pass it over. */
+function isUnchecked(file: SourceFile): boolean {
+  return getOrCreate(unchecked, file, () =>
+    /@ts-nocheck|^\/\/(go:| \+)build ignore/m.test(file.text),
+  );
 }
 
 /** Whether some lines expect a failure, and do not name another error than a broken use gives. */

@@ -28,14 +28,20 @@ export function textOf({ file, definition: { lines } }: CodeSymbol): string {
     .join("\n");
 }
 
+const conditions = new WeakMap<SourceFile, (readonly string[])[]>();
+
 /** Returns the `#if`, `#elif` or `#else` of each branch that a line stands in. */
-export function conditionsAround(file: SourceFile, line: number): string[] {
-  const open: string[] = [];
-  for (const text of /^[ \t]*#[ \t]*if/m.test(file.text) ? linesOf(file).slice(0, line - 1) : []) {
-    if (/^\s*#\s*(el(se|if)|endif)/.test(text)) open.pop();
-    if (/^\s*#\s*(el(se|if)|if)/.test(text)) open.push(text);
-  }
-  return open;
+export function conditionsAround(file: SourceFile, line: number): readonly string[] {
+  return getOrCreate(conditions, file, () => conditionsAfterLines(file))[line - 2] ?? [];
+}
+
+function conditionsAfterLines(file: SourceFile): (readonly string[])[] {
+  let open: readonly string[] = [];
+  return (/^[ \t]*#[ \t]*if/m.test(file.text) ? linesOf(file) : []).map((text) => {
+    if (/^\s*#\s*(el(se|if)|endif)/.test(text)) open = open.slice(0, -1);
+    if (/^\s*#\s*(el(se|if)|if)/.test(text)) open = [...open, text];
+    return open;
+  });
 }
 
 /** Whether a definition of C# stands under an `#if` that a use does not, as a stand-in for older platforms does. */

@@ -2,6 +2,7 @@
 
 import type { ChangeGraph } from "../../../change-graph.ts";
 import { qualifiedName, referencedName } from "../../../facts.ts";
+import { definitionsIn } from "../../../source-file.ts";
 import { linesMentioning } from "../../change-index.ts";
 import { textOf } from "../lines.ts";
 import { isRetired } from "../retirement.ts";
@@ -38,9 +39,7 @@ export async function doubtAboutSuppliers(
 function standardNames({ use, was, within, types }: LostName): Supplier[] {
   const { language } = use.file;
   const [first = ""] = use.reference.path;
-  const isImported = use.facts.definitions.some(
-    ({ kind, name }) => kind === "import" && name === first,
-  );
+  const isImported = definitionsIn(use.facts, first).some(({ kind }) => kind === "import");
   const names = [
     ...(within === "type" || isImported ? [] : [first]),
     // A definition in the standard library's own namespace stands in for that library's.

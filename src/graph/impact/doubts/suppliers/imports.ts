@@ -1,7 +1,14 @@
 // Finds the imports that may supply a name from outside the repository.
 
+import { getOrCreate } from "../../../../core/collections.ts";
 import type { ChangeGraph } from "../../../change-graph.ts";
-import { CONSTRUCTOR, type Definition, referencedName, WILDCARD } from "../../../facts.ts";
+import {
+  CONSTRUCTOR,
+  type Definition,
+  type Facts,
+  referencedName,
+  WILDCARD,
+} from "../../../facts.ts";
 import { type CodeSymbol, definitionsIn, type SourceFile, type Use } from "../../../source-file.ts";
 import { sameNames } from "../../../value.ts";
 import { BUILD_FILE, changesFileMatching } from "../moved.ts";
@@ -100,6 +107,8 @@ export async function doubtAboutImportedOverload(
   return (await supplyingImports(graph, lost))[0]?.reason;
 }
 
+const ownImports = new WeakMap<Facts, Definition[]>();
+
 /** Returns the imports of the use's file, and those that changed files pass on to it. */
 async function importsInReach(graph: ChangeGraph, lost: LostName): Promise<CodeSymbol[]> {
   const { file, facts, reference } = lost.use;
@@ -107,7 +116,9 @@ async function importsInReach(graph: ChangeGraph, lost: LostName): Promise<CodeS
   const names = [WILDCARD, reference.path[0] ?? "", referencedName(reference)];
   const declaredIn = async (source: SourceFile): Promise<CodeSymbol[]> =>
     (await Promise.all(names.map((name) => source.declared(name)))).flat();
-  const around = facts.definitions
+  const around = getOrCreate(ownImports, facts, () =>
+    facts.definitions.filter(({ kind }) => kind === "import"),
+  )
     .filter(({ scope }) => !scope || (scope[0] <= reference.offset && reference.offset < scope[1]))
     .map((definition) => ({ file, facts, definition }));
   return [
