@@ -124,6 +124,20 @@ export function importedResults(count: number): OddChange {
   };
 }
 
+/** One file calls a removed method in each of its functions, on a known object and on an unknown one. */
+export function brokenCalls(count: number): OddChange {
+  const cart = "class Cart:\n  def open(self): pass\n";
+  const user = (index) => `def f${index}(x):\n  x.drop_old_coupon()\n  Cart().drop_old_coupon()\n`;
+  return {
+    before: {
+      "cart.py": `${cart}  def drop_old_coupon(self): pass\n`,
+      "use.py": `from cart import Cart\n${repeat(count / 2, user)}`,
+    },
+    after: { "cart.py": cart },
+    expected: { "broken-uses": 1 },
+  };
+}
+
 /** `git mv src lib` of files that import each other. One file outside still imports from `src`. */
 export function movedFolder(count: number): OddChange {
   const code = (index) => {

@@ -17,6 +17,7 @@ export async function oddChanges() {
   show("a trivial review: CPU", trivial.cpuSeconds, " s");
   await largeFiles(trivial.cpuSeconds);
   await manyFindings(trivial.cpuSeconds);
+  await growth("broken calls in one file", cases.brokenCalls, MANY, trivial.cpuSeconds);
   await growth("a moved folder", cases.movedFolder, 3000, trivial.cpuSeconds);
 }
 
