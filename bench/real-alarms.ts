@@ -152,6 +152,9 @@ export const REAL_ALARMS = {
 
 /** Merged commits of which all that the checks of dependencies say is so. Model-labelled, by reading each diff. */
 export const TRUE_DEPENDENCY_ALARMS = {
+  "BurntSushi/ripgrep": {
+    a0d61a063f: "a crate's version is raised, and the lock file keeps the old one",
+  },
   "Dash-Industry-Forum/dash.js": { "3dbce17193": "two new packages have install scripts" },
   "roundcube/roundcubemail": { e34a813355: "a new package has an install script" },
   "parse-community/parse-server": {

@@ -19,11 +19,15 @@ import { isJavaGlobal, javaBaseLacks } from "./standard-names.ts";
 const GENERATED_MEMBER = /^(get|set|is|with)[A-Z]|[bB]uild|^(of|canEqual)$/;
 
 const GIVES_ARGUMENT = words("requireNonNull checkNotNull");
+const ASKS_FOR_CLASS = words("getBean getConfig getService unwrap");
 const OF_MOCKITO = words("mock spy verify");
 
-/** Returns what a call gives, if it hands back its argument or mocks a class. */
+/** Returns what a call gives, if it hands back its argument, or is asked for an object or a mock of a class. */
 function resultOfCall(call: Node, out: PathReader): Path | undefined {
   const name = childOf(call, "name")?.text ?? "";
+  const only = ASKS_FOR_CLASS.has(name) ? childOf(call, "arguments") : undefined;
+  if (only?.namedChildCount === 1 && childOf(only, 0)?.type === "class_literal")
+    return out.instanceOf(childOf(childOf(only, 0), 0));
   if (!GIVES_ARGUMENT.has(name) && !(OF_MOCKITO.has(name) && out.code.includes("org.mockito")))
     return undefined;
   const object = childOf(call, "object");

@@ -22,11 +22,12 @@ const MAX_DEPTH = 8;
 /** Whether an object has a function, an entry that only names a variable, or an object of that kind. */
 export function isObjectOfFunctions(object: Node, depth = 0): boolean {
   if (depth > MAX_DEPTH) return false;
-  const hasShorthand = /[{,]\s*[\w$]+\s*[,}]/.test(object.text);
+  const hasShorthand = /[{,]\s*([\w$]+)(: \1)?\s*[,}]/.test(object.text);
   if (!hasShorthand && !MAY_HOLD_FUNCTION.test(object.text)) return false;
   return childrenOf(object).some((entry) => {
     if (entry.type !== "pair") return /^(method_def|shorthand)/.test(entry.type);
     const value = childOf(entry, "value");
+    if (value?.type === "identifier") return value.text === childOf(entry, "key")?.text;
     const inner = literalIn(value);
     return inner ? isObjectOfFunctions(inner, depth + 1) : FUNCTION_VALUE.test(value?.type ?? "");
   });

@@ -1,7 +1,7 @@
 // Reads the expressions and the types of PHP that its tables of syntax do not cover.
 
 import type { Node } from "web-tree-sitter";
-import { type Path, SELF, SELF_TYPE, SUPER, UNKNOWN } from "../facts.ts";
+import { INSTANCE, type Path, SELF, SELF_TYPE, SUPER, UNKNOWN } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
 
@@ -11,6 +11,10 @@ const RELATIVE: Record<string, string> = {
   static: SELF_TYPE,
   parent: SUPER,
 };
+
+/** Matches a call such as `app(Cart::class)` or `$container->get(Cart::class)`, with the class. */
+const ASKS_CONTAINER =
+  /(?:^app|^resolve|\b(?:[aA]pp|(?:get)?[cC]ontainer)(?:\(\))?(?:->|::)(?:get|make))\(([A-Z]\w*)::class\)$/;
 
 export function phpPathOf(node: Node, out: PathReader): Path | undefined {
   switch (node.type) {
@@ -31,11 +35,22 @@ export function phpPathOf(node: Node, out: PathReader): Path | undefined {
       ];
     case "object_creation_expression":
       return out.instanceOf(childOf(node, 0));
+    case "function_call_expression":
+    case "member_call_expression":
+    case "scoped_call_expression":
+      return objectAskedFor(node, out);
     case "binary_expression":
       return pathOfFallback(node, out);
     default:
       return undefined;
   }
+}
+
+/** Returns what a container gives when it is asked for a class. */
+function objectAskedFor(call: Node, out: PathReader): Path | undefined {
+  const end = out.code.slice(Math.max(call.startIndex, call.endIndex - 120), call.endIndex);
+  const type = ASKS_CONTAINER.exec(end)?.[1];
+  return type ? [type, INSTANCE] : undefined;
 }
 
 /** Returns the type of `$given ?? new Cart()`. Whatever is given, the code must work on the new object. */

@@ -38,7 +38,12 @@ import {
 import { functionTraits } from "./typescript-parameters.ts";
 import { resultOfHook } from "./typescript-react.ts";
 import { aliasTraits, declareClass, declareMember } from "./typescript-types.ts";
-import { declareParameter, declareVariables, PATTERN_NAMES } from "./typescript-variables.ts";
+import {
+  declareParameter,
+  declareReturnedObject,
+  declareVariables,
+  PATTERN_NAMES,
+} from "./typescript-variables.ts";
 
 /** Describes the grammar. Only TypeScript is `typed`. */
 export function syntaxOf(typed: boolean): Syntax {
@@ -149,7 +154,9 @@ export function syntaxOf(typed: boolean): Syntax {
       export_statement: (node, out) => declareExport(node, out, typed),
       assignment_expression: (node, out) => {
         declareAssignment(node, out);
-        if (!typed) noteAssignment(node, out);
+        if (typed) return;
+        declareReturnedObject(node, out);
+        noteAssignment(node, out);
       },
       ...(!typed && { augmented_assignment_expression: noteAssignment }),
       spread_element: noteSpread,

@@ -50,6 +50,16 @@ export function declareVariables(node: Node, out: Collector, typed: boolean): vo
   }
 }
 
+/** Declares the object in `instance = { … }`, if its function ends by returning that variable. */
+export function declareReturnedObject(assignment: Node, out: Collector): void {
+  const [name, object] = [childOf(assignment, "left"), literalIn(childOf(assignment, "right"))];
+  const statement = assignment.parent;
+  if (name?.type !== "identifier" || !object || statement?.parent?.type !== "statement_block")
+    return;
+  if (isReachable(statement, name) && isObjectOfFunctions(object))
+    declareObject(assignment, name, object, {}, out, false);
+}
+
 /** Whether other code can reach a variable: it is at the top level, or its block returns it. */
 function isReachable({ parent }: Node, name: Node): boolean {
   const last = parent?.type === "statement_block" ? childOf(parent, -1) : undefined;

@@ -55,3 +55,24 @@ test.each([
   const shop = `${EXPORTED}«${REFUND}\nShop.prototype.refund = refund;\n¦»`;
   expect(await certainIn(shop, use)).toEqual([]);
 });
+
+test.each(["dropCoupon", "dropCoupon: dropCoupon"])(
+  "a factory's object that is assigned with `%s` and then returned, despite a mock and a declaration",
+  async (entry) => {
+    const files = (object) => ({
+      "CartModel.js": `export default function CartModel() {
+  let instance;
+«  function dropCoupon() {}
+¦»  function open() {}
+  instance = { «${entry}, ¦»open: open };
+  return instance;
+}
+`,
+      "index.d.ts": "export interface Model { dropCoupon(): void }\n",
+      "test/mock.js": "export function ModelMock() { this.dropCoupon = function () {}; }\n",
+      "use.js": `export function dropCoupon(${object}) {\n  ${object}.dropCoupon();\n}\n`,
+    });
+    expect((await brokenUses(...marked(files("cartModel")))).certain).toEqual(["use.js:2"]);
+    expect((await brokenUses(...marked(files("other")))).certain).toEqual([]);
+  },
+);

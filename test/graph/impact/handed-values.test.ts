@@ -131,3 +131,21 @@ watch((x) => x.close());
 `,
   });
 });
+
+test("a container gives an object of the class that it is asked for", async () => {
+  await expectMarkedLines({
+    "Cart.java": "class Cart { void close(«¦boolean force») {} }\n",
+    "Shop.java": `class Shop { void f() {
+  context.getBean(Cart.class).close(); // broken
+  logs.getLogger(Cart.class).close();
+} }
+`,
+    "Cart.php": "<?php\nclass Cart { function close(«¦$force») {} }\n",
+    "use.php": `<?php
+app(Cart::class)->close(); // broken
+app()->make(Cart::class)->close(); // broken
+$this->container->get(Cart::class)->close(); // broken
+$manager->getRepository(Cart::class)->close();
+`,
+  });
+});

@@ -20,6 +20,7 @@ import { callsInherited } from "../doubts/retirement.ts";
 import { ENOUGH, isPrivatePhrase, weightOfName } from "./name-weight.ts";
 import {
   isNamedAsOwner,
+  isNamedInFull,
   isOnSelf,
   namesCalledOnObject,
   weightOfObjectName,
@@ -42,7 +43,7 @@ export function mayMimicLibrary(use: Use, method: CodeSymbol, isPlain = false): 
     file.language.builtins.has(name) ||
     file.language.isGlobal(name) ||
     ((!isPlain || use.file.path === file.path) && wrapsNamesake(method)) ||
-    isPassedOn(use) ||
+    (isPassedOn(use) && !isNamedInFull(use, method)) ||
     mayBeFake(use, method)
   );
 }
@@ -85,7 +86,7 @@ export function wrapsNamesake(method: CodeSymbol): boolean {
 function isNoSignOfWrapping(use: Use, method: CodeSymbol): boolean {
   const { path, offset } = use.reference;
   const local = definitionsIn(use.facts, path[0] ?? "").find(
-    ({ kind, scope }) => kind === "variable" && scope && scope[0] <= offset && offset < scope[1],
+    ({ kind, scope }) => kind !== "import" && scope && scope[0] <= offset && offset < scope[1],
   );
   if (path.length === 1) return local !== undefined || use.file.language.implicitSelf === true;
   // A C# extension often only turns a static method around, which no object can have.

@@ -73,6 +73,11 @@ export function isNamedAsOwner(use: Use, method: CodeSymbol): boolean {
   return weightOfObjectName(use, method) >= ENOUGH;
 }
 
+/** Whether it has that whole name, and the name has several words, as a library's type is unlikely to share. */
+export function isNamedInFull(use: Use, method: CodeSymbol): boolean {
+  return wordsIn(objectOf(use)).length > 1 && isNamedAsOwner(use, method);
+}
+
 export function isOnSelf(use: Use): boolean {
   return use.reference.path.length === 1 || OWN_OBJECT.test(objectOf(use));
 }

@@ -28,6 +28,7 @@ import { mayBeOfObject, weightOfExtended } from "./extension.ts";
 import { ENOUGH, weightOfName, wordsIn } from "./name-weight.ts";
 import {
   isNamedAsOwner,
+  isNamedInFull,
   isOnSelf,
   namesItsClass,
   weightOfObject,
@@ -224,11 +225,12 @@ async function isTakenElsewhere(
   const { language, path } = use.file;
   const name = referencedName(use.reference);
   const plainWeight = weightOfName(name) > 0 ? ENOUGH : PLAIN_OBJECT;
+  const isPlain = after.length > 0 || isNamedInFull(use, before[0] as CodeSymbol);
   const isOutweighed = (other: CodeSymbol): boolean =>
-    after.length > 0 &&
+    isPlain &&
     !isOnSelf(use) &&
     ((objectWeight >= ENOUGH && isTest(other.file.path) && !isTest(path)) ||
-      (objectWeight >= plainWeight && weightOfObjectName(use, other) === 0));
+      (after.length > 0 && objectWeight >= plainWeight && weightOfObjectName(use, other) === 0));
   // A function is called on an object only if that is its module.
   const isOnOwner = !isOnSelf(use) && weightOfObjectName(use, before[0] as CodeSymbol) > 1;
   const namesakes = await findNamesakes(head, name, language.family);
@@ -236,6 +238,8 @@ async function isTakenElsewhere(
     const { isMember, isExtension } = other.definition;
     if (isOnOwner && !isMember && !isExtension && weightOfObjectName(use, other) === 0) continue;
     if (after.some(({ definition }) => definition === other.definition)) continue;
+    // A declaration that is left behind does not keep a script's method alive.
+    if (isPlain && language.dynamic && other.file.path.endsWith(".d.ts")) continue;
     if (!canBeUsedAs(other.definition, "call", language) || !takesCall(other, use, changes))
       continue;
     const isExtended = before[0]?.definition.isExtension;
