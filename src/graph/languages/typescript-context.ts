@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { groupBy } from "../../core/collections.ts";
 import type { Collector } from "../collector.ts";
-import { CALL, INSTANCE, LAMBDA_PARAMETER, LIST, NOTHING, type Path } from "../facts.ts";
+import { CALL, INSTANCE, LIST, NOTHING, type Path } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import type { PathReader } from "../path-reader.ts";
 import { propertiesOf } from "./typescript-react.ts";
@@ -25,7 +25,7 @@ export function declareParameterTypes(name: Node, functionType: Node, out: Colle
   }
 }
 
-/** Returns what a parameter holds, if its function is given to a typed variable, to a list's method, or as a call's last argument. */
+/** Returns what a parameter holds, if its function is given to a typed variable or to a list's method. */
 export function typeFromContext(parameter: Node, out: Collector): Path | undefined {
   const { parent } = parameter;
   const func = parent?.type === "formal_parameters" ? parent.parent : parent;
@@ -45,9 +45,7 @@ export function typeFromContext(parameter: Node, out: Collector): Path | undefin
   if (HANDS_OVER_ITEMS.test(method) && indexOf() === 0) return out.itemOf(object);
   const specifier = method === "then" && LOADS_MODULE.exec(object?.text ?? "")?.[1];
   const isFirst = specifier && childOf(holder, 0)?.id === func.id && indexOf() === 0;
-  if (isFirst) return [`@${specifier}`];
-  const isLast = callee && childOf(holder, -1)?.id === func.id && indexOf() === 0;
-  return isLast ? [...out.pathOf(callee), LAMBDA_PARAMETER] : undefined;
+  return isFirst ? [`@${specifier}`] : undefined;
 }
 
 /** Returns what a container gives when it is asked for a class, as in `inject(Cart)` or `app.get(Cart)`. */

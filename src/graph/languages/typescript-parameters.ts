@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Collector } from "../collector.ts";
-import { LAMBDA_PARAMETER, type Parameter, type Traits } from "../facts.ts";
+import type { Parameter, Traits } from "../facts.ts";
 import { childOf, childrenOf } from "../nodes.ts";
 import { escapePattern } from "../search/query.ts";
 import { resultOf } from "./javascript-literals.ts";
@@ -40,22 +40,8 @@ export function functionTraits(node: Node, out: Collector, typed: boolean): Trai
   const value = out.instanceOf(childOf(node, "return_type"));
   return {
     parameters: isPlain ? parameters : undefined,
-    steps: typed ? callbackSteps(items, out) : undefined,
     ...(value ? { value } : resultOf(childOf(node, "body"), out)),
   };
-}
-
-/** Returns what a function hands first to its callback, if its last parameter is that, and no other may be. */
-function callbackSteps(parameters: Node[], out: Collector): Traits["steps"] {
-  const last = parameters.at(-1);
-  const callback = childOf(childOf(last, "type"), 0);
-  // Where the callback may be left out, a call's last argument may be an earlier parameter's.
-  const isLastGiven = last?.type === "required_parameter" || parameters.length === 1;
-  if (callback?.type !== "function_type" || !isLastGiven || childOf(last, "value"))
-    return undefined;
-  const first = childOf(childOf(callback, "parameters"), 0);
-  if (childOf(first, "pattern")?.type !== "identifier") return undefined;
-  return { [LAMBDA_PARAMETER]: out.instanceOf(childOf(first, "type")) };
 }
 
 /** Whether a parameter's type may be `void`, which lets a call leave it out. A class's type parameter may. */

@@ -119,19 +119,6 @@ test("Java: a lambda's parameter has the type that the method declares for it", 
   });
 });
 
-test("TypeScript: so has a callback's, unless the callback may be left out", async () => {
-  await expectMarkedLines({
-    "cart.ts": `export class Cart { close(«¦force: boolean») {} }
-export function each(most: number, use: (cart: Cart) => void) {}
-export function watch(first: (file: Handle) => void, then?: (cart: Cart) => void) {}
-`,
-    "use.ts": `import { each, watch } from "./cart";
-each(1, (x) => x.close()); // broken
-watch((x) => x.close());
-`,
-  });
-});
-
 test("a container gives an object of the class that it is asked for", async () => {
   await expectMarkedLines({
     "Cart.java": "class Cart { void close(«¦boolean force») {} }\n",
